@@ -1,0 +1,1 @@
+"""Files: safe writing, the container for saved objects, and reading what people type."""

@@ -1,0 +1,64 @@
+"""Writing that never leaves a half-written file under the final name."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+from plsi.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+def _is_stream(path: StrPath) -> bool:
+    """A pipe or a device, such as /dev/stdout: written through, since it cannot be replaced."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _draft_of(target: str) -> str:
+    folder, name = os.path.split(target)
+    return os.path.join(folder, f".{name[:48]}.{os.urandom(4).hex()}.part")
+
+
+def check_writable(path: StrPath, *inputs: StrPath) -> None:
+    """Refuse, before any work is spent, an output that cannot be written or is one of the `inputs`."""
+    if _is_stream(path):
+        return
+    if os.path.isdir(path) or os.fspath(path).endswith(("/", os.sep)):
+        raise InputError(f"{path}: is a folder; name a file to write")
+    if os.path.exists(path) and any(os.path.exists(one) and os.path.samefile(path, one) for one in inputs):
+        raise InputError(f"{path}: is also an input; write to another file")
+    draft = _draft_of(os.path.realpath(path))
+    try:
+        open(draft, "xb").close()
+        os.unlink(draft)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+@contextmanager
+def atomic_write(path: StrPath, mode: str = "wb") -> Iterator[IO[Any]]:
+    """Open a draft that replaces `path` only once it is complete. Mode "w" is UTF-8 with LF line ends."""
+    options: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": ""}
+    if _is_stream(path):
+        with open(path, mode, **options) as file:
+            yield file
+        return
+    target = os.path.realpath(path)
+    draft = _draft_of(target)
+    try:
+        with open(draft, mode.replace("w", "x"), **options) as file:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        if error.errno and error.filename in (None, draft):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        raise
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

@@ -1,0 +1,125 @@
+"""The one container for saved objects: an uncompressed ZIP of .npy arrays and JSON (docs/files.md)."""
+
+import io
+import json
+import math
+import mmap as mmap_module
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from plsi import __version__
+from plsi.errors import InputError
+from plsi.io.files import StrPath, atomic_write
+
+FORMAT_VERSION = 1
+_DESCRIPTION = "plsi.json"
+_ALIGNMENT = 64
+_ZIP_HEADER = struct.Struct("<26xHH")  # the lengths of a member's name and extra field
+_ZIP64_FIELD = 20
+_PADDING_FIELD = struct.Struct("<HH")
+_PADDING_ID = 0xD935
+
+
+def _json_bytes(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":"), default=np.generic.item).encode()
+
+
+def write_archive(path: StrPath, kind: str, meta: Mapping[str, Any], members: Mapping[str, Any]) -> None:
+    """Save atomically. `meta` is a small description; a member is a numeric array or any JSON value."""
+    description = {"format": FORMAT_VERSION, "kind": kind, "plsi": __version__, "meta": meta}
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_DESCRIPTION), _json_bytes(description))
+        for name, value in members.items():
+            if not isinstance(value, np.ndarray):
+                archive.writestr(zipfile.ZipInfo(f"{name}.json"), _json_bytes(value))
+                continue
+            # Pad the member's header, so that a mapped array starts on a cache line.
+            info = zipfile.ZipInfo(f"{name}.npy")
+            header = _ZIP_HEADER.size + len(info.filename) + _PADDING_FIELD.size + _ZIP64_FIELD
+            padding = -(archive.start_dir + header) % _ALIGNMENT
+            info.extra = _PADDING_FIELD.pack(_PADDING_ID, padding) + bytes(padding)
+            with archive.open(info, "w", force_zip64=True) as member:
+                npy.write_array(member, value, version=(1, 0), allow_pickle=False)
+
+
+class Archive:
+    """A saved object, opened. Members are read on demand, even after the file has been replaced."""
+
+    def __init__(self, path: StrPath, *, mmap: bool = False) -> None:
+        self.path = path
+        self._mapped = mmap
+        with open(path, "rb") as file:
+            if _DESCRIPTION.encode() not in file.read(_ALIGNMENT):
+                raise InputError(f"{path}: not a file saved by plsi")
+            with self.reading():
+                self._members = {info.filename: info for info in zipfile.ZipFile(file).infolist()}
+            self._bytes: Any
+            if mmap:
+                self._bytes = np.frombuffer(
+                    mmap_module.mmap(file.fileno(), 0, access=mmap_module.ACCESS_READ), np.uint8
+                )
+            else:
+                file.seek(0)
+                self._bytes = np.fromfile(file, np.uint8)
+        with self.reading():
+            description = self.json(_DESCRIPTION.removesuffix(".json"))
+            if description["format"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{path}: saved by plsi {description['plsi']} in format {description['format']}; "
+                    f"this is plsi {__version__}, which reads up to format {FORMAT_VERSION}: upgrade plsi"
+                )
+            self.kind: str = description["kind"]
+            self.version: str = description["plsi"]
+            self.meta: dict[str, Any] = description["meta"]
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Report whatever goes wrong while the contents are interpreted as damage to this file."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (
+            zipfile.BadZipFile,
+            struct.error,
+            ValueError,
+            LookupError,
+            TypeError,
+            NotImplementedError,
+            RecursionError,
+        ) as error:
+            raise InputError(f"{self.path}: the file is truncated or damaged ({error})") from error
+
+    def __contains__(self, name: str) -> bool:
+        return f"{name}.npy" in self._members or f"{name}.json" in self._members
+
+    def _member(self, filename: str, *, verify: bool) -> NDArray[np.uint8]:
+        info = self._members[filename]
+        start = info.header_offset + _ZIP_HEADER.size
+        start += sum(_ZIP_HEADER.unpack_from(self._bytes, info.header_offset))
+        content = self._bytes[start : start + info.file_size]
+        if verify and zlib.crc32(content) != info.CRC:
+            raise ValueError(f"wrong checksum for {filename}")
+        return content
+
+    def json(self, name: str) -> Any:
+        with self.reading():
+            return json.loads(self._member(f"{name}.json", verify=True).tobytes())
+
+    def array(self, name: str) -> NDArray[Any]:
+        """The array `name`: read-only and unchecked if the file is mapped, checksummed if not."""
+        with self.reading():
+            content = self._member(f"{name}.npy", verify=not self._mapped)
+            header = io.BytesIO(content[:4096].tobytes())
+            npy.read_magic(header)
+            shape, fortran, dtype = npy.read_array_header_1_0(header)
+            flat = np.frombuffer(content, dtype, math.prod(shape), header.tell())
+            return flat.reshape(shape, order="F" if fortran else "C")

@@ -1,0 +1,28 @@
+"""Open a saved object of any kind."""
+
+from importlib import import_module
+from typing import Any
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath
+from plsi.io.storage import Archive
+
+_CLASSES = {
+    "model": ("plsi.model.fitted", "Model"),
+    "thesaurus": ("plsi.thesaurus", "Thesaurus"),
+    "network": ("plsi.network", "Network"),
+}
+
+
+def load(path: StrPath, *, mmap: bool = False, kinds: tuple[str, ...] = tuple(_CLASSES)) -> Any:
+    """Open a saved model, thesaurus or network.
+
+    With `mmap`, arrays are mapped read-only instead of being read and checksummed.
+    A file whose kind is not among `kinds` is refused.
+    """
+    archive = Archive(path, mmap=mmap)
+    if archive.kind not in kinds:
+        raise InputError(f"{path}: holds a {archive.kind}, but a {' or '.join(kinds)} is needed")
+    module, name = _CLASSES[archive.kind]
+    with archive.reading():
+        return getattr(import_module(module), name).from_archive(archive)

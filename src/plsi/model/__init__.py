@@ -1,0 +1,1 @@
+"""PLSI: one training loop, its back ends, and the fitted model."""

@@ -1,0 +1,1 @@
+"""What the machine offers: instruction sets, threads, memory and a terminal."""

@@ -1,0 +1,42 @@
+"""Allocate arrays for the kernels, and refuse what cannot fit."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.errors import InputError
+from plsi.runtime import cgroups
+
+LANES = 16  # float32 values in a cache line, and in the widest vector
+_ALWAYS_FITS = 1 << 26
+
+
+def padded(k: int) -> int:
+    """`k` rounded up to whole cache lines of float32."""
+    return -(-k // LANES) * LANES
+
+
+def aligned_zeros(*shape: int) -> NDArray[np.float32]:
+    """Float32 zeros that start on a cache line."""
+    size = math.prod(shape)
+    raw = np.zeros(size + LANES, np.float32)
+    start = -raw.ctypes.data // raw.itemsize % LANES
+    return raw[start : start + size].reshape(shape)
+
+
+def format_bytes(size: float) -> str:
+    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
+
+
+def require_memory(size: float, job: str, remedy: str) -> None:
+    """Refuse `job` if it needs more bytes than this process can get."""
+    if size <= _ALWAYS_FITS:
+        return
+    import psutil
+
+    free = min(psutil.virtual_memory().available, cgroups.memory_limit())
+    if size > free:
+        raise InputError(
+            f"{job} needs {format_bytes(size)} of memory, but {format_bytes(free)} is free; {remedy}"
+        )

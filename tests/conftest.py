@@ -1,0 +1,72 @@
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from plsi.cli.main import main
+from plsi.runtime import kernels
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLSI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(params=kernels.available())
+def variant(request):
+    """Run the test once on each build of the kernels that this CPU supports."""
+    before = kernels.variant
+    kernels.use(request.param)
+    yield request.param
+    kernels.use(before)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process: cli("similar", path, "ship") has .status, .out and .err."""
+
+    def run(*argv):
+        capsys.readouterr()
+        try:
+            status = main([str(argument) for argument in argv])
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def need():
+    """need(found, "chromium") skips a contributor's test for want of a tool, and fails it in CI."""
+
+    def check(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("PLSI_TEST_ALL") else pytest.skip)(f"needs {what}")
+        return found
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """The folder of outside data sets, which a plain clone lacks."""
+    folder = Path(os.environ.get("PLSI_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("needs the reference data: set PLSI_DATA")
+    return folder
