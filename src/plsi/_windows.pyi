@@ -1,0 +1,18 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def tally(tokens: NDArray[np.int32], frequencies: NDArray[np.int64]) -> bool: ...
+def locate(tokens: NDArray[np.int32], cursors: NDArray[np.int64], positions: NDArray[np.int64]) -> None: ...
+def count(
+    tokens: NDArray[np.int32],
+    positions: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    before: int,
+    after: int,
+    cutoff: int,
+    tallies: NDArray[np.int64],
+    slots: NDArray[np.int64],
+    columns: NDArray[np.int32],
+    counts: NDArray[np.int64],
+    indptr: NDArray[np.int64],
+) -> None: ...
