@@ -14,12 +14,18 @@
 #ifdef __GNUC__
 #define PLSI_INLINE static inline __attribute__((always_inline))
 #define prefetch(p) __builtin_prefetch(p)
+#define lowest_bit __builtin_ctz
 /* Makes `cdef inline` binding, so that constant arguments unroll loops and keep vectors in registers. */
 #undef CYTHON_INLINE
 #define CYTHON_INLINE inline __attribute__((always_inline))
 #else
 #define PLSI_INLINE static __forceinline
 #define prefetch(p) ((void)(p))
+PLSI_INLINE int lowest_bit(unsigned mask) {
+    int bit = 0;
+    while (!(mask >> bit & 1)) bit++;
+    return bit;
+}
 #endif
 
 #if defined(__AVX512F__)
@@ -45,6 +51,7 @@ typedef __m512 vec;
 #define vshift_up(a) vbits(slli_epi32, a, 23)
 #define vshift_down(a) vbits(srai_epi32, a, 23)
 #define vfrom_int(a) _mm512_cvtepi32_ps(_mm512_castps_si512(a))
+#define vmask_less(a, b) ((unsigned)_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ))
 #define vwhere_less(a, b, yes, no) _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), no, yes)
 
 #elif defined(__AVX2__)
@@ -69,6 +76,7 @@ typedef __m256 vec;
 #define vshift_up(a) vbits(slli_epi32, a, 23)
 #define vshift_down(a) vbits(srai_epi32, a, 23)
 #define vfrom_int(a) _mm256_cvtepi32_ps(_mm256_castps_si256(a))
+#define vmask_less(a, b) ((unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ)))
 #define vwhere_less(a, b, yes, no) _mm256_blendv_ps(no, yes, _mm256_cmp_ps(a, b, _CMP_LT_OQ))
 PLSI_INLINE float vsum(vec a) {
     __m128 s = _mm_add_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
@@ -87,6 +95,10 @@ PLSI_INLINE vec vset(float x) { return (vec){x, x, x, x}; }
 PLSI_INLINE vec vsqrt(vec a) { return (vec){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
 PLSI_INLINE float vsum(vec a) { return (a[0] + a[2]) + (a[1] + a[3]); }
 PLSI_INLINE vec vfloats(ivec i) { return (vec){(float)i[0], (float)i[1], (float)i[2], (float)i[3]}; }
+PLSI_INLINE unsigned vmask_less(vec a, vec b) {
+    ivec less = a < b;
+    return (less[0] & 1) | (less[1] & 2) | (less[2] & 4) | (less[3] & 8);
+}
 PLSI_INLINE vec vwhere_less(vec a, vec b, vec yes, vec no) {
     return (vec)(((a < b) & (ivec)yes) | (~(a < b) & (ivec)no));
 }
@@ -99,6 +111,7 @@ typedef uint32_t uvec;
 #define vsqrt sqrtf
 #define vsum(a) (a)
 #define vfloats(i) ((float)(i))
+#define vmask_less(a, b) ((unsigned)((a) < (b)))
 #define vwhere_less(a, b, yes, no) ((a) < (b) ? (yes) : (no))
 #endif
 #define REGISTERS 16
@@ -120,6 +133,23 @@ PLSI_INLINE vec vmax(vec a, vec b) { return vwhere_less(b, a, a, b); }
 #define vfrom_int(a) vfloats((ivec)vto_bits(a))
 
 #endif
+
+/* out[0..3] = the sums of a, b, c and d, which share their shuffles. */
+PLSI_INLINE void vsum4(float *out, vec a, vec b, vec c, vec d) {
+#if defined(__AVX512F__)
+    vec ab = vadd(_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
+    vec cd = vadd(_mm512_unpacklo_ps(c, d), _mm512_unpackhi_ps(c, d));
+    vec all = vadd(_mm512_shuffle_ps(ab, cd, 0x44), _mm512_shuffle_ps(ab, cd, 0xEE));
+    __m256 s = _mm256_add_ps(_mm512_castps512_ps256(all), _mm512_extractf32x8_ps(all, 1));
+#elif defined(__AVX2__)
+    __m256 s = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
+#endif
+#if defined(__AVX512F__) || defined(__AVX2__)
+    _mm_storeu_ps(out, _mm_add_ps(_mm256_castps256_ps128(s), _mm256_extractf128_ps(s, 1)));
+#else
+    out[0] = vsum(a), out[1] = vsum(b), out[2] = vsum(c), out[3] = vsum(d);
+#endif
+}
 
 PLSI_INLINE vec vabs(vec a) { return vmax(a, vsub(vset(0.0f), a)); }
 

@@ -25,7 +25,10 @@ cdef extern from "_simd.h" nogil:
     vec vlog2(vec a)
     vec vexp2(vec a)
     vec vwhere_less(vec a, vec b, vec yes, vec no)
+    unsigned vmask_less(vec a, vec b)  # bit i is set where a[i] < b[i]
+    int lowest_bit(unsigned mask)
     float vsum(vec a)
+    void vsum4(float *out, vec a, vec b, vec c, vec d)
     void prefetch(const void *p)
     uint64_t flush_denormals()
     void restore_denormals(uint64_t state)

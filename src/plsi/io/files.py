@@ -1,7 +1,9 @@
 """Writing that never leaves a half-written file under the final name."""
 
+import glob
 import os
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
@@ -16,9 +18,19 @@ def _is_stream(path: StrPath) -> bool:
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
-def _draft_of(target: str) -> str:
+def _draft_prefix(target: str) -> str:
     folder, name = os.path.split(target)
-    return os.path.join(folder, f".{name[:48]}.{os.urandom(4).hex()}.part")
+    return os.path.join(folder, f".{name[:48]}.{zlib.crc32(os.fsencode(name)):08x}.")
+
+
+def _draft_of(target: str) -> str:
+    return f"{_draft_prefix(target)}{os.urandom(4).hex()}.part"
+
+
+def remove_drafts(path: StrPath) -> None:
+    """Delete what writers of `path` left when they were killed. None may be writing it now."""
+    for draft in glob.glob(f"{glob.escape(_draft_prefix(os.path.realpath(path)))}*.part"):
+        os.unlink(draft)
 
 
 def check_writable(path: StrPath, *inputs: StrPath) -> None:

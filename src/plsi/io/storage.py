@@ -114,10 +114,10 @@ class Archive:
         with self.reading():
             return json.loads(self._member(f"{name}.json", verify=True).tobytes())
 
-    def array(self, name: str) -> NDArray[Any]:
-        """The array `name`: read-only and unchecked if the file is mapped, checksummed if not."""
+    def array(self, name: str, *, verify: bool = False) -> NDArray[Any]:
+        """The array `name`: checksummed, unless the file is mapped and `verify` is off. Read-only if mapped."""
         with self.reading():
-            content = self._member(f"{name}.npy", verify=not self._mapped)
+            content = self._member(f"{name}.npy", verify=verify or not self._mapped)
             header = io.BytesIO(content[:4096].tobytes())
             npy.read_magic(header)
             shape, fortran, dtype = npy.read_array_header_1_0(header)

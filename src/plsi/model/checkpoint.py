@@ -1,0 +1,74 @@
+"""Save a fit's state now and then, and find it again."""
+
+import logging
+import os
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from numpy.typing import NDArray
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath, check_writable, remove_drafts
+from plsi.io.storage import Archive, write_archive
+from plsi.runtime.group import Group
+
+INTERVAL = 600.0
+_MAX_SHARE = 0.02  # of the time that writing may take, under the default interval
+
+log = logging.getLogger("plsi")
+
+
+class Checkpoint:
+    """One file, written by rank 0. Its rows are in global order, so any number of ranks can resume from it."""
+
+    def __init__(self, path: StrPath, identity: dict[str, Any], interval: float | None, group: Group) -> None:
+        self.path, self._identity, self._group = path, identity, group
+        self._interval = interval
+        self._due = time.monotonic() + (INTERVAL if interval is None else interval)
+        if group.rank == 0:
+            check_writable(path)
+            remove_drafts(path)
+
+    def load(self, own_rows: slice) -> tuple[dict[str, Any], dict[str, NDArray[Any]]] | None:
+        """The saved state and arrays, if there are any. Those of another fit are refused, and left alone."""
+        if not self._group.collect(os.path.exists(self.path))[0]:
+            return None
+        archive = Archive(self.path, mmap=True)
+        if archive.kind != "checkpoint":
+            raise InputError(f"{self.path}: holds a {archive.kind}, not a checkpoint; name another file")
+        with archive.reading():
+            meta = archive.meta
+            for name, value in self._identity.items():
+                if (was := meta["identity"][name]) != value:
+                    cause = f"other {name}" if name in ("counts", "init") else f"{name}={was}, not {value}"
+                    raise InputError(
+                        f"{self.path}: this checkpoint is of a fit with {cause}; delete it or name another file"
+                    )
+            verify = self._group.rank == 0
+            arrays = {name: archive.array(name, verify=verify)[own_rows] for name in meta["by_row"]}
+            arrays |= {name: archive.array(name, verify=verify) for name in meta["shared"]}
+            log.info("resuming from %s", self.path)
+            return meta["state"], arrays
+
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def save(
+        self, state: dict[str, Any], by_row: Mapping[str, NDArray[Any]], shared: Mapping[str, NDArray[Any]]
+    ) -> None:
+        began = time.monotonic()
+        arrays = {name: self._group.stack(rows) for name, rows in by_row.items()}
+        if self._group.rank == 0:
+            meta = {
+                "identity": self._identity,
+                "state": state,
+                "by_row": list(by_row),
+                "shared": list(shared),
+            }
+            write_archive(self.path, "checkpoint", meta, {**arrays, **shared})
+        self._group.collect(None)  # no rank goes on, or exits, before the file is whole
+        took = time.monotonic() - began
+        log.info("wrote the checkpoint %s in %.2f s", self.path, took)
+        wait = max(INTERVAL, took / _MAX_SHARE) if self._interval is None else self._interval
+        self._due = time.monotonic() + wait

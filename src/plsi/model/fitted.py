@@ -1,0 +1,158 @@
+"""A fitted PLSI model."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.errors import InputError, real_number, whole_number
+from plsi.io.files import StrPath
+from plsi.io.storage import Archive, write_archive
+from plsi.matrix.convert import as_csr
+from plsi.model import inference
+from plsi.model.backend import MIN_BETA, Floats
+from plsi.runtime.memory import padded, require_memory
+from plsi.runtime.threads import resolve_threads
+
+
+@dataclass(eq=False, repr=False)
+class Model:
+    """P(d,w) = P(d) sum_z P(z|d) P(w|z), for rows d, columns w and latent classes z.
+
+    An empty row has P(z|d) = P(z). An empty column has P(w|z) = 0 and P(z|w) = P(z).
+    """
+
+    p_z_given_row: Floats  # (rows, k)
+    p_col_given_z: Floats  # (k, columns)
+    p_row: NDArray[np.float64]  # (rows,)
+    p_z: Floats  # (k,)
+    beta: float
+    history: NDArray[np.float64]  # the tempered objective after each iteration
+    converged: bool
+    row_labels: list[str] | None = None
+    col_labels: list[str] | None = None
+    params: dict[str, Any] = field(default_factory=dict)  # what `fit` was asked for
+    beta_search: list[tuple[float, float | None]] = field(default_factory=list)  # (beta, held-out perplexity)
+
+    @property
+    def k(self) -> int:
+        return len(self.p_z)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.p_z_given_row), self.p_col_given_z.shape[1]
+
+    @property
+    def n_iter(self) -> int:
+        return len(self.history)
+
+    @cached_property
+    def p_z_given_col(self) -> Floats:
+        """(columns, k)"""
+        joint = np.multiply(self.p_col_given_z.T, self.p_z, order="C")
+        joint[~joint.any(axis=1)] = self.p_z
+        joint /= joint.sum(axis=1, keepdims=True)
+        return joint
+
+    def top_columns(self, z: int, n: int = 10) -> list[tuple[Any, float]]:
+        """The `n` most probable columns of class `z` as (label or index, P(w|z))."""
+        return _top(self.p_col_given_z[whole_number("z", z, 0, self.k - 1)], self.col_labels, n)
+
+    def top_rows(self, z: int, n: int = 10) -> list[tuple[Any, float]]:
+        """The `n` most probable rows of class `z` as (label or index, P(d|z))."""
+        joint = self.p_z_given_row[:, whole_number("z", z, 0, self.k - 1)] * self.p_row
+        return _top(joint / joint.sum(), self.row_labels, n)
+
+    def transform(
+        self, X: Any, *, max_iter: int = 500, tol: float = 1e-7, n_threads: int | None = None
+    ) -> Floats:
+        """Fold new rows in: their P(z|d), as (rows, k), with the classes fixed.
+
+        Each row stops by itself once its objective gains under `tol`. Columns that were empty in the fit are
+        ignored, and a row with nothing else gets P(z).
+        """
+        n_threads = resolve_threads(n_threads)
+        max_iter, tol = whole_number("max_iter", max_iter, 1, 10**9), real_number("tol", tol, 0)
+        counts = as_csr(X, n_threads)
+        if counts.n_columns != self.shape[1]:
+            raise InputError(
+                f"the counts have {counts.n_columns:,} columns, but the model has {self.shape[1]:,}"
+            )
+        size = 4 * padded(self.k) * (2 * counts.shape[0] + counts.n_columns)
+        require_memory(size, f"folding in {counts.shape[0]:,} rows", "fold them in a part at a time")
+        return inference.fold_in(counts, self.p_col_given_z, self.p_z, self.beta, max_iter, tol, n_threads)
+
+    def perplexity(self, X: Any, *, n_threads: int | None = None) -> float:
+        """exp(-mean log P(w|d)) of counts for the fitted rows. P(w|d) counts as min(1e-7, 0.01 / columns) at least."""
+        n_threads = resolve_threads(n_threads)
+        counts = as_csr(X, n_threads)
+        if counts.shape != self.shape:
+            raise InputError(
+                f"the counts have shape {counts.shape}, but the model was fitted to {self.shape}"
+            )
+        if not counts.nnz:
+            raise InputError("the counts are all zero, so they have no perplexity")
+        factors = map(inference.widened, (self.p_z_given_row, self.p_col_given_z.T, np.ones(self.k)))
+        rows, columns, scale = factors
+        total = inference.log_likelihood(counts, rows, columns, scale, np.ones(len(columns)), 1.0, n_threads)
+        return float(np.exp(-total / counts.row_totals(n_threads).sum()))
+
+    def save(self, path: StrPath) -> None:
+        """Write the model for `plsi.load`. `numpy.load` opens the same file."""
+        meta = {name: getattr(self, name) for name in ("beta", "converged", "params", "beta_search")}
+        write_archive(path, "model", meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)})
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> "Model":
+        meta = archive.meta
+        model = cls(
+            **{name: archive.array(name) for name in _ARRAYS},
+            **{name: archive.json(name) for name in _LABELS},
+            beta=float(meta["beta"]),
+            converged=bool(meta["converged"]),
+            params=dict(meta["params"]),
+            beta_search=[(beta, perplexity) for beta, perplexity in meta["beta_search"]],
+        )
+        (rows, columns), k = model.shape, model.k
+        shapes = [(rows, k), (k, columns), (rows,), (k,), (model.n_iter,)]
+        if (
+            [(getattr(model, name).shape, getattr(model, name).dtype.kind) for name in _ARRAYS]
+            != [(shape, "f") for shape in shapes]
+            or not (k and columns and MIN_BETA <= model.beta <= 1)
+            or (model.row_labels is not None and len(model.row_labels) != rows)
+            or (model.col_labels is not None and len(model.col_labels) != columns)
+        ):
+            raise ValueError("the parts of the model do not fit together")
+        return model
+
+    def __repr__(self) -> str:
+        ending = "converged" if self.converged else "stopped"
+        return (
+            f"<plsi model: {self.shape[0]:,} rows x {self.shape[1]:,} columns, {self.k} classes, "
+            f"beta {self.beta:g}, {ending} after {self.n_iter} iterations>"
+        )
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        rows = "".join(
+            f"<tr><td>{z}</td><td>{self.p_z[z]:.3f}</td><td style='text-align:left'>"
+            f"{escape(', '.join(str(label) for label, _ in self.top_columns(z, 8)))}</td></tr>"
+            for z, _ in _top(self.p_z, None, 10)
+        )
+        head = "<tr><th>class</th><th>P(z)</th><th style='text-align:left'>top columns</th></tr>"
+        return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{rows}</table>"
+
+
+_ARRAYS = ("p_z_given_row", "p_col_given_z", "p_row", "p_z", "history")
+_LABELS = ("row_labels", "col_labels")
+
+
+def _top(weights: NDArray[Any], labels: list[str] | None, n: int) -> list[tuple[Any, float]]:
+    """Largest first, ties by position, without zeros."""
+    n = min(whole_number("n", n, 1), len(weights))
+    found = np.flatnonzero((weights >= np.partition(weights, -n)[-n]) & (weights > 0))
+    best = found[np.argsort(-weights[found], kind="stable")[:n]].tolist()
+    return [(labels[at] if labels else at, float(weights[at])) for at in best]

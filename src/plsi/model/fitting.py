@@ -1,0 +1,264 @@
+"""`plsi.fit`: check the request, set the training loop up, and wrap its result."""
+
+import logging
+import math
+import time
+import warnings
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from plsi.errors import InputError, PlsiWarning, real_number, whole_number
+from plsi.io.files import StrPath
+from plsi.matrix.convert import as_csr, as_labels
+from plsi.matrix.csr import MIN_COUNT, Csr
+from plsi.model import tuning
+from plsi.model.backend import MIN_BETA, Backend, Factors
+from plsi.model.checkpoint import Checkpoint
+from plsi.model.cpu import CpuBackend, memory_needed
+from plsi.model.fitted import Model
+from plsi.model.start import as_factors
+from plsi.model.training import Settings, State, Training
+from plsi.runtime.group import Group, group_of
+from plsi.runtime.memory import require_memory
+from plsi.runtime.progress import progress_bar
+from plsi.runtime.stopping import Stopped, deferred_signals
+from plsi.runtime.threads import resolve_threads
+
+MAX_K = 100_000
+MAX_ITER, TOL = 1000, 1e-4
+_LOG_INTERVAL = 10.0
+
+log = logging.getLogger("plsi")
+
+
+def fit(
+    X: Any,
+    k: int,
+    beta: float | str = "auto",
+    *,
+    seed: int = 0,
+    max_iter: int = MAX_ITER,
+    tol: float = TOL,
+    init: Model | tuple[Any, Any] | None = None,
+    accelerate: bool = True,
+    n_threads: int | None = None,
+    device: str = "cpu",
+    progress: bool | None = None,
+    checkpoint: StrPath | None = None,
+    checkpoint_interval: float | None = None,
+    comm: Any = None,
+    gather: bool = True,
+    row_labels: Sequence[Any] | None = None,
+    col_labels: Sequence[Any] | None = None,
+) -> Model:
+    """Fit PLSI with `k` latent classes to the counts `X` by tempered EM.
+
+    Args:
+        X: a SciPy sparse array or matrix, a dense array, or a packed matrix from `plsi.load`.
+        beta: the inverse temperature, up to 1 (plain EM). "auto" chooses it by held-out perplexity, or takes
+            that of the model given as `init`.
+        seed: decides the random start and the held-out tokens.
+        tol: stop once an iteration adds under this share of what the objective has gained over identical
+            classes. 0 runs exactly `max_iter` iterations.
+        init: a model, or (p_z_given_row, p_col_given_z), to start from.
+        accelerate: False gives the textbook iteration.
+        n_threads: by default every CPU that the process may use. The result does not depend on it.
+        progress: by default a bar is shown on a terminal only.
+        checkpoint: a file to resume from and to save to, every `checkpoint_interval` seconds (default 600)
+            and on SIGTERM or SIGUSR1, which then end the program with status 75.
+        comm: an mpi4py communicator. `X` and `row_labels` are then this rank's rows, in rank order. Every rank
+            gets the whole model or, with `gather=False`, the model of its own rows.
+    """
+    group = group_of(comm)
+    with group.together():
+        if device != "cpu":
+            raise InputError(f"device must be 'cpu', not {device!r}: this version has no GPU back end")
+        settings = check_settings(k, beta, seed, max_iter, tol, accelerate, init)
+        if checkpoint_interval is not None:
+            real_number("checkpoint_interval", checkpoint_interval, 0)
+        n_threads = resolve_threads(n_threads)
+        counts = as_csr(X, n_threads)
+        labels = (
+            as_labels(row_labels, counts.shape[0], "row"),
+            as_labels(col_labels, counts.n_columns, "column"),
+        )
+        own_rows, n_rows = _place(counts, settings, group)
+        require_memory(
+            memory_for(counts, settings),
+            f"a fit of {counts.shape[0]:,} rows and {counts.n_columns:,} columns with k={k:,}",
+            "lower k, drop rare rows and columns, or spread the fit over more nodes",
+        )
+        start = as_factors(init, counts.shape, settings.k, own_rows, n_rows)
+        store = None
+        if checkpoint is not None:
+            identity = _identity(counts, start, settings, own_rows, n_rows, group)
+            store = Checkpoint(checkpoint, identity, checkpoint_interval, group)
+        model = _train(counts, start, settings, own_rows, store, group, n_threads, progress)
+        model.row_labels, model.col_labels = labels
+        if gather and group.size > 1:
+            model = gathered(model, group, everywhere=True)
+    if group.rank == 0:
+        _warn_if_identical(model)
+    return model
+
+
+def check_settings(
+    k: Any, beta: Any, seed: Any, max_iter: Any, tol: Any, accelerate: bool, init: Any = None
+) -> Settings:
+    if not isinstance(beta, str):
+        beta = real_number("beta", beta, MIN_BETA, 1)
+    elif beta != "auto":
+        raise InputError(f"beta must be 'auto' or a number from {MIN_BETA} to 1, not {beta!r}")
+    elif isinstance(init, Model):
+        beta = init.beta
+    return Settings(
+        whole_number("k", k, 1, MAX_K),
+        beta,
+        whole_number("seed", seed, 0),
+        whole_number("max_iter", max_iter, 1),
+        real_number("tol", tol, 0),
+        bool(accelerate),
+    )
+
+
+def memory_for(counts: Csr, settings: Settings) -> int:
+    """The most bytes that a fit takes beyond `counts`."""
+    searching = settings.beta == "auto"
+    per_entry = 0 if counts.mapped else 14 if searching else 8  # the transpose, and the split
+    return memory_needed(counts.shape, settings.k, settings.accelerate or searching) + per_entry * counts.nnz
+
+
+def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
+    """This rank's rows among all, and how many there are, once the ranks are seen to agree."""
+    shapes, sizes, requests = zip(*group.collect((counts.shape, counts.nnz, settings)), strict=True)
+    heights, widths = zip(*shapes, strict=True)
+    if len(set(widths)) > 1:
+        raise InputError(f"the ranks' counts differ in their number of columns: {widths}")
+    if len(set(requests)) > 1:
+        raise InputError(f"the ranks were given different parameters: {', '.join(map(str, set(requests)))}")
+    if not sum(sizes):
+        raise InputError(
+            f"the counts are empty or all zero (or under {MIN_COUNT:g}): there is nothing to fit"
+        )
+    first = sum(heights[: group.rank])
+    return slice(first, first + counts.shape[0]), sum(heights)
+
+
+def _identity(
+    counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, n_rows: int, group: Group
+) -> dict[str, Any]:
+    """What a checkpoint must share with this fit. None of it depends on how the rows are divided."""
+    digest = sum(group.collect(counts.fingerprint(own_rows.start))) % 2**64
+    init = None
+    if start:
+        rows = sum(zlib.crc32(row.tobytes(), at) for at, row in enumerate(start[0], own_rows.start))
+        init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]))]
+    return {"counts": [n_rows, counts.n_columns, digest], **asdict(settings), "init": init}
+
+
+def _train(
+    counts: Csr,
+    start: Factors | None,
+    settings: Settings,
+    own_rows: slice,
+    store: Checkpoint | None,
+    group: Group,
+    n_threads: int,
+    progress: bool | None,
+) -> Model:
+    resumed = store.load(own_rows) if store else None
+    state, arrays = (
+        (State.from_json(resumed[0]), resumed[1]) if resumed else (State(settings.beta == "auto"), None)
+    )
+    if arrays and "p_z" in arrays:  # the fit had finished
+        return _model(state, settings, {name: np.array(array) for name, array in arrays.items()})
+    accelerate = settings.accelerate or settings.beta == "auto"
+    backend = CpuBackend(counts.shape, settings.k, accelerate, n_threads, group, own_rows.start)
+    with _watching(backend, store, group, progress) as after_iteration:
+        training = Training(settings, backend, state, arrays, after_iteration)
+        del resumed, arrays
+        if state.searching and (
+            parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)
+        ):
+            training.search(*parts)
+            del parts
+        training.finish(counts, start)
+        p_z_given_row, p_col_given_z, totals = backend.finish()
+        p_row = totals / group.total(totals.sum())
+        p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
+        group.add(p_z)
+        p_z_given_row[totals == 0] = p_z
+        by_row = {"p_z_given_row": p_z_given_row, "p_row": p_row}
+        shared = {"p_col_given_z": p_col_given_z, "p_z": p_z.astype(np.float32)}
+        if store:
+            store.save(state.to_json(), by_row, shared)
+    return _model(state, settings, by_row | shared)
+
+
+def _model(state: State, settings: Settings, arrays: dict[str, Any]) -> Model:
+    assert state.run
+    return Model(
+        **arrays,
+        beta=state.run.beta,
+        history=np.array(state.run.history),
+        converged=state.run.has_converged(settings.tol),
+        params=asdict(settings),
+        beta_search=[(beta, score if math.isfinite(score) else None) for beta, score in state.probes],
+    )
+
+
+@contextmanager
+def _watching(
+    backend: Backend, store: Checkpoint | None, group: Group, progress: bool | None
+) -> Iterator[Callable[[State], None]]:
+    """What happens between iterations: progress, log lines, checkpoints, and stopping on a signal."""
+    logged = -math.inf
+
+    def after_iteration(state: State) -> None:
+        nonlocal logged
+        assert state.run
+        stage = f"{'trying' if state.searching else 'fitting at'} beta {state.run.beta:g}"
+        bar.set_description_str(stage, refresh=False)
+        bar.set_postfix_str(f"objective {state.run.objective:.5f}", refresh=False)
+        bar.update()
+        if time.monotonic() > logged + _LOG_INTERVAL:
+            logged = time.monotonic()
+            log.info("%s: iteration %d, objective %.6f", stage, len(state.run.history), state.run.objective)
+        if store:
+            stop, due = map(any, zip(*group.collect((bool(signals), store.is_due())), strict=True))
+            if stop or due:
+                store.save(state.to_json(), *backend.state())
+            if stop:
+                raise Stopped(f"stopped by a signal; run the same command again to resume from {store.path}")
+
+    shown = progress if group.rank == 0 else False
+    with progress_bar(shown, "fitting") as bar, deferred_signals() if store else nullcontext([]) as signals:
+        yield after_iteration
+
+
+def gathered(model: Model, group: Group, *, everywhere: bool) -> Model:
+    """Join the models of the ranks' own rows, on rank 0 or on every rank."""
+    join = group.stack_everywhere if everywhere else group.stack
+    model.p_z_given_row, model.p_row = join(model.p_z_given_row), join(model.p_row)
+    parts = group.collect(model.row_labels)
+    labels = [label for part in parts for label in part or ()]
+    model.row_labels = labels if len(labels) == len(model.p_row) else None
+    return model
+
+
+def _warn_if_identical(model: Model) -> None:
+    classes = model.p_col_given_z
+    if model.k == 1 or any(np.abs(other - classes[0]).sum() > 0.02 for other in classes[1:]):
+        return
+    why = (
+        f"at beta={model.beta:g} classes separate only along structure with a singular value above "
+        f"{1 / model.beta - 1:.2g}, and these counts have none; raise beta, or use beta='auto'"
+        if model.beta < 1
+        else "the rows of the counts are all but proportional, or the fit stopped before it left its start"
+    )
+    warnings.warn(f"all {model.k} classes came out identical: {why}", PlsiWarning, stacklevel=3)

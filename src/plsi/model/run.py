@@ -1,0 +1,88 @@
+"""A run of iterations at one beta: the schedule of acceleration, its safeguard, and when to stop."""
+
+import math
+from dataclasses import dataclass, field
+
+from plsi.model.backend import MOMENTUM, PUSH, Backend, Step
+
+# An objective this close to that of identical classes is on the opening plateau, or has collapsed.
+PLATEAU = 1e-5
+_ROUNDING = 5e-7  # of an objective computed in float32
+_WINDOW = 4
+
+# Extrapolation drives probabilities towards 0, from where multiplicative updates hardly return. So it
+# starts under a high floor, in bits below 1/k, that sinks with each iteration and each step taken back.
+_COLD_DEPTH, _WARM_DEPTH, _FULL_DEPTH = 6.0, 12.0, 32.0
+_SINK, _SINK_AFTER_RETREAT = 0.25, 4.0
+
+
+@dataclass
+class Run:
+    """With the back end's arrays, this is all that a checkpoint needs."""
+
+    beta: float
+    k: int
+    accelerate: bool
+    depth: float
+    start: float = -math.inf  # the objective before the first iteration
+    trivial: float = 0.0
+    history: list[float] = field(default_factory=list)
+    extrapolating: bool = False
+
+    @classmethod
+    def begin(cls, backend: Backend, beta: float, k: int, *, accelerate: bool, warm: bool) -> "Run":
+        run = cls(beta, k, accelerate, _WARM_DEPTH if warm else _COLD_DEPTH)
+        run.start, run.trivial = backend.propose_rows(Step(beta)), backend.trivial_objective()
+        return run
+
+    @property
+    def objective(self) -> float:
+        return self.history[-1] if self.history else self.start
+
+    @property
+    def on_plateau(self) -> bool:
+        return self.objective - self.trivial < PLATEAU
+
+    def iterate(self, backend: Backend) -> None:
+        """One iteration. The pass over rows that scores its result also proposes the next one's rows."""
+        self.history.append(self._accelerated(backend) if self.accelerate else self._textbook(backend))
+
+    def _textbook(self, backend: Backend) -> float:
+        backend.propose_columns(Step(self.beta))
+        backend.accept_columns()
+        backend.accept_rows()
+        return backend.propose_rows(Step(self.beta))
+
+    def _accelerated(self, backend: Backend) -> float:
+        """Columns follow the new rows, not the old, and both are extrapolated. A worse result is taken back."""
+        plain = Step(self.beta)
+        fast = Step(self.beta, -math.log2(self.k) - self.depth, MOMENTUM, PUSH)
+        backend.accept_rows()
+        backend.propose_columns(fast if self.extrapolating else plain)
+        backend.accept_columns()
+        objective = backend.propose_rows(fast)
+        # On the plateau true gains are smaller than rounding, and must not be mistaken for losses.
+        flat = abs(objective - self.trivial) < PLATEAU
+        self.extrapolating = objective >= (
+            max([self.start, *self.history]) - _ROUNDING if flat else self.objective
+        )
+        self.depth = min(_FULL_DEPTH, self.depth + (_SINK if self.extrapolating else _SINK_AFTER_RETREAT))
+        if self.extrapolating:
+            return objective
+        backend.retreat()
+        backend.propose_rows(plain)
+        return self.objective
+
+    def has_converged(self, tol: float) -> bool:
+        """Whether gains are shrinking, and below `tol` per iteration of all that has been gained.
+
+        Gains count from the objective of identical classes, near which a random start lingers. Against that
+        the plateau's tiny gains are large, and growing.
+        """
+        window = 1 if self.k == 1 else _WINDOW if not self.on_plateau else 15 if self.accelerate else 60
+        if tol == 0 or len(self.history) <= 2 * window:
+            return False
+        before, then, now = self.history[-1 - 2 * window :: window]
+        if self.on_plateau:
+            return now - before < _ROUNDING
+        return now - then <= min(tol * window * (now - self.trivial), max(then - before, 0.0))

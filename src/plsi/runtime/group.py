@@ -1,0 +1,107 @@
+"""The processes that share a job: just this one, or the ranks of an MPI communicator."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.errors import import_extra
+
+T = TypeVar("T")
+_MESSAGE = 1 << 18  # values per message: stays in cache while it is summed, and far under MPI's 32-bit counts
+
+
+class Group:
+    """One process. Every method is collective: all members call it, in the same order."""
+
+    rank = 0
+    size = 1
+    bytes_summed = 0
+
+    def collect(self, value: T) -> list[T]:
+        """Every member's value, by rank."""
+        return [value]
+
+    def add(self, array: NDArray[Any]) -> None:
+        """Replace a contiguous array by its sum over the members."""
+
+    def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """On rank 0, every member's rows, by rank. Elsewhere, the member's own."""
+        return rows
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """An error on any member is raised on all, at their next collective call or at the end of the block."""
+        yield
+
+    def stack_everywhere(self, rows: NDArray[Any]) -> NDArray[Any]:
+        counts = self.collect(len(rows))
+        whole = np.zeros((sum(counts), *rows.shape[1:]), rows.dtype)
+        whole[sum(counts[: self.rank]) :][: len(rows)] = rows
+        self.add(whole)
+        return whole
+
+    def total(self, value: float) -> float:
+        return sum(self.collect(value))
+
+
+class MpiGroup(Group):
+    def __init__(self, comm: Any) -> None:
+        self._mpi = import_extra("mpi4py.MPI", "mpi")
+        self.comm, self.rank, self.size = comm, comm.Get_rank(), comm.Get_size()
+
+    def _exchange(self, value: T, error: BaseException | None = None) -> list[T]:
+        """Every collective call starts here, which is where a failed member meets the others."""
+        values, errors = zip(*self.comm.allgather((value, error)), strict=True)
+        if any(errors):
+            rank = next(rank for rank, one in enumerate(errors) if one)
+            shared = error or errors[rank]
+            shared.failed_rank = self.rank if error else rank  # type: ignore[attr-defined]
+            if not all(errors):
+                shared.add_note(f"raised on rank {self.rank if error else rank} of {self.size}")
+            raise shared
+        return list(values)
+
+    def collect(self, value: T) -> list[T]:
+        return self._exchange(value)
+
+    def add(self, array: NDArray[Any]) -> None:
+        self._exchange(None)
+        flat = array.reshape(-1)
+        for start in range(0, flat.size, _MESSAGE):
+            self.comm.Allreduce(self._mpi.IN_PLACE, flat[start : start + _MESSAGE])
+        self.bytes_summed += array.nbytes
+
+    def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
+        counts = self.collect(len(rows))
+        whole = np.empty((sum(counts), *rows.shape[1:]), rows.dtype) if self.rank == 0 else rows
+        self._exchange(None)
+        start = 0
+        for rank, count in enumerate(counts):
+            if self.rank == 0 == rank:
+                whole[:count] = rows
+            elif self.rank in (0, rank):
+                flat = (rows if self.rank else whole[start : start + count]).reshape(-1)
+                for at in range(0, flat.size, _MESSAGE):
+                    if self.rank:
+                        self.comm.Send(flat[at : at + _MESSAGE], dest=0)
+                    else:
+                        self.comm.Recv(flat[at : at + _MESSAGE], source=rank)
+            start += count
+        return whole
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            if hasattr(error, "failed_rank"):  # all members have it already
+                raise
+            self._exchange(None, error)
+        self._exchange(None)
+
+
+def group_of(comm: Any) -> Group:
+    return Group() if comm is None else MpiGroup(comm)
