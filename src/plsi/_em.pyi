@@ -7,6 +7,19 @@ _Floats = NDArray[np.float32]
 _Doubles = NDArray[np.float64]
 _Bounds = NDArray[np.int64]
 
+def sweep_long(
+    matrix: Any,
+    own: _Floats,
+    other: _Floats,
+    scale: _Floats,
+    totals: _Doubles,
+    out: _Floats,
+    scoring: bool,
+    segments: _Bounds,
+    bounds: _Bounds,
+    objectives: _Doubles,
+    n_threads: int,
+) -> None: ...
 def sweep(
     matrix: Any,
     own: _Floats,
@@ -17,6 +30,7 @@ def sweep(
     velocity: _Floats | None,
     step: Any,
     scoring: bool,
+    long_from: int,
     bounds: _Bounds,
     sums: _Doubles,
     n_threads: int,

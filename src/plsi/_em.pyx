@@ -20,22 +20,7 @@ from plsi._simd cimport *
 
 import numpy as np
 
-cdef enum:
-    LINE = 16  # floats in a cache line
-    MAX_BATCH = 64
-    RUN = 4096  # non-zeros summed in one float32 accumulator
-
-cdef struct Walk:
-    const int64_t *indptr
-    const int32_t *indices
-    const float *data
-    int64_t nnz
-    const float *other
-    const float *scale
-    Py_ssize_t width
-    int batch  # non-zeros taken together: as many as stay in the first-level cache between their two uses
-    int ahead  # how many non-zeros ahead the other side's vectors are prefetched
-    bint scoring  # whether the objective is wanted
+include "plsi/_e_step.pxi"
 
 cdef struct Step:  # see plsi.model.backend.Step
     float beta
@@ -44,19 +29,6 @@ cdef struct Step:  # see plsi.model.backend.Step
     float push
 
 cdef float LIMIT = 2  # bits: the largest velocity
-cdef float LANE[MAX_BATCH]
-LANE[:] = list(range(MAX_BATCH))
-
-
-cdef Walk walk_over(matrix, const float[:, ::1] other, const float[::1] scale, bint scoring):
-    cdef const int64_t[::1] indptr = matrix.indptr
-    cdef const int32_t[::1] indices = matrix.indices
-    cdef const float[::1] data = matrix.data
-    cdef Py_ssize_t width = other.shape[1]
-    cdef int batch = 64 if width <= 64 else 32 if width <= 128 else 16 if width <= 384 else 4
-    return Walk(
-        &indptr[0], &indices[0], &data[0], data.shape[0], &other[0, 0], &scale[0], width, batch, batch, scoring
-    )
 
 
 cdef class Scratch:
@@ -74,131 +46,6 @@ cdef class Scratch:
     @cython.final
     cdef float *of(self, int thread) noexcept nogil:
         return self.start + thread * self.stride
-
-
-cdef inline void dots(
-    const float *own, const float **b, const float **soon, Py_ssize_t width, float *out
-) noexcept nogil:
-    """out[i] = own . b[i] for four vectors, while two later ones are fetched."""
-    cdef vec a, d0 = vset(0), d1 = vset(0), d2 = vset(0), d3 = vset(0)
-    cdef const float *b0 = b[0]
-    cdef const float *b1 = b[1]
-    cdef const float *b2 = b[2]
-    cdef const float *b3 = b[3]
-    cdef const float *n0 = soon[0]
-    cdef const float *n1 = soon[1]
-    cdef Py_ssize_t line = 0, lane, j
-    while line < width:
-        prefetch(n0 + line)
-        prefetch(n1 + line)
-        for lane in range(LINE // WIDTH):
-            j = line + lane * WIDTH
-            a = vload(own + j)
-            d0 = vfma(a, vload(b0 + j), d0)
-            d1 = vfma(a, vload(b1 + j), d1)
-            d2 = vfma(a, vload(b2 + j), d2)
-            d3 = vfma(a, vload(b3 + j), d3)
-        line += LINE
-    vsum4(out, d0, d1, d2, d3)
-
-
-cdef inline void add_scaled(
-    float *sums, const float **b, const float **soon, Py_ssize_t width, const float *ratio
-) noexcept nogil:
-    """sums += ratio[i] b[i] for four vectors, while two later ones are fetched."""
-    cdef vec r0 = vset(ratio[0]), r1 = vset(ratio[1]), r2 = vset(ratio[2]), r3 = vset(ratio[3]), x
-    cdef const float *b0 = b[0]
-    cdef const float *b1 = b[1]
-    cdef const float *b2 = b[2]
-    cdef const float *b3 = b[3]
-    cdef const float *n0 = soon[0]
-    cdef const float *n1 = soon[1]
-    cdef Py_ssize_t line = 0, lane, j
-    while line < width:
-        prefetch(n0 + line)
-        prefetch(n1 + line)
-        for lane in range(LINE // WIDTH):
-            j = line + lane * WIDTH
-            x = vfma(r0, vload(b0 + j), vload(sums + j))
-            x = vfma(r1, vload(b1 + j), x)
-            x = vfma(r2, vload(b2 + j), x)
-            vstore(sums + j, vfma(r3, vload(b3 + j), x))
-        line += LINE
-
-
-cdef inline double gather(
-    const Walk *s, int64_t p, int64_t end, const float *own, float unit, float *sums, Py_ssize_t width
-) noexcept nogil:
-    """Add weight / (own . b) times b to sums for non-zeros p to end. Returns sum weight log2(own . b)."""
-    cdef const float *b[MAX_BATCH]
-    cdef const float *soon[MAX_BATCH]
-    cdef float padded[MAX_BATCH]
-    cdef float dot[MAX_BATCH]
-    cdef float ratio[MAX_BATCH]
-    cdef const float *weight
-    cdef const int32_t *now
-    cdef const int32_t *later
-    cdef vec w, d, logs
-    cdef double total = 0
-    cdef Py_ssize_t i, n, quads, vectors
-    while p < end:
-        n = min(end - p, s.batch)
-        quads = (n + 3) >> 2
-        vectors = (n + WIDTH - 1) // WIDTH
-        now = s.indices + p
-        later = now + s.ahead
-        weight = s.data + p
-        if p + s.ahead + MAX_BATCH <= s.nnz:
-            # Reading on into the next item's non-zeros spares a special case: they get weight 0 below.
-            for i in range(4 * quads):
-                b[i] = s.other + now[i] * width
-                soon[i] = s.other + later[i] * width
-        else:
-            for i in range(MAX_BATCH):
-                b[i] = soon[i] = s.other + now[min(i, n - 1)] * width
-                padded[i] = weight[min(i, n - 1)]
-            weight = padded
-        for i in range(quads):
-            dots(own, b + 4 * i, soon + 2 * i, width, dot + 4 * i)
-        logs = vset(0)
-        for i in range(max(vectors, 4 * quads // WIDTH)):
-            w = vwhere_less(vload(LANE + i * WIDTH), vset(n), vmul(vload(weight + i * WIDTH), vset(unit)), vset(0))
-            d = vwhere_less(vload(LANE + i * WIDTH), vset(n), vload(dot + i * WIDTH), vset(1))
-            vstore(ratio + i * WIDTH, vdiv(w, d))
-            if s.scoring:
-                logs = vfma(w, vlog2(d), logs)
-        for i in range(quads):
-            add_scaled(sums, b + 4 * i, soon + 2 * (quads + i), width, ratio + 4 * i)
-        total += vsum(logs)
-        p += n
-    return total
-
-
-cdef double e_step(const Walk *s, Py_ssize_t item, const float *own, float unit, float *work) noexcept nogil:
-    """Leave in work[:width] one item's expected counts times `unit`. Returns its objective times `unit`.
-
-    `work` is three vectors long, and the third is zero between calls.
-    """
-    cdef Py_ssize_t width = s.width, i, j
-    cdef float *scaled = work + width
-    cdef float *sums = work + 2 * width
-    cdef int64_t p = s.indptr[item], end = s.indptr[item + 1]
-    cdef double objective = 0
-    for i in range(width // WIDTH):
-        j = i * WIDTH
-        vstore(scaled + j, vmul(vload(own + j), vload(s.scale + j)))
-        vstore(work + j, vset(0))
-    while p < end:
-        if width == LINE:  # a constant width removes the inner loops
-            objective += gather(s, p, min(end, p + RUN), scaled, unit, sums, LINE)
-        else:
-            objective += gather(s, p, min(end, p + RUN), scaled, unit, sums, width)
-        for i in range(width // WIDTH):
-            j = i * WIDTH
-            vstore(work + j, vfma(vload(scaled + j), vload(sums + j), vload(work + j)))
-            vstore(sums + j, vset(0))
-        p += RUN
-    return objective * M_LN2
 
 
 cdef inline vec power(vec log_p, float exponent, float floor) noexcept nogil:
@@ -239,6 +86,51 @@ cdef float m_step(
     return norm
 
 
+cdef inline Span span_of(const int64_t *segment, const int64_t *following) noexcept nogil:
+    return Span(segment[1], segment[2], following[1])
+
+
+def sweep_long(
+    matrix,
+    const float[:, ::1] own,
+    const float[:, ::1] other,
+    const float[::1] scale,
+    const double[::1] totals,
+    float[:, ::1] out,
+    bint scoring,
+    const int64_t[:, ::1] segments,
+    const int64_t[::1] bounds,
+    double[::1] objectives,
+    int n_threads,
+):
+    """The E step of long items into `out` and `objectives`, in the order of `segments`: (item, start, end).
+
+    Each item's segments lie in one chunk, in rising order.
+    """
+    cdef Walk s = walk_over(matrix, other, scale, scoring)
+    cdef Py_ssize_t width = s.width, chunk, at, following, item
+    cdef Scratch scratch = Scratch(n_threads, 2 * width)
+    cdef uint64_t state
+    for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        state = flush_denormals()
+        for at in range(bounds[chunk], bounds[chunk + 1]):
+            item = segments[at, 0]
+            if segments[at, 1] == s.indptr[item]:
+                memset(&out[item, 0], 0, width * sizeof(float))
+                objectives[item] = 0
+            following = min(at + 2, bounds[chunk + 1] - 1)
+            fetch(<const float *>s.indices + segments[following, 1], MAX_BATCH + LINE)
+            fetch(s.data + segments[following, 1], MAX_BATCH + LINE)
+            following = min(at + 1, following)
+            fetch(&own[segments[following, 0], 0], width)
+            fetch(&out[item, 0], width)
+            objectives[item] += e_step(
+                &s, span_of(&segments[at, 0], &segments[following, 0]), &own[item, 0], totals[item],
+                &out[item, 0], scratch.of(threadid()),
+            )
+        restore_denormals(state)
+
+
 def sweep(
     matrix,
     const float[:, ::1] own,
@@ -249,6 +141,7 @@ def sweep(
     float[:, ::1] velocity,
     step,
     bint scoring,
+    int64_t long_from,
     const int64_t[::1] bounds,
     double[:, ::1] sums,
     int n_threads,
@@ -256,13 +149,12 @@ def sweep(
     """One E step and M step for the items in `bounds`, from `own` into `out`.
 
     Each chunk's row of `sums` gets the new class totals, then the objective at `own` if `scoring`.
-    Without a `step`, `out` gets the expected counts over `totals`; without a `matrix`, it is read as such.
+    Items with `long_from` non-zeros or more have their expected counts, over their totals, in `out` already.
+    Without a `step`, the others get theirs, and there is no M step.
     """
-    cdef bint expects = matrix is not None, maximises = step is not None
-    cdef Walk s
+    cdef Walk s = walk_over(matrix, other, scale, scoring)
+    cdef bint maximises = step is not None
     cdef Step move
-    if expects:
-        s = walk_over(matrix, other, scale, scoring)
     if maximises:
         move = step._asdict()
     cdef Py_ssize_t width = own.shape[1], size = width * sizeof(float), chunk, item, j
@@ -281,8 +173,12 @@ def sweep(
             if totals[item] == 0:
                 memcpy(&out[item, 0], &own[item, 0], size)
                 continue
-            if expects:
-                mass[width] += totals[item] * e_step(&s, item, &own[item, 0], 1 / totals[item], work)
+            fetch(&own[item, 0] + width, width)
+            fetch(&out[item, 0], width)
+            if moving:
+                fetch(&velocity[item, 0], width)
+            if s.indptr[item + 1] - s.indptr[item] < long_from:
+                mass[width] += whole_e_step(&s, item, &own[item, 0], totals[item], work)
             else:
                 memcpy(work, &out[item, 0], size)
             if not maximises:
@@ -334,7 +230,7 @@ def fold_in(
             age = 0
             quiet = 0
             for iteration in range(max_iter):
-                objective = e_step(&s, item, trial, 1 / totals[item], work)
+                objective = whole_e_step(&s, item, trial, totals[item], work) / totals[item]
                 quiet = quiet + 1 if objective < best + tol else 0
                 if objective >= best or age == 1:  # a plain step cannot be worse, but for rounding
                     best = objective

@@ -1,5 +1,6 @@
 """Cut a pass over a matrix into chunks for the threads, and into kernel calls short enough for Ctrl-C."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,14 +11,19 @@ from plsi.matrix.csr import Csr, divide
 _ITEM_COST = 10  # an item's M step costs about as much as this many non-zeros
 _CHUNK_WORK = 400_000  # non-zeros times classes
 _MAX_CHUNKS = 2048
+_MAX_SEGMENTS = 1024  # per item, roughly: they are summed in float32
+_ITEMS_TOGETHER = 2048
 _CALL_WORK = 1e9  # per thread: a few tenths of a second at most
 
 
 class Chunks:
     """The cuts depend on the matrix alone, so sums over chunks do not depend on the thread count."""
 
-    def __init__(self, matrix: Csr, width: int, n_threads: int, repeats: int = 1) -> None:
-        cost = matrix.indptr + _ITEM_COST * np.arange(len(matrix.indptr))
+    def __init__(
+        self, matrix: Csr, width: int, n_threads: int, repeats: int = 1, long_from: float = math.inf
+    ) -> None:
+        sizes = np.diff(matrix.indptr)
+        cost = np.concatenate([[0], np.cumsum(np.where(sizes < long_from, sizes, 0) + _ITEM_COST)])
         work = int(cost[-1]) * max(width, 64) * repeats
         self.count = max(min(1 + work // _CHUNK_WORK, _MAX_CHUNKS), int(8 * work / _CALL_WORK))
         self.bounds = divide(cost, self.count)
@@ -29,3 +35,37 @@ class Chunks:
         for start in range(0, self.count, self._per_call):
             stop = start + self._per_call
             yield self.bounds[start : stop + 1], slice(start, stop)
+
+
+class Segments:
+    """The non-zeros of long items, cut up and put in the order of the other side.
+
+    A long item reads much of the other side's factor. Advancing many such items together reads it from
+    memory once instead of once each. The cuts depend on each item alone, and only the order on the threads.
+    """
+
+    def __init__(self, matrix: Csr, width: int, n_threads: int) -> None:
+        shortest = 64 * max(1, 128 // width)
+        self.long_from = 4 * shortest
+        sizes = np.diff(matrix.indptr)
+        items = np.flatnonzero(sizes >= self.long_from)
+        lengths = np.maximum(shortest, 64 * (sizes[items] // (64 * _MAX_SEGMENTS)))
+        counts = -(-sizes[items] // lengths)
+        firsts = np.concatenate([[0], np.cumsum(counts)])
+
+        work = int(sizes[items].sum()) * max(width, 64)
+        self.n_threads = min(n_threads, 1 + work // _CHUNK_WORK)
+        rounds = max(len(items) / _ITEMS_TOGETHER, work / _CALL_WORK) / self.n_threads
+        self._bounds = firsts[divide(firsts, self.n_threads * math.ceil(rounds))]
+
+        item, length = np.repeat(items, counts), np.repeat(lengths, counts)
+        start = matrix.indptr[item] + (np.arange(len(item)) - np.repeat(firsts[:-1], counts)) * length
+        end = np.minimum(start + length, matrix.indptr[item + 1])
+        chunk = np.repeat(np.arange(len(self._bounds) - 1), np.diff(self._bounds))
+        order = np.argsort((chunk << 32) + matrix.indices[(start + end) // 2])
+        self.table = np.stack([item[order], start[order], end[order]], axis=1)
+
+    def __iter__(self) -> Iterator[NDArray[np.int64]]:
+        """For each call, the bounds in `table` of one chunk per thread."""
+        for start in range(0, len(self._bounds) - 1, self.n_threads):
+            yield self._bounds[start : start + self.n_threads + 1]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
 from plsi.model.backend import FLOOR, Factors, Floats, Step
-from plsi.model.chunks import Chunks
+from plsi.model.chunks import Chunks, Segments
 from plsi.model.inference import log_likelihood
 from plsi.model.seeds import Purpose, key
 from plsi.runtime import kernels
@@ -39,22 +39,44 @@ class _Side:
 
     def use(self, matrix: Csr, n_threads: int) -> None:
         self.matrix, self.totals = matrix, matrix.row_totals(n_threads)
-        self.chunks = Chunks(matrix, self.width, n_threads)
+        self.segments = Segments(matrix, self.width, n_threads)
+        self.chunks = Chunks(matrix, self.width, n_threads, long_from=self.segments.long_from)
         self.sums = np.zeros((self.chunks.count, self.width + 1))
 
     def turn(self, by: int) -> None:
         self.ring = self.ring[by:] + self.ring[:by]
 
     def sweep(
-        self, other: "_Side", scale: Floats, step: Step | None, *, scoring: bool = False, expect: bool = True
-    ) -> NDArray[np.float64]:
-        matrix = self.matrix if expect else None
+        self,
+        other: "_Side",
+        scale: Floats,
+        step: Step | None,
+        *,
+        scoring: bool = False,
+        expected: bool = False,
+    ) -> tuple[NDArray[np.float64], float]:
+        """Propose new factors. Returns their class totals and, if `scoring`, the current factors' objective.
+
+        Without a `step` the proposal is left as expected counts, for a later call that is told it is `expected`.
+        """
+        arrays = self.matrix, self.current, other.current, scale, self.totals, self.ring[1]
+        segments, objectives = self.segments, np.zeros(len(self.totals))
+        for bounds in () if expected else segments:
+            kernels.em.sweep_long(*arrays, scoring, segments.table, bounds, objectives, segments.n_threads)
+        long_from = 0 if expected else segments.long_from
         for bounds, part in self.chunks:
             kernels.em.sweep(
-                matrix, self.current, other.current, scale, self.totals, self.ring[1], self.velocity,
-                step, scoring, bounds, self.sums[part], self.chunks.n_threads,
-            )  # fmt: skip
-        return self.sums
+                *arrays,
+                self.velocity,
+                step,
+                scoring,
+                long_from,
+                bounds,
+                self.sums[part],
+                self.chunks.n_threads,
+            )
+        sums = self.sums.sum(axis=0)
+        return sums[: self.k], float(sums[-1] + objectives.sum())
 
     def randomise(self, stream: int, first: int) -> None:
         for bounds, _ in self.chunks:
@@ -133,17 +155,16 @@ class CpuBackend:
         self._retemper(self._beta, beta)
 
     def propose_rows(self, step: Step) -> float:
-        sums = self._rows.sweep(self._columns, self._scale(step.beta), step, scoring=True)
-        objective = self._group.total(float(sums[:, -1].sum())) / self._total
-        return objective + step.beta * (self._shift - self._entropy)
+        _, objective = self._rows.sweep(self._columns, self._scale(step.beta), step, scoring=True)
+        return self._group.total(objective) / self._total + step.beta * (self._shift - self._entropy)
 
     def propose_columns(self, step: Step) -> None:
         columns, scale = self._columns, self._scale(step.beta)
         if self._group.size > 1:
             columns.sweep(self._rows, scale, None)
             self._group.add(columns.ring[1])
-        sums = columns.sweep(self._rows, scale, step, expect=self._group.size == 1)
-        self._other_prior = self._as_prior(self._group.collect(sums[:, : self._k].sum(axis=0))[0])
+        totals, _ = columns.sweep(self._rows, scale, step, expected=self._group.size > 1)
+        self._other_prior = self._as_prior(self._group.collect(totals)[0])
         self._other_shift = 0.0
 
     def accept_rows(self) -> None:
