@@ -14,15 +14,21 @@ _CLASSES = {
 }
 
 
-def load(path: StrPath, *, mmap: bool = False, kinds: tuple[str, ...] = tuple(_CLASSES)) -> Any:
-    """Open a saved model, thesaurus or network.
+def load(path: StrPath, *, mmap: bool = False, kinds: tuple[str, ...] = (*_CLASSES, "matrix")) -> Any:
+    """Open a saved model, thesaurus or network, or map a packed matrix.
 
     With `mmap`, arrays are mapped read-only instead of being read and checksummed.
     A file whose kind is not among `kinds` is refused.
     """
-    archive = Archive(path, mmap=mmap)
+    archive = Archive(path, mmap=True)
     if archive.kind not in kinds:
         raise InputError(f"{path}: holds a {archive.kind}, but a {' or '.join(kinds)} is needed")
+    if archive.kind == "matrix":
+        from plsi.matrix.packed import packed_rows
+
+        return packed_rows(archive)
+    if not mmap:
+        archive = Archive(path)
     module, name = _CLASSES[archive.kind]
     with archive.reading():
         return getattr(import_module(module), name).from_archive(archive)

@@ -16,6 +16,7 @@ COMMANDS = {
     "demo": "build the embedded example and show synonyms",
     "fit": "fit a PLSI model to a matrix of counts",
     "transform": "fold new rows into a fitted model",
+    "pack": "write counts in the layout that is mapped from disk instead of loaded",
     "parse": "parse text into CoNLL-U shards",
     "triples": "count the (verb, case, noun) triples of a corpus",
     "build": "build a thesaurus from a corpus",

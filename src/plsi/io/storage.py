@@ -50,15 +50,21 @@ def write_archive(path: StrPath, kind: str, meta: Mapping[str, Any], members: Ma
                 npy.write_array(member, value, version=(1, 0), allow_pickle=False)
 
 
+def is_archive(path: StrPath) -> bool:
+    with open(path, "rb") as file:
+        start = file.read(_ALIGNMENT)
+    return start.startswith(b"PK") and _DESCRIPTION.encode() in start
+
+
 class Archive:
     """A saved object, opened. Members are read on demand, even after the file has been replaced."""
 
     def __init__(self, path: StrPath, *, mmap: bool = False) -> None:
         self.path = path
         self._mapped = mmap
+        if not is_archive(path):
+            raise InputError(f"{path}: not a file saved by plsi")
         with open(path, "rb") as file:
-            if _DESCRIPTION.encode() not in file.read(_ALIGNMENT):
-                raise InputError(f"{path}: not a file saved by plsi")
             with self.reading():
                 self._members = {info.filename: info for info in zipfile.ZipFile(file).infolist()}
             self._bytes: Any
@@ -115,7 +121,7 @@ class Archive:
             return json.loads(self._member(f"{name}.json", verify=True).tobytes())
 
     def array(self, name: str, *, verify: bool = False) -> NDArray[Any]:
-        """The array `name`: checksummed, unless the file is mapped and `verify` is off. Read-only if mapped."""
+        """The array `name`. If the file is mapped it is read-only, and checksummed only with `verify`."""
         with self.reading():
             content = self._member(f"{name}.npy", verify=verify or not self._mapped)
             header = io.BytesIO(content[:4096].tobytes())

@@ -3,14 +3,20 @@
 import logging
 import os
 import time
+import zlib
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath, check_writable, remove_drafts
 from plsi.io.storage import Archive, write_archive
+from plsi.matrix.csr import Csr
+from plsi.model.backend import Factors
+from plsi.model.training import Settings, State
 from plsi.runtime.group import Group
 
 INTERVAL = 600.0
@@ -19,8 +25,20 @@ _MAX_SHARE = 0.02  # of the time that writing may take, under the default interv
 log = logging.getLogger("plsi")
 
 
+def identity_of(
+    counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, n_rows: int, group: Group
+) -> dict[str, Any]:
+    """What a checkpoint must share with this fit. None of it depends on how the rows are divided."""
+    digest = sum(group.collect(counts.fingerprint(own_rows.start))) % 2**64
+    init = None
+    if start:
+        rows = sum(zlib.crc32(row.tobytes(), at) for at, row in enumerate(start[0], own_rows.start))
+        init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]))]
+    return {"counts": [n_rows, counts.n_columns, digest], **asdict(settings), "init": init}
+
+
 class Checkpoint:
-    """One file, written by rank 0. Its rows are in global order, so any number of ranks can resume from it."""
+    """One file, written by rank 0. Its rows are in global order, so any number of ranks can resume."""
 
     def __init__(self, path: StrPath, identity: dict[str, Any], interval: float | None, group: Group) -> None:
         self.path, self._identity, self._group = path, identity, group
@@ -30,8 +48,8 @@ class Checkpoint:
             check_writable(path)
             remove_drafts(path)
 
-    def load(self, own_rows: slice) -> tuple[dict[str, Any], dict[str, NDArray[Any]]] | None:
-        """The saved state and arrays, if there are any. Those of another fit are refused, and left alone."""
+    def load(self, own_rows: slice) -> tuple[State, dict[str, NDArray[Any]]] | None:
+        """The saved state and arrays, if there are any. Another fit's are refused, and left alone."""
         if not self._group.collect(os.path.exists(self.path))[0]:
             return None
         archive = Archive(self.path, mmap=True)
@@ -43,26 +61,26 @@ class Checkpoint:
                 if (was := meta["identity"][name]) != value:
                     cause = f"other {name}" if name in ("counts", "init") else f"{name}={was}, not {value}"
                     raise InputError(
-                        f"{self.path}: this checkpoint is of a fit with {cause}; delete it or name another file"
+                        f"{self.path}: the checkpoint is of a fit with {cause}; delete it or name another file"
                     )
             verify = self._group.rank == 0
             arrays = {name: archive.array(name, verify=verify)[own_rows] for name in meta["by_row"]}
             arrays |= {name: archive.array(name, verify=verify) for name in meta["shared"]}
             log.info("resuming from %s", self.path)
-            return meta["state"], arrays
+            return State.from_json(meta["state"]), arrays
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
 
     def save(
-        self, state: dict[str, Any], by_row: Mapping[str, NDArray[Any]], shared: Mapping[str, NDArray[Any]]
+        self, state: State, by_row: Mapping[str, NDArray[Any]], shared: Mapping[str, NDArray[Any]]
     ) -> None:
         began = time.monotonic()
         arrays = {name: self._group.stack(rows) for name, rows in by_row.items()}
         if self._group.rank == 0:
             meta = {
                 "identity": self._identity,
-                "state": state,
+                "state": asdict(state),
                 "by_row": list(by_row),
                 "shared": list(shared),
             }

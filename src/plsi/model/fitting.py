@@ -1,12 +1,9 @@
 """`plsi.fit`: check the request, set the training loop up, and wrap its result."""
 
-import logging
 import math
-import time
 import warnings
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any
 
@@ -17,23 +14,20 @@ from plsi.io.files import StrPath
 from plsi.matrix.convert import as_csr, as_labels
 from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.model import tuning
-from plsi.model.backend import MIN_BETA, Backend, Factors
-from plsi.model.checkpoint import Checkpoint
+from plsi.model.backend import MIN_BETA, Factors
+from plsi.model.checkpoint import Checkpoint, identity_of
 from plsi.model.cpu import CpuBackend, memory_needed
 from plsi.model.fitted import Model
 from plsi.model.start import as_factors
 from plsi.model.training import Settings, State, Training
+from plsi.model.watcher import Watcher
 from plsi.runtime.group import Group, group_of
 from plsi.runtime.memory import require_memory
 from plsi.runtime.progress import progress_bar
-from plsi.runtime.stopping import Stopped, deferred_signals
-from plsi.runtime.threads import resolve_threads
+from plsi.runtime.stopping import noting_signals
 
 MAX_K = 100_000
 MAX_ITER, TOL = 1000, 1e-4
-_LOG_INTERVAL = 10.0
-
-log = logging.getLogger("plsi")
 
 
 def fit(
@@ -71,17 +65,17 @@ def fit(
         progress: by default a bar is shown on a terminal only.
         checkpoint: a file to resume from and to save to, every `checkpoint_interval` seconds (default 600)
             and on SIGTERM or SIGUSR1, which then end the program with status 75.
-        comm: an mpi4py communicator. `X` and `row_labels` are then this rank's rows, in rank order. Every rank
-            gets the whole model or, with `gather=False`, the model of its own rows.
+        comm: an mpi4py communicator. `X` and `row_labels` are then this rank's rows, in rank order. Every
+            rank gets the whole model or, with `gather=False`, the model of its own rows.
     """
     group = group_of(comm)
-    with group.together():
+    with group.together(), noting_signals() if checkpoint is not None else nullcontext([]) as signals:
         if device != "cpu":
             raise InputError(f"device must be 'cpu', not {device!r}: this version has no GPU back end")
         settings = check_settings(k, beta, seed, max_iter, tol, accelerate, init)
         if checkpoint_interval is not None:
             real_number("checkpoint_interval", checkpoint_interval, 0)
-        n_threads = resolve_threads(n_threads)
+        n_threads = group.threads(n_threads)
         counts = as_csr(X, n_threads)
         labels = (
             as_labels(row_labels, counts.shape[0], "row"),
@@ -89,16 +83,18 @@ def fit(
         )
         own_rows, n_rows = _place(counts, settings, group)
         require_memory(
-            memory_for(counts, settings),
+            group.on_this_node() * memory_for(counts.shape, 0 if counts.mapped else counts.nnz, settings),
             f"a fit of {counts.shape[0]:,} rows and {counts.n_columns:,} columns with k={k:,}",
             "lower k, drop rare rows and columns, or spread the fit over more nodes",
         )
         start = as_factors(init, counts.shape, settings.k, own_rows, n_rows)
         store = None
         if checkpoint is not None:
-            identity = _identity(counts, start, settings, own_rows, n_rows, group)
+            identity = identity_of(counts, start, settings, own_rows, n_rows, group)
             store = Checkpoint(checkpoint, identity, checkpoint_interval, group)
-        model = _train(counts, start, settings, own_rows, store, group, n_threads, progress)
+        with progress_bar(progress if group.rank == 0 else False, "fitting") as bar:
+            watcher = Watcher(bar, store, signals, group)
+            model = _train(counts, start, settings, own_rows, watcher, n_threads)
         model.row_labels, model.col_labels = labels
         if gather and group.size > 1:
             model = gathered(model, group, everywhere=True)
@@ -126,11 +122,11 @@ def check_settings(
     )
 
 
-def memory_for(counts: Csr, settings: Settings) -> int:
-    """The most bytes that a fit takes beyond `counts`."""
+def memory_for(shape: tuple[int, int], nnz: int, settings: Settings) -> int:
+    """The most bytes that a fit takes beyond its counts, of which `nnz` are in memory."""
     searching = settings.beta == "auto"
-    per_entry = 0 if counts.mapped else 14 if searching else 8  # the transpose, and the split
-    return memory_needed(counts.shape, settings.k, settings.accelerate or searching) + per_entry * counts.nnz
+    per_entry = 15 if searching else 9  # the transpose, and the split
+    return memory_needed(shape, settings.k, settings.accelerate or searching) + per_entry * nnz
 
 
 def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
@@ -149,54 +145,30 @@ def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
     return slice(first, first + counts.shape[0]), sum(heights)
 
 
-def _identity(
-    counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, n_rows: int, group: Group
-) -> dict[str, Any]:
-    """What a checkpoint must share with this fit. None of it depends on how the rows are divided."""
-    digest = sum(group.collect(counts.fingerprint(own_rows.start))) % 2**64
-    init = None
-    if start:
-        rows = sum(zlib.crc32(row.tobytes(), at) for at, row in enumerate(start[0], own_rows.start))
-        init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]))]
-    return {"counts": [n_rows, counts.n_columns, digest], **asdict(settings), "init": init}
-
-
 def _train(
-    counts: Csr,
-    start: Factors | None,
-    settings: Settings,
-    own_rows: slice,
-    store: Checkpoint | None,
-    group: Group,
-    n_threads: int,
-    progress: bool | None,
+    counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, watcher: Watcher, n_threads: int
 ) -> Model:
-    resumed = store.load(own_rows) if store else None
-    state, arrays = (
-        (State.from_json(resumed[0]), resumed[1]) if resumed else (State(settings.beta == "auto"), None)
-    )
+    store, group = watcher.checkpoint, watcher.group
+    state, arrays = (store and store.load(own_rows)) or (State(searching=settings.beta == "auto"), None)
     if arrays and "p_z" in arrays:  # the fit had finished
         return _model(state, settings, {name: np.array(array) for name, array in arrays.items()})
     accelerate = settings.accelerate or settings.beta == "auto"
     backend = CpuBackend(counts.shape, settings.k, accelerate, n_threads, group, own_rows.start)
-    with _watching(backend, store, group, progress) as after_iteration:
-        training = Training(settings, backend, state, arrays, after_iteration)
-        del resumed, arrays
-        if state.searching and (
-            parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)
-        ):
-            training.search(*parts)
-            del parts
-        training.finish(counts, start)
-        p_z_given_row, p_col_given_z, totals = backend.finish()
-        p_row = totals / group.total(totals.sum())
-        p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
-        group.add(p_z)
-        p_z_given_row[totals == 0] = p_z
-        by_row = {"p_z_given_row": p_z_given_row, "p_row": p_row}
-        shared = {"p_col_given_z": p_col_given_z, "p_z": p_z.astype(np.float32)}
-        if store:
-            store.save(state.to_json(), by_row, shared)
+    training = Training(settings, backend, state, arrays, watcher.after_iteration)
+    del arrays
+    if state.searching and (parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)):
+        training.search(*parts)
+        del parts
+    training.finish(counts, start)
+    p_z_given_row, p_col_given_z, totals = backend.finish()
+    p_row = totals / group.total(totals.sum())
+    p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
+    group.add(p_z)
+    p_z_given_row[totals == 0] = p_z
+    by_row = {"p_z_given_row": p_z_given_row, "p_row": p_row}
+    shared = {"p_col_given_z": p_col_given_z, "p_z": p_z.astype(np.float32)}
+    if store:
+        store.save(state, by_row, shared)
     return _model(state, settings, by_row | shared)
 
 
@@ -210,35 +182,6 @@ def _model(state: State, settings: Settings, arrays: dict[str, Any]) -> Model:
         params=asdict(settings),
         beta_search=[(beta, score if math.isfinite(score) else None) for beta, score in state.probes],
     )
-
-
-@contextmanager
-def _watching(
-    backend: Backend, store: Checkpoint | None, group: Group, progress: bool | None
-) -> Iterator[Callable[[State], None]]:
-    """What happens between iterations: progress, log lines, checkpoints, and stopping on a signal."""
-    logged = -math.inf
-
-    def after_iteration(state: State) -> None:
-        nonlocal logged
-        assert state.run
-        stage = f"{'trying' if state.searching else 'fitting at'} beta {state.run.beta:g}"
-        bar.set_description_str(stage, refresh=False)
-        bar.set_postfix_str(f"objective {state.run.objective:.5f}", refresh=False)
-        bar.update()
-        if time.monotonic() > logged + _LOG_INTERVAL:
-            logged = time.monotonic()
-            log.info("%s: iteration %d, objective %.6f", stage, len(state.run.history), state.run.objective)
-        if store:
-            stop, due = map(any, zip(*group.collect((bool(signals), store.is_due())), strict=True))
-            if stop or due:
-                store.save(state.to_json(), *backend.state())
-            if stop:
-                raise Stopped(f"stopped by a signal; run the same command again to resume from {store.path}")
-
-    shown = progress if group.rank == 0 else False
-    with progress_bar(shown, "fitting") as bar, deferred_signals() if store else nullcontext([]) as signals:
-        yield after_iteration
 
 
 def gathered(model: Model, group: Group, *, everywhere: bool) -> Model:

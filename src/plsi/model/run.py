@@ -11,9 +11,9 @@ _ROUNDING = 5e-7  # of an objective computed in float32
 _WINDOW = 4
 
 # Extrapolation drives probabilities towards 0, from where multiplicative updates hardly return. So it
-# starts under a high floor, in bits below 1/k, that sinks with each iteration and each step taken back.
+# starts under a high floor, in bits below 1/k, that sinks with each iteration, and fast once gains are small.
 _COLD_DEPTH, _WARM_DEPTH, _FULL_DEPTH = 6.0, 12.0, 32.0
-_SINK, _SINK_AFTER_RETREAT = 0.25, 4.0
+_SINK, _FAST_SINK, _SETTLING = 0.25, 2.0, 3e-4
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Run:
         return backend.propose_rows(Step(self.beta))
 
     def _accelerated(self, backend: Backend) -> float:
-        """Columns follow the new rows, not the old, and both are extrapolated. A worse result is taken back."""
+        """Columns follow the new rows, and both are extrapolated. A worse result is taken back."""
         plain = Step(self.beta)
         fast = Step(self.beta, -math.log2(self.k) - self.depth, MOMENTUM, PUSH)
         backend.accept_rows()
@@ -66,7 +66,8 @@ class Run:
         self.extrapolating = objective >= (
             max([self.start, *self.history]) - _ROUNDING if flat else self.objective
         )
-        self.depth = min(_FULL_DEPTH, self.depth + (_SINK if self.extrapolating else _SINK_AFTER_RETREAT))
+        settling = objective - self.objective < _SETTLING * abs(objective - self.trivial)
+        self.depth = min(_FULL_DEPTH, self.depth + (_FAST_SINK if settling else _SINK))
         if self.extrapolating:
             return objective
         backend.retreat()

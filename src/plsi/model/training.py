@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from numpy.typing import NDArray
@@ -36,9 +37,6 @@ class State:
     probes: list[Probe] = field(default_factory=list)
     run: Run | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "State":
         return cls(saved["searching"], [Probe(*probe) for probe in saved["probes"]], Run(**saved["run"]))
@@ -50,43 +48,44 @@ class Training:
     backend: Backend
     state: State
     saved: dict[str, NDArray[Any]] | None  # the back end's arrays at `state.run`, when resuming
-    after_iteration: Callable[[State], None]
+    after_iteration: Callable[[State, Backend], None]
 
-    def _run(self, beta: float, start: Callable[[], None], max_iter: int, tol: float, *, warm: bool) -> Run:
-        """Iterate at `beta`, from `start()` or from where the checkpoint was."""
+    def _run(
+        self, beta: float, start: Callable[[float], None], max_iter: int, tol: float, *, warm: bool
+    ) -> Run:
+        """Iterate at `beta`, from `start(beta)` or from where the checkpoint was."""
         state, backend = self.state, self.backend
         if state.run and self.saved:
             backend.restore(self.saved, beta)
             self.saved = None
         else:
-            start()
+            start(beta)
             accelerate = state.searching or self.settings.accelerate
             state.run = Run.begin(backend, beta, self.settings.k, accelerate=accelerate, warm=warm)
         while len(state.run.history) < max_iter and not state.run.has_converged(tol):
             state.run.iterate(backend)
-            self.after_iteration(state)
+            self.after_iteration(state, backend)
         return state.run
 
     def search(self, kept: Csr, held: Csr) -> None:
-        """Probe betas on `kept`. Each probe starts from the last, unless that one's classes were identical."""
+        """Probe betas on `kept`. Each starts from the last, unless that one's classes were identical."""
         backend, probes = self.backend, self.state.probes
         backend.use(kept)
         while (beta := tuning.next_beta(probes)) is not None:
             warm = bool(probes) and math.isfinite(probes[-1].perplexity)
-
-            def start(beta: float = beta, warm: bool = warm) -> None:
-                backend.temper(beta) if warm else backend.randomise(self.settings.seed, beta)
-
+            start = backend.temper if warm else partial(backend.randomise, self.settings.seed)
             run = self._run(beta, start, _PROBE_MAX_ITER, _PROBE_TOL, warm=warm)
             probes.append(Probe(beta, math.inf if run.on_plateau else backend.perplexity(held)))
 
-    def finish(self, counts: Csr, init: Factors | None) -> Run:
-        settings, backend = self.settings, self.backend
+    def finish(self, counts: Csr, init: Factors | None) -> None:
+        """The run on all the counts. More data means less noise to split on: a chosen beta may yet collapse."""
+        settings, backend, probes = self.settings, self.backend, self.state.probes
         self.state.searching = False
-        beta = tuning.best_beta(self.state.probes) if isinstance(settings.beta, str) else settings.beta
         backend.use(counts)
-
-        def start() -> None:
-            backend.assign(init, beta) if init else backend.randomise(settings.seed, beta)
-
-        return self._run(beta, start, settings.max_iter, settings.tol, warm=init is not None)
+        while True:
+            beta = tuning.best_beta(probes) if isinstance(settings.beta, str) else settings.beta
+            start = partial(backend.assign, init) if init else partial(backend.randomise, settings.seed)
+            run = self._run(beta, start, settings.max_iter, settings.tol, warm=init is not None)
+            if not (probes and beta < 1 and run.on_plateau and run.has_converged(settings.tol)):
+                return
+            probes[:] = [Probe(one.beta, math.inf) if one.beta <= beta else one for one in probes]

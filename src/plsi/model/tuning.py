@@ -65,7 +65,7 @@ def _best(probes: list[Probe]) -> Probe:
 
 def best_beta(probes: list[Probe]) -> float:
     """The vertex of the parabola through the best probe and its neighbours. Without evidence, plain EM."""
-    if not probes:
+    if not any(math.isfinite(probe.perplexity) for probe in probes):
         return 1.0
     ordered, best = sorted(probes), _best(probes)
     at = min(max(ordered.index(best), 1), len(ordered) - 2)

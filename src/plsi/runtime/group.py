@@ -1,5 +1,7 @@
 """The processes that share a job: just this one, or the ranks of an MPI communicator."""
 
+import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -8,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import import_extra
+from plsi.runtime.threads import resolve_threads, usable_cpus
 
 T = TypeVar("T")
 _MESSAGE = 1 << 18  # values per message: stays in cache while it is summed, and far under MPI's 32-bit counts
@@ -33,7 +36,7 @@ class Group:
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """An error on any member is raised on all, at their next collective call or at the end of the block."""
+        """An error on any member is raised on all, at their next collective call or the block's end."""
         yield
 
     def stack_everywhere(self, rows: NDArray[Any]) -> NDArray[Any]:
@@ -42,6 +45,16 @@ class Group:
         whole[sum(counts[: self.rank]) :][: len(rows)] = rows
         self.add(whole)
         return whole
+
+    def on_this_node(self) -> int:
+        """How many members share this machine's memory."""
+        return self.collect(platform.node()).count(platform.node())
+
+    def threads(self, n_threads: int | None) -> int:
+        """By default, members that may run on the same CPUs divide them."""
+        place = platform.node(), os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+        share = max(1, usable_cpus() // self.collect(place).count(place))
+        return min(resolve_threads(), share) if n_threads is None else resolve_threads(n_threads)
 
     def total(self, value: float) -> float:
         return sum(self.collect(value))
@@ -53,7 +66,7 @@ class MpiGroup(Group):
         self.comm, self.rank, self.size = comm, comm.Get_rank(), comm.Get_size()
 
     def _exchange(self, value: T, error: BaseException | None = None) -> list[T]:
-        """Every collective call starts here, which is where a failed member meets the others."""
+        """Every collective call starts here, where a failed member meets the others."""
         values, errors = zip(*self.comm.allgather((value, error)), strict=True)
         if any(errors):
             rank = next(rank for rank, one in enumerate(errors) if one)

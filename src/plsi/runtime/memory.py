@@ -1,6 +1,7 @@
 """Allocate arrays for the kernels, and refuse what cannot fit."""
 
 import math
+import sys
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,3 +41,14 @@ def require_memory(size: float, job: str, remedy: str) -> None:
         raise InputError(
             f"{job} needs {format_bytes(size)} of memory, but {format_bytes(free)} is free; {remedy}"
         )
+
+
+def peak_memory() -> int:
+    """The most bytes that this process has had resident, mapped files included."""
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

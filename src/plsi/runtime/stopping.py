@@ -10,21 +10,34 @@ RESUME_STATUS = 75  # EX_TEMPFAIL of sysexits.h
 
 
 class Stopped(SystemExit):
-    """A signal ended the job, and the same call or command resumes it. Uncaught, it exits with status 75."""
+    """A signal ended the job, and running it again resumes it. Uncaught, it exits with status 75."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.code = RESUME_STATUS
+    def __init__(self) -> None:
+        super().__init__(RESUME_STATUS)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Stopped, ()
 
 
 @contextmanager
-def deferred_signals() -> Iterator[list[int]]:
-    """Within the block the signals are only noted, in the list. Python allows this in the main thread alone."""
+def noting_signals(*, stop_at_once: bool = False) -> Iterator[list[int]]:
+    """Note the signals in the list, and raise `Stopped` at the first of them or at the end of the block.
+
+    Python handles signals in the main thread alone; elsewhere this does nothing.
+    """
     received: list[int] = []
+
+    def note(number: int, _: object) -> None:
+        received.append(number)
+        if stop_at_once and len(received) == 1:
+            raise Stopped
+
     numbers = SIGNALS if threading.current_thread() is threading.main_thread() else []
-    previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
+    previous = [signal.signal(number, note) for number in numbers]
     try:
         yield received
     finally:
         for number, handler in zip(numbers, previous, strict=True):
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
+    if received:
+        raise Stopped

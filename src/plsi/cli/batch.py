@@ -1,0 +1,137 @@
+"""What a long command needs under a scheduler: ranks, signals, a plain log and a summary."""
+
+import argparse
+import json
+import logging
+import platform
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from plsi import __version__
+from plsi.cli.common import note
+from plsi.errors import import_extra
+from plsi.io.files import atomic_write, check_writable
+from plsi.runtime import kernels
+from plsi.runtime.group import Group, group_of
+from plsi.runtime.memory import format_bytes, peak_memory
+from plsi.runtime.stopping import Stopped, noting_signals
+
+log = logging.getLogger("plsi")
+
+
+def add_batch(parser: argparse.ArgumentParser, checkpoint: str | None = None) -> Any:
+    """`checkpoint` is FILE or FOLDER. A command without one keeps its finished work by itself."""
+    options = parser.add_argument_group("batch jobs")
+    if checkpoint:
+        options.add_argument(
+            "--checkpoint",
+            metavar=checkpoint,
+            help="resume from here, and save here at intervals and on SIGTERM or SIGUSR1 (then: exit status 75)",
+        )
+        options.add_argument("--checkpoint-interval", type=float, metavar="SECONDS", help="default: 600")
+    options.add_argument(
+        "--mpi", action="store_true", help="share the work among the ranks of mpirun or srun"
+    )
+    options.add_argument(
+        "--log", action="store_true", help="timestamped lines on standard error, and no bars"
+    )
+    options.add_argument("--summary", metavar="FILE", help="write parameters, timings and the result as JSON")
+    return options
+
+
+@dataclass
+class Job:
+    comm: Any
+    group: Group
+    progress: bool | None
+    seconds: dict[str, float] = field(default_factory=dict)
+    result: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def leads(self) -> bool:
+        """Whether this is the process that writes and prints."""
+        return self.group.rank == 0
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        log.info("%s: started", name)
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self.seconds[name] = round(time.monotonic() - began, 3)
+        log.info("%s: done in %.2f s, peak memory %s", name, self.seconds[name], format_bytes(peak_memory()))
+
+
+@contextmanager
+def _logging(enabled: bool) -> Iterator[None]:
+    handler, level = logging.StreamHandler(sys.stderr), log.level
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
+    if enabled:
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+
+
+def _write_summary(
+    args: argparse.Namespace, job: Job, ending: BaseException | None, peaks: list[int]
+) -> None:
+    from importlib.metadata import version
+
+    summary = {
+        "status": "done" if ending is None else "stopped" if isinstance(ending, Stopped) else "failed",
+        "error": str(ending) if isinstance(ending, Exception) else None,
+        "parameters": {name: value for name, value in vars(args).items() if name != "run"},
+        "versions": {
+            "plsi": __version__,
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+            "scipy": version("scipy"),
+            "kernel": kernels.variant,
+        },
+        "ranks": job.group.size,
+        "seconds": job.seconds,
+        "peak_memory_bytes": max(peaks),
+        "result": job.result,
+    }
+    with atomic_write(args.summary, "w") as file:
+        file.write(json.dumps(summary, indent=2, ensure_ascii=False, default=str) + "\n")
+
+
+@contextmanager
+def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
+    """Run a command's work. However it ends, it ends so on every rank, and only rank 0 speaks of it."""
+    comm = import_extra("mpi4py.MPI", "mpi").COMM_WORLD if args.mpi else None
+    group = group_of(comm)
+    job = Job(comm, group, progress=False if args.log or group.rank else None)
+    resumable = getattr(args, "checkpoint", True)
+    began, writable = time.monotonic(), False
+    ending: BaseException | None = None
+    with _logging(args.log and job.leads):
+        try:
+            with group.together(), noting_signals(stop_at_once=True) if resumable else nullcontext():
+                if args.summary and job.leads:
+                    check_writable(args.summary, *inputs)
+                    writable = True
+                log.info("plsi %s, %s kernels, %d rank(s)", __version__, kernels.variant, group.size)
+                yield job
+        except (Exception, KeyboardInterrupt, Stopped) as error:
+            ending = error
+        job.seconds["total"] = round(time.monotonic() - began, 3)
+        peaks = group.collect(peak_memory())
+        if writable:
+            _write_summary(args, job, ending, peaks)
+        if isinstance(ending, Stopped) and job.leads:
+            (log.info if args.log else note)("stopped by a signal; run the same command again to resume")
+        if ending:
+            raise ending if job.leads or isinstance(ending, Stopped) else SystemExit(1)

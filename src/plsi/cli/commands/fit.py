@@ -1,0 +1,131 @@
+import argparse
+import os
+from typing import Any
+
+from plsi.cli.batch import add_batch, batch_job
+from plsi.cli.common import add_json, add_seed, add_threads, print_json
+from plsi.errors import InputError
+from plsi.io.files import check_writable
+from plsi.loading import load
+from plsi.matrix.files import READING_BYTES, read_counts, read_labels, size_of
+from plsi.model.factors import write_factors
+from plsi.model.fitted import Model
+from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered, memory_for
+from plsi.model.training import Settings
+from plsi.runtime.memory import format_bytes
+
+_PYTHON_BYTES = 100 << 20
+
+
+def beta(text: str) -> float | str:
+    return "auto" if text.lower() == "auto" else float(text)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("counts", metavar="COUNTS", help="SciPy .npz, NumPy .npy, Matrix Market, or the output of plsi pack")
+    add("-k", type=int, required=True, help="the number of latent classes")
+    add("--beta", type=beta, default="auto", help="up to 1; default: auto, chosen by held-out perplexity")
+    add("-o", "--output", required=True, metavar="MODEL")
+    add("--row-labels", metavar="FILE", help="one label a line")
+    add("--col-labels", metavar="FILE", help="one label a line")
+    add("--encoding", help="of the label files (default: UTF-8)")
+    add("--init", metavar="MODEL", help="start from this model")
+    add("--max-iter", type=int, default=MAX_ITER, metavar="N", help=f"default: {MAX_ITER}")
+    add("--tol", type=float, default=TOL, help=f"0 runs exactly --max-iter iterations (default: {TOL})")
+    add("--no-accelerate", dest="accelerate", action="store_false", help="run the textbook iteration")
+    add("--top", type=int, default=0, metavar="N", help="print each class's N most probable columns")
+    add("--factors", metavar="FOLDER", help="also write the factors there, as labelled TSV tables")
+    add_seed(parser)
+    add_threads(parser)
+    add_json(parser)
+    add_batch(parser, "FILE").add_argument("--dry-run", action="store_true", help="print the memory needed")
+
+
+def _dry_run(args: argparse.Namespace, settings: Settings, ranks: int) -> None:
+    (rows, columns), nnz, packed = size_of(args.counts)
+    held = 0 if packed else nnz // ranks
+    fitting = 8 * held + memory_for((-(-rows // ranks), columns), held, settings)
+    gathering = 12 * rows * settings.k if ranks > 1 else 0
+    need = _PYTHON_BYTES + max(READING_BYTES * held, fitting) + gathering
+    scratch = (14 if settings.beta == "auto" else 8) * (nnz // ranks) if packed else 0
+    if args.json:
+        print_json(
+            {"rows": rows, "columns": columns, "nnz": nnz, "memory_bytes": need, "scratch_bytes": scratch}
+        )
+        return
+    print(f"{rows:,} rows x {columns:,} columns, {nnz:,} non-zeros, k={settings.k}")
+    print(f"memory: {format_bytes(need)}" + (f" on each of {ranks} ranks" if ranks > 1 else ""))
+    if scratch:
+        print(f"temporary files in TMPDIR: {format_bytes(scratch)}")
+
+
+def _check_outputs(args: argparse.Namespace, inputs: list[str]) -> None:
+    outputs = [path for path in (args.output, args.checkpoint, args.summary, args.factors) if path]
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise InputError(f"two outputs have the same name: {', '.join(outputs)}")
+    check_writable(args.output, *inputs)
+    if args.factors and not args.dry_run:
+        os.makedirs(args.factors, exist_ok=True)
+        check_writable(os.path.join(args.factors, "classes.tsv"), *inputs)
+
+
+def _describe(model: Model, top: int) -> dict[str, Any]:
+    result = {
+        name: getattr(model, name) for name in ("shape", "k", "beta", "beta_search", "n_iter", "converged")
+    }
+    result["objective"] = float(model.history[-1])
+    if top > 0:
+        result["classes"] = [model.top_columns(z, top) for z in range(model.k)]
+    return result
+
+
+def run(args: argparse.Namespace) -> None:
+    inputs = [path for path in (args.counts, args.row_labels, args.col_labels) if path]
+    with batch_job(args, *inputs) as job:
+        group = job.group
+        init = load(args.init, kinds=("model",)) if args.init else None
+        options = {
+            name: getattr(args, name) for name in ("k", "beta", "seed", "max_iter", "tol", "accelerate")
+        }
+        settings = check_settings(**options, init=init)
+        if job.leads:
+            _check_outputs(args, inputs)
+        if args.dry_run:
+            return _dry_run(args, settings, group.size) if job.leads else None
+        group.collect(None)  # no rank starts on work that could not be saved
+        with job.stage("read"):
+            counts = read_counts(args.counts, group.rank, group.size)
+            shape = int(group.total(counts.shape[0])), counts.n_columns
+            labels = [
+                read_labels(path, count, axis, args.encoding) if path and job.leads else None
+                for path, count, axis in zip(
+                    (args.row_labels, args.col_labels), shape, ("row", "column"), strict=True
+                )
+            ]
+        with job.stage("fit"):
+            model = fit(
+                counts,
+                **options,
+                init=init,
+                n_threads=args.threads,
+                progress=job.progress,
+                checkpoint=args.checkpoint,
+                checkpoint_interval=args.checkpoint_interval,
+                comm=job.comm,
+                gather=False,
+            )
+            model = gathered(model, group, everywhere=False)
+        if job.leads:
+            model.row_labels, model.col_labels = labels
+            with job.stage("write"):
+                model.save(args.output)
+                if args.factors:
+                    write_factors(model, args.factors)
+            job.result = _describe(model, args.top)
+            if args.json:
+                print_json(job.result)
+            else:
+                print(f"{args.output}: {repr(model)[1:-1].partition(': ')[2]}")
+                for z, columns in enumerate(job.result.get("classes", ())):
+                    print(f"{z}\t{model.p_z[z]:.4f}\t{', '.join(str(label) for label, _ in columns)}")

@@ -1,0 +1,29 @@
+import argparse
+
+from plsi.cli.common import add_threads
+from plsi.errors import InputError
+from plsi.io.files import check_writable
+from plsi.loading import load
+from plsi.matrix.files import read_counts, read_labels
+from plsi.model.factors import write_mixtures
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("counts", metavar="COUNTS", help="new rows, with the columns of the model's counts")
+    parser.add_argument("-o", "--output", required=True, help="P(z|row) as .npy, or as a table if it is .tsv")
+    parser.add_argument("--row-labels", metavar="FILE", help="one label a line, for the table")
+    parser.add_argument("--encoding", help="of the label file (default: UTF-8)")
+    add_threads(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    check_writable(args.output, args.model, args.counts, args.row_labels or args.counts)
+    model = load(args.model, kinds=("model",))
+    counts = read_counts(args.counts)
+    labels = args.row_labels and read_labels(args.row_labels, counts.shape[0], "row", args.encoding)
+    try:
+        mixtures = model.transform(counts, n_threads=args.threads)
+    except InputError as error:
+        raise InputError(f"{args.counts}: {error}") from error
+    write_mixtures(args.output, mixtures, labels, "row")
