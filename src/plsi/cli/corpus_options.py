@@ -1,0 +1,53 @@
+"""The arguments of every command that takes a corpus."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from plsi.corpus import Corpus
+
+
+def add_corpus(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "corpus",
+        nargs="+",
+        metavar="CORPUS",
+        help="files or folders of text, JSON Lines or CoNLL-U, plain or compressed; - is standard input",
+    )
+    reading = parser.add_argument_group("reading the corpus")
+    reading.add_argument("--encoding", help="default: UTF-8")
+    reading.add_argument(
+        "--field", default="text", help="of a JSON record that holds its text (default: text)"
+    )
+    reading.add_argument(
+        "--input-format",
+        choices=("text", "jsonl", "conllu", "triples"),
+        help="default: by each file's suffix",
+    )
+    parsing = parser.add_argument_group("parsing raw text (parses are kept in $PLSI_CACHE or ~/.cache/plsi)")
+    parsing.add_argument("--parser", choices=("stanza", "spacy"), help="default: stanza")
+    parsing.add_argument("--lang", help="a language code (default: the model's, or en)")
+    parsing.add_argument("--model", metavar="NAME_OR_DIR", help="default: the parser's own for the language")
+    parsing.add_argument("--gpu", action="store_true", help="parse on the GPU, in one process")
+    parsing.add_argument("--processes", type=int, metavar="N", help="default: one for each CPU of the job")
+    parsing.add_argument(
+        "--no-language-check", action="store_true", help="parse even what is plainly in another language"
+    )
+
+
+def corpus_from(args: argparse.Namespace) -> "Corpus":
+    from plsi.corpus import Corpus
+
+    return Corpus(
+        [Path(name) for name in args.corpus],
+        lang=args.lang,
+        parser=args.parser,
+        model=args.model,
+        encoding=args.encoding,
+        field=args.field,
+        input_format=args.input_format,
+        gpu=args.gpu,
+        check_language=not args.no_language_check,
+        n_processes=getattr(args, "threads", None) if args.processes is None else args.processes,
+    )

@@ -1,0 +1,246 @@
+"""Scan CoNLL-U into integer arrays.
+
+The five columns from FORM to FEATS repeat together, so they are looked up as one string: a word line
+costs two hash probes, and Python sees only what has not been met before.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memchr, memcmp, memcpy
+
+import numpy as np
+
+cdef enum:
+    SHORTEST_LINE = 11  # an ID, nine tabs and a line end
+    ROOT = -1
+    NO_HEAD = -2
+    LARGE = 100000000
+
+cdef enum:  # the rows of the array that Scanner.scan fills
+    FORM, LEMMA, UPOS, FLAGS, RELATION, HEAD, LINE, VISIT, N_ROWS
+
+ctypedef const char* Text
+
+cdef struct Entry:
+    Text text  # NULL in a free slot
+    uint32_t length
+    uint32_t hash
+    int values[4]
+
+
+class BadLine(Exception):
+    """Its arguments are the index of a line within the scanned bytes, and what is wrong there."""
+
+
+cdef inline uint32_t _hash(Text text, Py_ssize_t length) noexcept nogil:
+    cdef uint64_t h = length, word = 0
+    cdef Py_ssize_t i = 0
+    while i + 8 < length:
+        memcpy(&word, text + i, 8)
+        h = (h ^ word) * 0x9E3779B97F4A7C15ULL
+        h ^= h >> 29
+        i += 8
+    if length >= 8:
+        memcpy(&word, text + length - 8, 8)
+    else:
+        for i in range(length):
+            word = word << 8 | <unsigned char> text[i]
+    return ((h ^ word) * 0xD6E8FEB86659FD93ULL) >> 32
+
+
+cdef class _Memo:
+    """Remember the integers (up to four) that a Python function makes of a piece of a line."""
+
+    cdef object function, table
+    cdef list texts  # owns what the entries point to
+    cdef Entry* entries
+    cdef uint32_t mask
+
+    def __cinit__(self, function):
+        self.function = function
+        self.texts = []
+        self._allocate(256)
+
+    cdef _allocate(self, Py_ssize_t size):
+        cdef unsigned char[::1] view = np.zeros(size * sizeof(Entry), np.uint8)
+        self.table = view.base
+        self.entries = <Entry*> &view[0]
+        self.mask = size - 1
+
+    cdef Entry* _free_slot(self, uint32_t hash) noexcept:
+        while self.entries[hash & self.mask].text:
+            hash += 1
+        return self.entries + (hash & self.mask)
+
+    cdef Entry* _learn(self, Text text, Py_ssize_t length, uint32_t hash) except NULL:
+        cdef bytes owned = text[:length]
+        cdef tuple values = self.function(owned.decode())
+        cdef Entry* old = self.entries
+        cdef Py_ssize_t i, size = <Py_ssize_t> self.mask + 1
+        if 2 * len(self.texts) > size:
+            kept = self.table  # alive until its entries have moved
+            self._allocate(2 * size)
+            for i in range(size):
+                if old[i].text:
+                    self._free_slot(old[i].hash)[0] = old[i]
+        self.texts.append(owned)
+        cdef Entry* entry = self._free_slot(hash)
+        for i in range(min(len(values), 4)):
+            entry.values[i] = values[i]
+        entry.text, entry.length, entry.hash = owned, length, hash
+        return entry
+
+    cdef inline Entry* get(self, Text text, Py_ssize_t length) except NULL:
+        cdef uint32_t hash = _hash(text, length), at = hash
+        cdef Entry* entry = self.entries + (at & self.mask)
+        while entry.text:
+            if entry.hash == hash and entry.length == length and memcmp(entry.text, text, length) == 0:
+                return entry
+            at += 1
+            entry = self.entries + (at & self.mask)
+        return self._learn(text, length, hash)
+
+
+cdef inline Text _tab_before(Text at, Text first) noexcept nogil:
+    """The last tab before `at`; `first` is a tab, at which the search ends."""
+    if at > first:
+        at -= 1
+    while at[0] != b"\t":
+        at -= 1
+    return at
+
+
+cdef inline Text _digits(Text at, int* value) noexcept nogil:
+    cdef int number = 0
+    while b"0" <= at[0] <= b"9":
+        number = 10 * min(number, LARGE) + (at[0] - 48)
+        at += 1
+    value[0] = number
+    return at
+
+
+cdef _bad_line(Text start, Text end, int line, str cause):
+    """`cause`, unless the line has a more basic fault."""
+    columns = start[:end - start].count(b"\t") + 1
+    if columns != 10:
+        cause = f"a CoNLL-U line has 10 columns with tabs between them, and this one has {columns}"
+    return BadLine(line, cause)
+
+
+cdef bint _link(int[:, ::1] words, int start, int end) except -1:
+    """Check the heads of a sentence, make them indices into the batch, and say whether it has a tree."""
+    cdef int* head = &words[HEAD, 0]
+    cdef int* visit = &words[VISIT, 0]
+    cdef bint tree = head[start] != NO_HEAD
+    cdef int i, at
+    for i in range(start, end):
+        if (head[i] != NO_HEAD) != tree:
+            at = i if tree else start
+            raise BadLine(words[LINE, at], "this word has no HEAD, though others in its sentence have one")
+        if head[i] > end - start:
+            raise BadLine(words[LINE, i], f"HEAD is out of range: the sentence has {end - start} words")
+        head[i] = start + head[i] - 1 if head[i] > 0 else ROOT
+        visit[i] = -1
+    for i in range(start, end):
+        at = i
+        while at != ROOT and visit[at] < 0:
+            visit[at] = i
+            at = head[at]
+        if at != ROOT and visit[at] == i:
+            raise BadLine(words[LINE, at], "the HEADs form a cycle through this word")
+    return tree
+
+
+cdef class Scanner:
+    """`describe` turns "FORM ... FEATS" into (form, lemma, upos, flags), and `relate` a DEPREL into (code,)."""
+
+    cdef _Memo types, relations
+
+    def __cinit__(self, describe, relate):
+        self.types = _Memo(describe)
+        self.relations = _Memo(relate)
+
+    def scan(self, bytes data):
+        """Read the sentences of `data` that are complete.
+
+        Returns their words as the rows (form, lemma, upos, flags, relation, head); the first word and the
+        first byte of each sentence and of what is left unread; the number of sentences with a tree;
+        (sentence, comment) for each comment that begins a document; and the number of lines read.
+        """
+        cdef Py_ssize_t capacity = len(data) // SHORTEST_LINE + 2
+        words_array = np.empty((N_ROWS, capacity), np.int32)
+        starts_array = np.empty(capacity, np.int32)
+        offsets_array = np.empty(capacity, np.int64)
+        cdef int[:, ::1] words = words_array
+        cdef int[::1] starts = starts_array
+        cdef int64_t[::1] offsets = offsets_array
+        cdef list documents = []
+        cdef Text base = data
+        cdef Text stop = base + len(data)
+        cdef Text start
+        cdef Text end = base - 1
+        cdef Text after_word = base
+        cdef Text at, first, before_head, before_relation, before_deps
+        cdef Entry* entry
+        cdef int n = 0, n_sentences = 0, n_trees = 0, line = -1, lines_read = 0, number
+        cdef bint blank
+        document = None
+        starts[0] = offsets[0] = 0
+
+        while True:
+            start = end + 1
+            end = <Text> memchr(start, b"\n", stop - start)
+            if end == NULL:
+                break
+            line += 1
+            at = start
+            while at[0] == b" " or at[0] == b"\t":
+                at += 1
+            if at[0] == b"#":
+                at += 1 + (at[1] == b" ")
+                if end - at >= 6 and memcmp(at, b"newdoc", 6) == 0:
+                    document = at[6:end - at].decode()
+                continue
+            first = _digits(at, &number)
+            blank = first == at and (at == end or start[:end - start].decode().isspace())
+            # Where `cat` has joined files, only the first word of the next sentence shows the end.
+            if n > starts[n_sentences] and (blank or (number == 1 and first[0] != b".")):
+                n_trees += _link(words, starts[n_sentences], n)
+                n_sentences += 1
+                starts[n_sentences] = n
+                offsets[n_sentences] = after_word - base
+                lines_read = words[LINE, n - 1] + 1
+            if blank or (first > at and (first[0] == b"-" or first[0] == b".") and b"0" <= first[1] <= b"9"):
+                continue  # the range of a multi-word token, or an empty node
+            if first[0] != b"\t" or number != n - starts[n_sentences] + 1:
+                raise _bad_line(start, end, line, f"the ID should be {n - starts[n_sentences] + 1}")
+            if number == 1 and document is not None:
+                documents.append((n_sentences, document))
+                document = None
+
+            before_deps = _tab_before(_tab_before(end, first), first)
+            before_relation = _tab_before(before_deps, first)
+            before_head = _tab_before(before_relation, first)
+            try:
+                entry = self.types.get(first + 1, max(before_head - first - 1, 0))
+            except ValueError as error:
+                raise _bad_line(start, end, line, str(error)) from None
+            words[FORM, n], words[LEMMA, n] = entry.values[0], entry.values[1]
+            words[UPOS, n], words[FLAGS, n] = entry.values[2], entry.values[3]
+            entry = self.relations.get(before_relation + 1, before_deps - before_relation - 1)
+            words[RELATION, n] = entry.values[0]
+            if before_relation - before_head == 2 and before_head[1] == b"_":
+                number = NO_HEAD
+            elif _digits(before_head + 1, &number) != before_relation or before_relation - before_head < 2:
+                raise BadLine(line, "HEAD must be the ID of a word, or 0 for the root")
+            words[HEAD, n], words[LINE, n] = number, line
+            after_word = end + 1
+            n += 1
+
+        return (
+            words_array[:LINE, :starts[n_sentences]].copy(),
+            starts_array[:n_sentences + 1].copy(),
+            offsets_array[:n_sentences + 1].copy(),
+            n_trees,
+            [found for found in documents if found[0] < n_sentences],
+            lines_read,
+        )

@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Counter:
+    def add(
+        self,
+        keys: NDArray[np.int64],
+        counts: NDArray[np.int64] | None = None,
+        values: NDArray[np.int64] | None = None,
+    ) -> None: ...
+    def number(self, keys: NDArray[np.int64]) -> NDArray[np.int64]: ...
+    def items(self) -> NDArray[np.int64]: ...
+    def __len__(self) -> int: ...

@@ -1,0 +1,13 @@
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+class Vocabulary:
+    strings: list[str]
+    ids: dict[str, int]
+    def __init__(self, strings: Iterable[str] = ()) -> None: ...
+    def add(self, string: str) -> int: ...
+    @property
+    def lower(self) -> NDArray[np.int32]: ...
+    def __len__(self) -> int: ...

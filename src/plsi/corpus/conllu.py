@@ -1,0 +1,169 @@
+"""Read CoNLL-U as batches of integer arrays, and find its sentences again."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.corpus._conllu import BadLine, Scanner
+from plsi.corpus._strings import Vocabulary
+from plsi.corpus.annotation import describe, relate
+from plsi.errors import InputError
+from plsi.io.text import composed, read_blocks
+
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+CONTINUED = "# continues the document of the previous shard\n"
+MAX_SENTENCE_BYTES = 1 << 24
+
+_PLUS_HEADER = re.compile(r"^#[ \t]*global\.columns[ \t]*=(.*)", re.MULTILINE)
+_TEXT_COMMENT = re.compile(rb"(?:\n|#[^\n]*\n)*?# ?text ?= ?([^\n]+)\n(?:#[^\n]*\n)*1[\t-]")
+
+
+class ConlluFile(NamedTuple):
+    """A file of sentences: the user's own, or a parse in the cache."""
+
+    path: str
+    name: str  # for messages, and for documents without an id
+    encoding: str | None = None
+    document_ids: tuple[str, ...] = ()  # for a cached parse, which only numbers its documents
+    owner: object = None  # a temporary folder, which lasts while its files are referred to
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Whole sentences of one file, with an array entry for each word. Strings are ids of the vocabulary."""
+
+    form: NDArray[np.int32]
+    lemma: NDArray[np.int32]
+    word: NDArray[np.int32]  # the lemma in lower case
+    upos: NDArray[np.uint8]  # indices into UPOS
+    flags: NDArray[np.int32]
+    relation: NDArray[np.int32]
+    head: NDArray[np.int32]  # a position in the batch; -1 for a root, and where there is no tree
+    sentence_starts: NDArray[np.int32]  # with the end of the last one
+    document_starts: NDArray[np.int32]  # words before the first belong to the previous batch's document
+    document_ids: list[str]
+    n_trees: int
+    file: ConlluFile
+    offsets: NDArray[np.int64]  # of each sentence in the file, for `sentence_texts`; with the end
+
+
+def _standard_columns(file: ConlluFile, blocks: Iterable[str]) -> Iterator[str]:
+    """Rewrite CoNLL-U Plus, line for line, in the ten usual columns."""
+    names = list(COLUMNS)
+    rest, number = "", 0
+    for block in chain(blocks, ["\n"]):
+        *lines, rest = (rest + block).split("\n")
+        for index, line in enumerate(lines):
+            number += 1
+            if header := _PLUS_HEADER.match(line):
+                names = header[1].upper().split()
+                if not {"ID", "FORM"} <= set(names):
+                    raise InputError(f"{file.name}, line {number:,}: global.columns must have ID and FORM")
+            elif line.strip() and not line.startswith("#"):
+                cells = line.split("\t")
+                if len(cells) != len(names):
+                    raise InputError(
+                        f"{file.name}, line {number:,}: {len(cells)} columns, but the header has {len(names)}"
+                    )
+                named = dict(zip(names, cells, strict=True))
+                lines[index] = "\t".join(named.get(name, "_") for name in COLUMNS)
+        if len(rest) > MAX_SENTENCE_BYTES:
+            raise InputError(f"{file.name}, line {number + 1:,}: too long for a line of CoNLL-U")
+        yield "\n".join([*lines, ""])
+
+
+def _blocks(file: ConlluFile) -> Iterator[bytes]:
+    blocks = read_blocks(file.path, file.encoding)
+    first = next(blocks, "")
+    blocks = chain([first], blocks)
+    if _PLUS_HEADER.search(first, 0, 4096):
+        blocks = _standard_columns(file, blocks)
+    return chain(map(str.encode, blocks), [b"\n\n"])
+
+
+def _document_id(file: ConlluFile, comment: str) -> str:
+    name = comment.partition("=")[2].strip()
+    return file.document_ids[int(name)] if file.document_ids and name else name or file.name
+
+
+class Reader:
+    """Reads files into batches that share one vocabulary."""
+
+    def __init__(self) -> None:
+        self.vocabulary = Vocabulary()
+        self._scanner = Scanner(partial(describe, self.vocabulary), relate)
+
+    def batches(self, file: ConlluFile) -> Iterator[Batch]:
+        unread, offset, line = b"", 0, 1
+        for block in _blocks(file):
+            data = unread + block
+            try:
+                words, starts, offsets, n_trees, documents, n_lines = self._scanner.scan(data)
+            except BadLine as error:
+                raise InputError(f"{file.name}, line {line + error.args[0]:,}: {error.args[1]}") from None
+            unread = data[offsets[-1] :]
+            line += n_lines
+            if len(unread) > MAX_SENTENCE_BYTES:
+                raise InputError(f"{file.name}, line {line:,}: no sentence ends in the next 16 MiB")
+            if len(starts) == 1:
+                continue
+            if not (offset or (documents and documents[0][0] == 0) or data.startswith(CONTINUED.encode())):
+                documents.insert(0, (0, ""))
+            form, lemma, upos, flags, relation, head = words
+            yield Batch(
+                form=form,
+                lemma=lemma,
+                word=self.vocabulary.lower.take(lemma),
+                upos=upos.astype(np.uint8),
+                flags=flags,
+                relation=relation,
+                head=head,
+                sentence_starts=starts,
+                document_starts=starts[[sentence for sentence, _ in documents]],
+                document_ids=[_document_id(file, comment) for _, comment in documents],
+                n_trees=n_trees,
+                file=file,
+                offsets=offsets + offset,
+            )
+            offset += int(offsets[-1])
+
+
+def _text_of_words(data: bytes, start: int) -> str | None:
+    """Spell out the sentence that begins at `start`; None if `data` ends before it does."""
+    pieces: list[str] = []
+    spelled = last = 0  # the last ID that a token covers, and the last ID of a word
+    while (end := data.find(b"\n", start)) >= 0:
+        line, start = data[start:end].decode().lstrip(), end + 1
+        cells = line.split("\t")
+        first, _, through = cells[0].partition("-")
+        if last and (not line or first == "1"):
+            return "".join(pieces).strip()
+        if first.isdecimal() and len(cells) == len(COLUMNS):
+            last = last if through else int(first)
+            if int(first) > spelled:
+                pieces += cells[1], "" if "SpaceAfter=No" in cells[9] else " "
+                spelled = int(through if through.isdecimal() else first)
+    return None
+
+
+def sentence_texts(file: ConlluFile, offsets: Iterable[int]) -> Iterator[str]:
+    """The text of the sentences at `offsets`, which ascend."""
+    blocks = _blocks(file)
+    data, base = b"", 0
+    for offset in offsets:
+        while True:
+            comment = _TEXT_COMMENT.match(data, offset - base)
+            text = comment[1].decode().strip() if comment else _text_of_words(data, offset - base)
+            if text is not None:
+                yield composed(text)
+                break
+            if (block := next(blocks, None)) is None:
+                raise InputError(f"{file.name}: has changed since it was counted")
+            used = min(offset - base, len(data))
+            data, base = data[used:] + block, base + used

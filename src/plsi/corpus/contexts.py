@@ -1,0 +1,37 @@
+"""The kinds of context that a noun can have, and the names by which people read them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from plsi.corpus._rules import Link
+from plsi.errors import InputError
+
+
+class Relation(NamedTuple):
+    name: str
+    kind: str
+    label: str  # "_" stands for the noun
+
+
+RELATIONS = {
+    Link.GOVERNING_VERB: Relation("verb", "verb", "{0} {1}"),
+    Link.MODIFYING_ADJECTIVE: Relation("adjective", "adjective", "{0} _ (adjective)"),
+    Link.COMPOUND_HEAD: Relation("compound_head", "compound", "_ {0} (compound)"),
+    Link.COMPOUND_MODIFIER: Relation("compound_modifier", "compound", "{0} _ (compound)"),
+    Link.POSSESSED: Relation("possessed", "possessive", "_'s {0} (possessive)"),
+    Link.POSSESSOR: Relation("possessor", "possessive", "{0}'s _ (possessive)"),
+    Link.CONJUNCT: Relation("conjunct", "conjunct", "_ and {0} (conjunct)"),
+    Link.APPOSITION: Relation("apposition", "apposition", "_, {0} (apposition)"),
+    Link.PREPOSITION_HEAD: Relation("preposition_head", "preposition", "{0} {1} _ (preposition)"),
+    Link.PREPOSITION_OBJECT: Relation("preposition_object", "preposition", "_ {1} {0} (preposition)"),
+    Link.PREDICATE: Relation("predicate", "predicate", "_ is {0} (predicate)"),
+}
+KINDS = tuple(dict.fromkeys(relation.kind for relation in RELATIONS.values()))
+
+
+def links_of(kinds: str | Iterable[str]) -> list[int]:
+    """The links that make up `kinds`."""
+    chosen = [kinds] if isinstance(kinds, str) else list(kinds)
+    if not chosen or not all(kind in KINDS for kind in chosen):
+        raise InputError(f"kinds must be some of {', '.join(KINDS)}, not {chosen}")
+    return [link for link, relation in RELATIONS.items() if relation.kind in chosen]

@@ -1,0 +1,36 @@
+"""Notice text that is plainly not in the chosen language."""
+
+import math
+from collections.abc import Iterator
+
+from plsi.errors import import_extra
+
+LONG_ENOUGH = 200  # bytes for a paragraph to be judged alone; shorter ones are judged together
+SAMPLE = 2000  # characters
+# The lead in log-likelihood that another language needs, over the square root of the length in bytes.
+MARGIN = 6.0
+_CODES = {"nb": "no"}
+
+
+class LanguageCheck:
+    def __init__(self, lang: str, extra: str) -> None:
+        self._rank = import_extra("py3langid", extra).rank
+        self._lang = _CODES.get(lang, lang.partition("-")[0])
+        self._known = self._lang in dict(self._rank("the first call loads the model"))
+
+    def other_language(self, text: str) -> str | None:
+        """The code of the language of `text`, if it is plainly another one."""
+        sample = text[:SAMPLE].lower()
+        if not self._known or 2 * sum(map(str.isalpha, sample)) < len(sample):  # tables have no language
+            return None
+        ranking = self._rank(sample)
+        best, score = ranking[0]
+        lead = score - dict(ranking)[self._lang]
+        return best if lead > MARGIN * math.sqrt(len(sample.encode())) and best != "zxx" else None
+
+    def foreign(self, paragraphs: list[str]) -> Iterator[str | None]:
+        """For each paragraph of a document, the other language that it is in, or None."""
+        short = " ".join(one for one in paragraphs if len(one.encode()) < LONG_ENOUGH)
+        of_short = self.other_language(short) if short else None
+        for paragraph in paragraphs:
+            yield of_short if len(paragraph.encode()) < LONG_ENOUGH else self.other_language(paragraph)

@@ -1,0 +1,189 @@
+"""A corpus: its files, how to parse those that need it, and the stream of its words."""
+
+import json
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from plsi.corpus.conllu import Batch, ConlluFile, Reader
+from plsi.corpus.paragraphs import Piece, Skipped, pieces
+from plsi.corpus.parsers.choice import ParserChoice
+from plsi.corpus.sources import RAW, SHARD_NAME, Source, find_sources
+from plsi.errors import InputError, PlsiWarning, whole_number
+from plsi.io.files import StrPath
+from plsi.io.text import COMPRESSIONS
+from plsi.runtime.progress import progress_bar
+from plsi.runtime.threads import usable_cpus
+
+if TYPE_CHECKING:
+    from plsi.corpus._strings import Vocabulary
+
+PARSER_COMMENT = "# parsed_by = "
+
+
+def report_empty(empty: list[str], *, nothing_left: bool) -> None:
+    if empty:
+        others = f", like {len(empty) - 1:,} more" if len(empty) > 1 else ""
+        message = f"{empty[0]}: the file is empty{others}"
+        if nothing_left:
+            raise InputError(message)
+        warnings.warn(message, PlsiWarning, stacklevel=3)
+
+
+class Corpus:
+    """Files, folders, texts or parsed documents, to be read any number of times (docs/corpus.md).
+
+    Given a Corpus and no options, this returns that same Corpus.
+    """
+
+    def __new__(cls, source: Any, **options: Any) -> "Corpus":
+        if not isinstance(source, Corpus):
+            return super().__new__(cls)
+        if given := [name for name, value in options.items() if value is not None and name != "progress"]:
+            raise InputError(f"a Corpus has its own options; give {', '.join(given)} where it is made")
+        return source
+
+    def __init__(
+        self,
+        source: Any,
+        *,
+        lang: str | None = None,
+        parser: str | None = None,
+        model: StrPath | None = None,
+        encoding: str | None = None,
+        field: str = "text",
+        input_format: str | None = None,
+        gpu: bool = False,
+        check_language: bool = True,
+        n_processes: int | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        if source is self:
+            return
+        model = os.fspath(model) if model else None
+        self.choice = ParserChoice.of(parser, lang, model, gpu, check_language)
+        self.n_processes = whole_number(
+            "n_processes", usable_cpus() if n_processes is None else n_processes, 1
+        )
+        self.progress = progress
+        self.sources = find_sources(source, input_format, encoding, field)
+        self._given = {"lang": lang, "parser": parser, "model": model}
+        self._reader = Reader()
+        self._parses: dict[bool, dict[str, list[ConlluFile]]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self.sources):,} files: {self.sources[0].name}, ...>"
+
+    @property
+    def files(self) -> list[str]:
+        return [source.path for source in self.sources]
+
+    @property
+    def vocabulary(self) -> "Vocabulary":
+        """The strings behind the ids of the batches. It grows while they are read."""
+        return self._reader.vocabulary
+
+    @property
+    def description(self) -> dict[str, str | None]:
+        """The language, the parser and its model; None for what a parsed corpus does not tell."""
+        if any(source.format in RAW for source in self.sources):
+            return {name: getattr(self.choice, name) for name in self._given}
+        recorded = {}
+        if SHARD_NAME.fullmatch(os.path.basename(self.sources[0].path)):
+            with open(self.sources[0].path, encoding="utf-8", errors="replace") as file:
+                for line in (file.readline(), file.readline()):
+                    if line.startswith(PARSER_COMMENT):
+                        recorded = json.loads(line.removeprefix(PARSER_COMMENT))
+        if self._given["parser"] not in (None, recorded.get("parser")):
+            recorded.pop("model", None)
+        return {name: given or recorded.get(name) for name, given in self._given.items()}
+
+    def parse(
+        self,
+        finished: Callable[[Piece, Path], None],
+        *,
+        trees: bool,
+        wanted: Callable[[Piece, Skipped], bool] = lambda piece, skipped: True,
+    ) -> tuple[int, Skipped]:
+        """Hand each `wanted` piece of the raw text, with its file in the cache, to `finished`.
+
+        Returns how many had to be parsed, and what was skipped.
+        """
+        from plsi.corpus.parsing import Parser, note_skipped
+
+        raw = [source for source in self.sources if source.format in RAW]
+        skipped, empty = Skipped(), []
+        anything = len(raw) < len(self.sources)
+
+        def stream() -> Iterator[Piece]:
+            nonlocal anything
+            for source in raw:
+                before, piece = sum(skipped.characters.values()), None
+                for piece in pieces(source, skipped):
+                    if wanted(piece, skipped):
+                        yield piece
+                    else:
+                        anything = True
+                        bar.update(piece.size)
+                if piece is None and before == sum(skipped.characters.values()):
+                    empty.append(source.name)
+
+        def finish(piece: Piece, path: Path) -> None:
+            nonlocal anything
+            if note_skipped(path, piece, skipped):
+                anything = True
+                finished(piece, path)
+            bar.update(piece.size)
+
+        parser = Parser(self.choice, trees=trees, n_processes=self.n_processes)
+        with progress_bar(self.progress, "parsing", _size(raw), unit="B", unit_scale=True) as bar:
+            parser.run(stream(), finish)
+        skipped.report(nothing_left=not anything)
+        report_empty(empty, nothing_left=not anything)
+        return parser.n_parsed, skipped
+
+    def _parsed(self, trees: bool) -> dict[str, list[ConlluFile]]:
+        """The cached parses of each file of raw text."""
+        trees = trees or True in self._parses
+        if trees not in self._parses:
+            found: dict[str, list[ConlluFile]] = {}
+
+            def add(piece: Piece, path: Path) -> None:
+                file = ConlluFile(str(path), str(path), None, tuple(piece.document_ids))
+                found.setdefault(piece.source.path, []).append(file)
+
+            if any(source.format in RAW for source in self.sources):
+                self.parse(add, trees=trees)
+            self._parses[trees] = found
+        return self._parses[trees]
+
+    def batches(self, *, trees: bool = False) -> Iterator[Batch]:
+        """The words of the corpus, in order. Raw text gets trees only if they are asked for or cached."""
+        parses = self._parsed(trees)
+        files: list[ConlluFile] = []
+        for source in self.sources:
+            if source.format == "conllu":
+                files.append(ConlluFile(source.path, source.name, source.encoding, owner=source.owner))
+            files += parses.get(source.path, [])
+        empty = []
+        with progress_bar(self.progress, "reading", _size(files), unit="B", unit_scale=True) as bar:
+            for file in files:
+                batch = None
+                for batch in self._reader.batches(file):
+                    bar.update(int(batch.offsets[-1] - batch.offsets[0]))
+                    yield batch
+                if batch is None:
+                    empty.append(file.name)
+        report_empty(empty, nothing_left=len(empty) == len(self.sources) == len(files))
+
+
+def _size(files: Iterable[Source | ConlluFile]) -> int | None:
+    """The bytes to be read, unless compression hides them."""
+    paths = [file.path for file in files]
+    return (
+        None
+        if any(path.endswith(tuple(COMPRESSIONS)) for path in paths)
+        else sum(map(os.path.getsize, paths))
+    )

@@ -1,0 +1,203 @@
+"""Small tables as people save them: any separator, with or without a header, titles and empty rows."""
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import IO, NamedTuple
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath
+from plsi.io.text import read_lines
+
+SEPARATORS = ("\t", ";", ",", "|", " ")
+_SAMPLE_LINES = 40
+_FORMULA = re.compile(r"'*[=+\-@]")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’ \xa0\u202f])\d{3}(\1\d{3})*")
+
+Lines = Iterable[tuple[int, str]]
+
+
+class Column(NamedTuple):
+    """A wanted column. Without a header, columns are taken in the order in which they are asked for."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    numeric: bool = False
+    optional: bool = False
+
+
+class _Layout(NamedTuple):
+    path: StrPath
+    separator: str
+    positions: dict[str, int]
+    header_line: int  # the rows begin after this line
+    width: int
+
+
+class Row:
+    """One row, whose cells are text until they are asked for as numbers."""
+
+    __slots__ = ("_cells", "_layout", "line")
+
+    def __init__(self, layout: _Layout, line: int, cells: list[str]) -> None:
+        self._layout = layout
+        self._cells = cells
+        self.line = line
+
+    def __getitem__(self, name: str) -> str:
+        position = self._layout.positions.get(name, len(self._cells))
+        cell = self._cells[position] if position < len(self._cells) else ""
+        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self._layout.path}, line {self.line:,}: {cause}")
+
+    def number(self, name: str) -> float:
+        """A finite number, with a decimal point or a decimal comma."""
+        cell = self[name].replace("−", "-")
+        if not _NUMBER.fullmatch(cell) or not math.isfinite(value := float(cell.replace(",", "."))):
+            raise self.error(f"the {name} must be a number, not {cell!r}")
+        # Spreadsheets separate by semicolons just where the comma is the decimal mark.
+        if "," in cell and self._layout.separator != ";" and _GROUPED.fullmatch(cell):
+            raise self._ambiguous(name)
+        return value
+
+    def whole(self, name: str) -> int:
+        """A whole number of 0 or more, with or without marks between thousands."""
+        cell = self[name]
+        if cell.isdecimal() and len(cell) < 16:
+            return int(cell)
+        if grouped := _GROUPED.fullmatch(cell):
+            decimal_mark = "," if self._layout.separator == ";" else "."
+            if grouped[1] == decimal_mark and not grouped[2]:
+                raise self._ambiguous(name)
+            value = float(cell.replace(grouped[1], ""))
+        else:
+            value = self.number(name)
+        if not 0 <= value < 1e15 or value % 1:
+            raise self.error(f"the {name} must be a whole number from 0 to 10^15, not {cell!r}")
+        return int(value)
+
+    def _ambiguous(self, name: str) -> InputError:
+        return self.error(
+            f"the {name} {self[name]!r} may have decimals or thousands; "
+            "write it with a decimal point only, and whole numbers with no mark"
+        )
+
+
+def _unquoted(cell: str) -> str:
+    quoted = cell[:1] == '"' and _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell
+
+
+def _rows(path: StrPath, lines: Lines, separator: str) -> Iterator[tuple[int, list[str]]]:
+    if separator in ("\t", " "):
+        # A quote may be a word here, so it never runs on into the next cell.
+        for number, line in lines:
+            yield number, [_unquoted(cell.strip()) for cell in line.split(separator.strip(" ") or None)]
+        return
+    numbers: list[int] = []
+
+    def feed() -> Iterator[str]:
+        for number, line in lines:
+            numbers.append(number)
+            yield line + "\n"
+
+    try:
+        for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+            yield numbers[0], [cell.strip() for cell in cells]
+            numbers.clear()
+    except csv.Error as error:
+        raise InputError(f"{path}, line {numbers[0]:,}: a quoted cell is not closed ({error})") from error
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """The cells of one line, on trial."""
+    try:
+        return next(_rows("", [(0, line)], separator), (0, []))[1]
+    except InputError:
+        return []
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_#-]", "", name).casefold()
+
+
+def _by_header(path: StrPath, sample: Lines, columns: Sequence[Column]) -> _Layout | None:
+    required = [column.name for column in columns if not column.optional]
+    for number, line in sample:
+        for separator in SEPARATORS if len(required) > 1 else SEPARATORS[:-1]:
+            names = [_plain(cell) for cell in _split(line, separator)]
+            positions: dict[str, int] = {}
+            for column in columns:
+                found = [name for name in map(_plain, (column.name, *column.aliases)) if name in names]
+                if found and names.count(found[0]) > 1:
+                    raise InputError(f"{path}, line {number:,}: two columns are named {column.name}")
+                if found:
+                    positions[column.name] = names.index(found[0])
+            if all(name in positions for name in required):
+                return _Layout(path, separator, positions, number, len(names))
+        if len(required) == 1 and " " not in line.strip():
+            break  # no title, but the first word of a list, which may well hold "word" further down
+    return None
+
+
+def _by_position(path: StrPath, sample: list[tuple[int, str]], columns: Sequence[Column]) -> _Layout:
+    needed = sum(not column.optional for column in columns)
+
+    def fits(line: str, separator: str) -> bool:
+        return sum(map(bool, _split(line, separator))) >= max(needed, 2)
+
+    fitting = {one: sum(fits(line, one) for _, line in sample) for one in SEPARATORS}
+    candidates = SEPARATORS if needed > 1 else SEPARATORS[:-1]  # "New York" is one entry of a list
+    separator = next((one for one in candidates if 2 * fitting[one] >= len(sample)), "\t")
+    positions = {column.name: position for position, column in enumerate(columns)}
+    rows = [(number, _split(line, separator)) for number, line in sample]
+    # Comments may stand above the rows, and so may a title that fills one cell.
+    header_line = 0
+    while len(rows) > 1 and needed > 1 and (sum(map(bool, rows[0][1])) < 2 or rows[0][1][0][:2] == "# "):
+        header_line = rows.pop(0)[0]
+    number, cells = rows[0]
+    numbers = [cell for column, cell in zip(columns, cells, strict=False) if column.numeric]
+    if len(rows) > 1 and numbers and not any(re.search(r"^\W*\d|^$", cell) for cell in numbers):
+        header_line = number  # a header in other words than ours
+    return _Layout(path, separator, positions, header_line, max(len(cells), len(columns)))
+
+
+def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Row]:
+    """The rows that are not empty. Each has something in every column that is not optional."""
+    lines = ((number, line) for number, line in read_lines(path, encoding) if line.strip(' \t;,|"\xa0'))
+    sample = list(islice(lines, _SAMPLE_LINES))
+    if not sample:
+        raise InputError(f"{path}: the file is empty")
+    layout = _by_header(path, sample, columns) or _by_position(path, sample, columns)
+    body = chain((entry for entry in sample if entry[0] > layout.header_line), lines)
+    required = [column.name for column in columns if not column.optional]
+    header = next((_split(line, layout.separator) for at, line in sample if at == layout.header_line), None)
+    for number, cells in _rows(path, body, layout.separator):
+        if cells == header:  # tables joined by `cat`
+            continue
+        row = Row(layout, number, cells)
+        if any(cells[layout.width :]):
+            raise row.error(f"{len(cells)} cells in a table of {layout.width} columns; quote any separator")
+        for name in required:
+            if not row[name]:
+                raise row.error(f"no {name}; a row needs {', '.join(required)}")
+        yield row
+
+
+def _escaped(cell: object) -> str:
+    if not isinstance(cell, str):
+        return str(cell)
+    text = re.sub(r"[\t\n\r]", " ", cell)
+    text = "'" + text if _FORMULA.match(text) else text
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+
+
+def write_table(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write tab-separated rows. An apostrophe goes before text that a spreadsheet would run as a formula."""
+    file.writelines("\t".join(map(_escaped, row)) + "\n" for row in chain([header], rows))

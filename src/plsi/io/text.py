@@ -1,0 +1,144 @@
+"""Stream text files, plain or compressed, and say where one goes wrong."""
+
+import codecs
+import io
+import os
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
+from typing import IO, Any
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath, atomic_write
+
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+BLOCK_BYTES = 1 << 20
+MAX_LINE = 1 << 28  # characters; a JSON line may hold a whole book
+BOM = "\ufeff"
+
+
+def format_suffix(path: StrPath) -> str:
+    """The lower-cased suffix under any compression: ".txt" for "A.TXT.gz"."""
+    stem, suffix = os.path.splitext(os.fspath(path).lower())
+    return os.path.splitext(stem)[1] if suffix in COMPRESSIONS else suffix
+
+
+def _compression(path: StrPath) -> Any:
+    module = COMPRESSIONS.get(os.path.splitext(path)[1].lower())
+    return module and import_module(module)
+
+
+def open_bytes(path: StrPath) -> Any:
+    """Open `path` through the compression that its suffix names. "-" is standard input."""
+    if compression := _compression(path):
+        return compression.open(path, "rb")
+    return nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")
+
+
+@contextmanager
+def write_text(path: StrPath) -> Iterator[IO[str]]:
+    """Write UTF-8 atomically, in the compression that the suffix names."""
+    compression = _compression(path)
+    with atomic_write(path, "wb" if compression else "w") as file:
+        if compression:
+            with compression.open(file, "wt", encoding="utf-8", newline="") as packed:
+                yield packed
+        else:
+            yield file
+
+
+def _decoder(encoding: str | None) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding or "utf-8")  # refuses codecs that are not for text, too
+        return codecs.getincrementaldecoder(encoding or "utf-8")()
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}; try utf-8, latin-1, cp1252 or shift_jis") from None
+
+
+def _byte_blocks(path: StrPath) -> Iterator[bytes]:
+    import lzma
+    import zlib
+
+    done = 0
+    with open_bytes(path) as file:
+        try:
+            while block := file.read(BLOCK_BYTES):
+                done += len(block)
+                yield block
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            if getattr(error, "errno", None):
+                raise InputError(f"{path}, byte {done:,}: cannot be read: {error}") from error
+            place = f"after {file.tell():,} unpacked bytes"
+            raise InputError(f"{path}, {place}: the archive is truncated or damaged ({error})") from error
+    yield b""
+
+
+def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
+    """The text in pieces of bounded size, cut anywhere, with LF line ends. "-" is standard input."""
+    import numpy as np
+
+    decoder = _decoder(encoding)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    for block in _byte_blocks(path):
+        state = decoder.getstate()
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            decoder.setstate(state)
+            decoder.errors = "replace"
+            before = decoder.decode(block, final=True).partition("\ufffd")[0]
+            line += newlines.decode(before, final=True).count("\n")
+            if "\0" in before:
+                raise _binary(path, line) from error
+            raise InputError(
+                f"{path}, line {line:,}: the bytes are not {encoding or 'UTF-8'} text; "
+                "if this is a text file, name its encoding (--encoding)"
+            ) from error
+        if "\r" in text or newlines.getstate()[1]:
+            text = newlines.decode(text, final=not block)
+        if "\0" in text:
+            raise _binary(path, line + text.count("\n", 0, text.index("\0")))
+        # NumPy counts bytes ten times faster than str.count does, and CoNLL-U reading waits for this.
+        if len(text) == len(block):
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10)) or text.count("\n")
+        else:
+            line += text.count("\n")
+        if text:
+            yield text.replace(BOM, "")  # also in mid-file, where `cat` leaves them
+
+
+def _binary(path: StrPath, line: int) -> InputError:
+    return InputError(
+        f"{path}, line {line:,}: holds zero bytes, so it is a binary file, or UTF-16 (--encoding utf-16)"
+    )
+
+
+def composed(text: str) -> str:
+    """`text` with accents and letters joined (NFC), so that equal words compare equal."""
+    return unicodedata.normalize("NFC", text)
+
+
+def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
+    """Each line, without its end, and its number from 1."""
+    number = 0
+    begun: list[str] = []
+    for block in read_blocks(path, encoding):
+        *lines, rest = block.split("\n")
+        if lines:
+            lines[0] = "".join([*begun, lines[0]])
+            begun.clear()
+        for line in lines:
+            number += 1
+            yield number, composed(line)
+        begun.append(rest)
+        if sum(map(len, begun)) > MAX_LINE:
+            raise InputError(f"{path}, line {number + 1:,}: longer than {MAX_LINE:,} characters")
+    if any(begun):
+        yield number + 1, composed("".join(begun))
+
+
+def read_text(path: StrPath, encoding: str | None = None) -> str:
+    return composed("".join(read_blocks(path, encoding)))
