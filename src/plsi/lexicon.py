@@ -100,8 +100,11 @@ class Lexicon:
         found = self._folded_ids.get(key)
         return self._folded_aliases.get(key) if found is None and aliases else found
 
-    def index(self, word: str) -> int:
-        """The position of `word`, as `find` gives it, or an `UnknownWord` error that says why not."""
+    def index(self, word: str, scope: str = "in the corpus") -> int:
+        """The position of `word`, as `find` gives it, or an `UnknownWord` error that says why not.
+
+        `scope` says where words were looked for.
+        """
         if not isinstance(word, str):
             raise InputError(f"a word must be a string, not {word!r}")
         found = self.find(word)
@@ -110,7 +113,7 @@ class Lexicon:
         count = self._folded_rare.get(fold(word))
         suggestions = self.suggest(word)
         if count is None:
-            cause = "was never seen in the corpus"
+            cause = f"was never seen {scope}"
         elif count == 0:
             cause = "has no counts, so nothing is known of it"
         else:

@@ -1,8 +1,9 @@
 """Score a thesaurus against WordNet, judgements or rated pairs (docs/evaluation.md)."""
 
+from plsi.evaluation.judgements import read_judgements, score_judgements
 from plsi.evaluation.metrics import discrimination_rate, paper_score
 from plsi.evaluation.protocol import WordNetTest, half_of
-from plsi.evaluation.rated import score_ratings
+from plsi.evaluation.rated import read_ratings, score_ratings
 from plsi.evaluation.subject import SimilarityMatrix, Subject
 
 __all__ = [
@@ -12,5 +13,8 @@ __all__ = [
     "discrimination_rate",
     "half_of",
     "paper_score",
+    "read_judgements",
+    "read_ratings",
+    "score_judgements",
     "score_ratings",
 ]

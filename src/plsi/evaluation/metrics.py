@@ -5,6 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+TOP = 20  # neighbours that a headword is scored on
+
 
 def discrimination_rate(related: ArrayLike, unrelated: ArrayLike) -> float:
     """The mean accuracy on two sets of similarities, in percent, at the best threshold. NaN if one is empty.

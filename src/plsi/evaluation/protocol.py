@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import whole_number
-from plsi.evaluation.metrics import discrimination_rate, paper_score
+from plsi.evaluation.metrics import TOP, discrimination_rate, paper_score
 from plsi.evaluation.subject import Subject, pair_similarities, positions
 from plsi.evaluation.wordnet import WordNetGold
 from plsi.lexicon import fold
 
-TOP = 20
 RANDOM_PAIRS = 5000
 
 

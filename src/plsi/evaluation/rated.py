@@ -4,10 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from plsi.errors import InputError
 from plsi.evaluation.metrics import rank_correlation
-from plsi.evaluation.subject import Subject, pair_similarities, positions
+from plsi.evaluation.subject import RatedPair, Subject, pair_similarities, positions
+from plsi.io.files import StrPath
+from plsi.io.tables import Column, read_table
 
-RatedPair = tuple[str, str, float]
+COLUMNS = (
+    Column("word1", ("w1", "term1", "first", "headword")),
+    Column("word2", ("w2", "term2", "second", "neighbour", "neighbor")),
+    Column("rating", ("SimLex999", "Human (mean)", "judgement", "score", "similarity", "sim"), numeric=True),
+)
+
+
+def read_ratings(path: StrPath, encoding: str | None = None) -> list[RatedPair]:
+    """The rows of a table of two words and a rating, such as SimLex-999 or WordSim-353."""
+    rows = [(row["word1"], row["word2"], row.number("rating")) for row in read_table(path, COLUMNS, encoding)]
+    if not rows:
+        raise InputError(f"{path}: has a header, but no pairs")
+    return rows
 
 
 def score_ratings(subject: Subject, pairs: Sequence[RatedPair]) -> dict[str, float]:

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from plsi.lexicon import Lexicon
 
+RatedPair = tuple[str, str, float]
+
 
 class Subject(Protocol):
     """A `Thesaurus`, or anything else that answers these. Words are passed as positions in `words`."""

@@ -1,0 +1,131 @@
+"""Exact neighbour search beside SciPy, at 100,000 nouns, and from the command line (docs/thesaurus.md).
+
+python -m benchmarks.neighbours triples.npz [--only peer|large|command]
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+import plsi
+from plsi.lexicon import Lexicon
+from plsi.thesaurus import Thesaurus
+from plsi.thesaurus.dense import DenseScorer
+from plsi.thesaurus.measures import MEASURES
+
+K, TOP, LARGE = 200, 20, 100_000
+
+
+def seconds(call: Callable[[], object], repeats: int = 1) -> float:
+    """The median."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def thesaurus_of(runs: list[np.ndarray], measure: str) -> Thesaurus:
+    return Thesaurus(Lexicon(map(str, range(len(runs[0])))), DenseScorer.of(runs, measure))
+
+
+def beside_scipy(counts: sparse.sparray) -> None:
+    runs = [plsi.fit(counts, K, 0.86, seed=seed).p_z_given_col for seed in range(5)]
+    distances = np.empty((len(runs[0]),) * 2)
+    peer = seconds(lambda: cdist(runs[0], runs[0], "jensenshannon", out=distances))
+    np.fill_diagonal(distances, np.inf)
+    found = np.take_along_axis(distances, thesaurus_of(runs[:1], "js").neighbours(TOP)[0], 1)
+    np.testing.assert_allclose(found, np.sort(distances)[:, :TOP], atol=1e-4)
+
+    print(f"Top {TOP} of all {len(distances):,} nouns at k={K}. SciPy's cdist, on one thread: {peer:.1f} s\n")
+    print(
+        "| measure | 1 thread | all threads | SciPy / 1 thread | SciPy / all threads |\n" + "| --- " * 5 + "|"
+    )
+    cases = {name: thesaurus_of(runs[:1], name) for name in MEASURES} | {
+        "skew, 5 runs": thesaurus_of(runs, "skew")
+    }
+    for name, thesaurus in cases.items():
+        one, every = (seconds(lambda t=thesaurus, n=n: t.neighbours(TOP, n_threads=n), 3) for n in (1, None))
+        print(
+            f"| {name} | {one * 1e3:.0f} ms | {every * 1e3:.0f} ms | "
+            f"{peer / one:,.0f}x | {peer / every:,.0f}x |"
+        )
+
+
+def _search_saved(path: Path) -> str:
+    thesaurus = plsi.load(path)
+    every, one = seconds(lambda: thesaurus.neighbours(TOP)), seconds(lambda: thesaurus.similar("7", TOP), 21)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+    return f"all top-{TOP} lists {every:.1f} s, one query {one * 1e3:.1f} ms, peak memory {peak:,.0f} MiB"
+
+
+def at_scale(counts: sparse.sparray, folder: Path) -> None:
+    """Each made-up noun is a real one with every class's probability scaled by a log-normal factor."""
+    # Started first, as a process inherits its parent's peak memory.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        pool.submit(int).result()
+        random, real = np.random.default_rng(0), plsi.fit(counts, K, 0.86).p_z_given_col
+        p = real[random.integers(len(real), size=LARGE)] * np.exp(
+            random.standard_normal((LARGE, K), np.float32)
+        )
+        thesaurus_of([p / p.sum(axis=1, keepdims=True)], "skew").save(folder / "large.plsi")
+        print(
+            f"\n{LARGE:,} nouns at k={K}, skew: {pool.submit(_search_saved, folder / 'large.plsi').result()}"
+        )
+
+
+def from_the_command_line(path: Path) -> None:
+    thesaurus = plsi.load(path, mmap=True)
+    word = thesaurus.words[len(thesaurus) // 2]
+    commands = [
+        [sys.executable, "-c", "import numpy"],
+        [Path(sys.executable).with_name("plsi"), "similar", path, word],
+    ]
+    times = [
+        [seconds(lambda c=c: subprocess.run(c, check=True, capture_output=True)) for c in commands]
+        for _ in range(21)
+    ]
+    floor, ours = np.median(times, axis=0) * 1e3
+    query = seconds(lambda: thesaurus.similar(word), 21) * 1e3
+    print(
+        f"\n{thesaurus}: import numpy {floor:.0f} ms, plsi similar {ours:.0f} ms "
+        f"({ours / floor:.2f}x), query {query:.1f} ms"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("counts", type=Path, help="contexts x nouns, saved by scipy.sparse.save_npz")
+    parser.add_argument("--only", choices=("peer", "large", "command"))
+    parser.add_argument(
+        "--thesaurus", type=Path, help="for the command line; by default one made from the counts"
+    )
+    args = parser.parse_args()
+    counts = sparse.load_npz(args.counts)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if args.only in (None, "large"):
+            at_scale(counts, folder)
+        if args.only in (None, "peer"):
+            beside_scipy(counts)
+        if args.only in (None, "command"):
+            if not args.thesaurus:
+                runs = [plsi.fit(counts, 100, 0.86, seed=seed).p_z_given_col for seed in range(5)]
+                thesaurus_of(runs, "skew").save(folder / "paper.plsi")
+            from_the_command_line(args.thesaurus or folder / "paper.plsi")
+
+
+if __name__ == "__main__":
+    main()

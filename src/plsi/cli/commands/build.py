@@ -1,0 +1,81 @@
+"""plsi build CORPUS... -o thesaurus.plsi"""
+
+import argparse
+from typing import Any
+
+from plsi.cli.common import add_json, add_seed, add_threads, note, print_json
+from plsi.cli.corpus_options import add_corpus, corpus_from
+from plsi.corpus import KINDS
+from plsi.io.files import check_writable
+from plsi.thesaurus import Thesaurus
+from plsi.thesaurus.measures import MEASURES, MERGES
+from plsi.thesaurus.recipe import RECIPES
+from plsi.thesaurus.summary import describe
+
+
+def beta(text: str) -> float | str:
+    return text if text == "auto" else float(text)
+
+
+def _names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+# An option that is not given is left to the recipe. The values in brackets are the paper recipe's.
+RECIPE_OPTIONS: dict[str, dict[str, Any]] = {
+    "k": {"type": int, "help": "latent classes, or dimensions of LSI [100]"},
+    "beta": {"type": beta, "help": "inverse temperature, or auto [0.86]"},
+    "runs": {"type": int, "metavar": "N", "help": "fits in the ensemble [5]"},
+    "threshold": {"type": int, "metavar": "T", "help": "drop nouns and contexts seen fewer times [15]"},
+    "context_threshold": {"type": int, "metavar": "T", "help": "another threshold for contexts"},
+    "kinds": {"type": _names, "metavar": "A,B", "help": f"of context, from {', '.join(KINDS)} [verb]"},
+    "pronouns": {"action": argparse.BooleanOptionalAction, "help": "count pronouns as nouns [no]"},
+    "terms": {"action": argparse.BooleanOptionalAction, "help": "add terms of several words [no]"},
+    "measure": {"choices": MEASURES, "help": "[skew]"},
+    "alpha": {"type": float, "help": "of skew [0.99]"},
+    "merge": {"choices": MERGES, "help": "of the runs' similarities [mean]"},
+    "rate": {"type": float, "metavar": "LAMBDA", "help": "in exp(-lambda distance) [calibrated]"},
+    "max_iter": {"type": int, "metavar": "N", "help": "as for plsi fit"},
+    "tol": {"type": float, "help": "as for plsi fit"},
+    "accelerate": {"action": argparse.BooleanOptionalAction, "help": "as for plsi fit"},
+    "smoothing": {"type": float, "help": "PPMI's power on the contexts' totals"},
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_corpus(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="FILE")
+    parser.add_argument(
+        "--recipe", choices=RECIPES, default="default", help="those after paper are baselines"
+    )
+    parser.add_argument(
+        "--no-examples",
+        action="store_true",
+        help="keep no sentences of the corpus in the file (explain shows them)",
+    )
+    add_seed(parser)
+    add_threads(parser)
+    add_json(parser)
+    group = parser.add_argument_group(
+        "parameters of the recipe", "In brackets, the values of --recipe paper."
+    )
+    for name, settings in RECIPE_OPTIONS.items():
+        group.add_argument("-k" if name == "k" else f"--{name.replace('_', '-')}", **settings)
+
+
+def run(args: argparse.Namespace) -> None:
+    corpus = corpus_from(args)
+    check_writable(args.output, *corpus.files)
+    options = {name: getattr(args, name) for name in RECIPE_OPTIONS if getattr(args, name) is not None}
+    thesaurus = Thesaurus.build(
+        corpus, args.recipe, examples=not args.no_examples, seed=args.seed, n_threads=args.threads, **options
+    )
+    thesaurus.save(args.output)
+    if args.json:
+        print_json({"file": args.output, "words": len(thesaurus), **thesaurus.meta})
+        return
+    quotes = thesaurus.evidence and thesaurus.evidence.examples and len(thesaurus.evidence.examples.text)
+    note(
+        f"{args.output}: {describe(thesaurus)}"
+        + ("; quotes the corpus, unless --no-examples" if quotes else "")
+    )

@@ -1,0 +1,71 @@
+"""plsi evaluate FILE"""
+
+import argparse
+import math
+from typing import Any
+
+from plsi.cli.common import add_json, print_json
+from plsi.errors import InputError
+from plsi.evaluation import WordNetTest, read_judgements, read_ratings, score_judgements, score_ratings
+from plsi.io.tables import Column, read_table
+from plsi.loading import load
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a saved thesaurus")
+    parser.add_argument("--judgements", metavar="TABLE", help="headword, neighbour, and 1, 0.5 or 0")
+    parser.add_argument(
+        "--pairs", metavar="TABLE", action="append", default=[], help="word, word, rating; may be repeated"
+    )
+    parser.add_argument("--encoding", help="of the tables (default: UTF-8)")
+    add_json(parser)
+    group = parser.add_argument_group("WordNet", "Used unless --judgements or --pairs is given.")
+    group.add_argument("--wordnet", action="store_true", help="use it beside those too")
+    group.add_argument(
+        "--candidates", metavar="LIST", help="the words to score, to compare thesauri on equal terms"
+    )
+    group.add_argument("--half", type=int, choices=(0, 1), help="only this half of the headwords")
+    group.add_argument("--seed", type=int, default=0, help="of the random pairs (default: 0)")
+
+
+def _against_wordnet(thesaurus: Any, args: argparse.Namespace) -> dict[str, float]:
+    candidates = thesaurus.words
+    if args.candidates:
+        candidates = [row["word"] for row in read_table(args.candidates, [Column("word")], args.encoding)]
+    test = WordNetTest(candidates, half=args.half, seed=args.seed)
+    if not len(test.headwords):
+        raise InputError(
+            f"{args.candidates or args.file}: the English WordNet knows {test.gold.known.sum():,} of the "
+            f"{len(candidates):,} words and no synonyms among them; give --judgements or --pairs"
+        )
+    return test.score(thesaurus)
+
+
+def _print(title: str, report: dict[str, float]) -> None:
+    print(title)
+    for name, value in report.items():
+        digits = 0 if isinstance(value, int) else 3 if name == "spearman" else 2
+        shown = "n/a" if math.isnan(value) else f"{value:,.{digits}f}"
+        print(f"  {name.replace('_', ' '):22}{shown:>9}")
+
+
+def _for_json(report: dict[str, float]) -> dict[str, float | None]:
+    return {name: None if math.isnan(value) else value for name, value in report.items()}
+
+
+def run(args: argparse.Namespace) -> None:
+    thesaurus = load(args.file, mmap=True, kinds=("thesaurus",))
+    pairs = {path: score_ratings(thesaurus, read_ratings(path, args.encoding)) for path in args.pairs}
+    reports = {}
+    if args.judgements:
+        reports["judgements"] = score_judgements(thesaurus, read_judgements(args.judgements, args.encoding))
+    if args.wordnet or args.candidates or args.half is not None or not (pairs or reports):
+        reports["wordnet"] = _against_wordnet(thesaurus, args)
+    if args.json:
+        rated = {"pairs": {path: _for_json(report) for path, report in pairs.items()}} if pairs else {}
+        print_json({name: _for_json(report) for name, report in reports.items()} | rated)
+        return
+    for name, report in reports.items():
+        _print("WordNet" if name == "wordnet" else args.judgements, report)
+    for path, report in pairs.items():
+        _print(path, report)

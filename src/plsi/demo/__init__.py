@@ -1,0 +1,16 @@
+"""A thesaurus that needs no download.
+
+triples.tsv.xz holds 149,331 (verb, case, noun) occurrences, counted from Project Gutenberg prose and US State
+of the Union addresses, both in the public domain, as parsed by spaCy's en_core_web_sm.
+"""
+
+from importlib.resources import as_file, files
+
+from plsi.thesaurus import Thesaurus
+
+WORDS = ("ship", "road", "joy", "nation", "week")
+
+
+def build(n_threads: int | None = None) -> Thesaurus:
+    with as_file(files(__name__) / "triples.tsv.xz") as path:
+        return Thesaurus.build(path, "paper", n_threads=n_threads)

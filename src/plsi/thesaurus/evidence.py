@@ -1,0 +1,95 @@
+"""The counts and sentences behind a thesaurus."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.io.storage import Archive
+from plsi.matrix.csr import Csr
+from plsi.thesaurus.saved_csr import csr_members, load_csr
+
+
+class Examples(NamedTuple):
+    """Distinct sentences as UTF-8, end to end, and the one that goes with each count (-1 for none)."""
+
+    text: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+    chosen: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, sentences: Sequence[str | None]) -> "Examples":
+        ids: dict[str, int] = {}
+        chosen = [ids.setdefault(sentence, len(ids)) if sentence else -1 for sentence in sentences]
+        encoded = [sentence.encode(errors="replace") for sentence in ids]
+        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets, np.array(chosen, np.int32))
+
+    def sentence(self, entry: int) -> str | None:
+        i = self.chosen[entry]
+        return (
+            None
+            if i < 0
+            else self.text[self.offsets[i] : self.offsets[i + 1]].tobytes().decode(errors="replace")
+        )
+
+
+class Evidence:
+    """How often each word (a row of `counts`) was seen in each of the `contexts`."""
+
+    def __init__(self, counts: Csr, contexts: Sequence[str], examples: Examples | None = None) -> None:
+        self.counts, self.contexts, self.examples = counts, list(contexts), examples
+
+    @cached_property
+    def frequencies(self) -> NDArray[np.float64]:
+        """Each word's total."""
+        return self.counts.row_totals(1)
+
+    @cached_property
+    def _context_shares(self) -> NDArray[np.float64]:
+        totals = np.bincount(self.counts.indices, self.counts.data, len(self.contexts))
+        return totals / totals.sum()
+
+    def word_of_entry(self) -> NDArray[np.int64]:
+        return np.arange(self.counts.shape[0]).repeat(np.diff(self.counts.indptr))
+
+    def profile(self, word: int) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
+        """A word's contexts in rising order, with their counts and how telling each is.
+
+        A context is telling when it is both frequent and more frequent than chance would have it.
+        """
+        span = slice(*self.counts.indptr[word : word + 2])
+        contexts, counts = self.counts.indices[span], self.counts.data[span].astype(np.float64)
+        expected = counts.sum() * self._context_shares[contexts]
+        return contexts, counts, np.log1p(counts) * np.log1p(counts / expected)
+
+    def example(self, word: int, context: int) -> str | None:
+        """A sentence with the word in that context, if the corpus gave one."""
+        span = slice(*self.counts.indptr[word : word + 2])
+        entry = span.start + np.searchsorted(self.counts.indices[span], context)
+        if self.examples is None or entry == span.stop or self.counts.indices[entry] != context:
+            return None
+        return self.examples.sentence(entry)
+
+    def members(self) -> dict[str, Any]:
+        examples = self.examples._asdict() if self.examples else {}
+        return {
+            "contexts": self.contexts,
+            **csr_members(self.counts, "counts"),
+            **{f"examples/{field}": array for field, array in examples.items()},
+        }
+
+    @classmethod
+    def from_archive(cls, archive: Archive, n_words: int) -> "Evidence":
+        contexts = archive.json("contexts")
+        counts = load_csr(archive, "counts", len(contexts))
+        if counts.shape[0] != n_words or not counts.is_canonical():
+            raise ValueError("the counts do not match the words")
+        if "examples/text" not in archive:
+            return cls(counts, contexts)
+        examples = Examples(*(archive.array(f"examples/{field}") for field in Examples._fields))
+        if examples.chosen.shape != counts.data.shape or examples.chosen.max() >= len(examples.offsets) - 1:
+            raise ValueError("the examples do not match the counts")
+        return cls(counts, contexts, examples)

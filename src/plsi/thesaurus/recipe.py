@@ -1,0 +1,121 @@
+"""What a recipe is given, and what it hands back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from plsi.corpus import KINDS, Corpus, Counts, count
+from plsi.errors import InputError, whole_number
+from plsi.model.fitted import Model
+from plsi.model.fitting import fit
+from plsi.thesaurus.measures import one_of
+from plsi.thesaurus.scorer import Scorer
+
+# Name: (module in this package, class).
+RECIPES = {
+    "default": ("paper", "Paper"),
+    "paper": ("paper", "Paper"),
+    "tf": ("baselines", "Tf"),
+    "tf-idf": ("baselines", "TfIdf"),
+    "tf-lsi": ("baselines", "TfLsi"),
+    "tf-idf-lsi": ("baselines", "TfIdfLsi"),
+    "hindle": ("baselines", "Hindle"),
+    "ppmi": ("baselines", "Ppmi"),
+}
+MAX_RUNS = 1000
+
+
+@dataclass(frozen=True)
+class Job:
+    """One build: its input, and the settings that no recipe owns."""
+
+    source: Corpus | Counts
+    seed: int
+    n_threads: int
+    progress: bool | None
+
+    def count(self, kinds: Sequence[str], *, terms: bool, **options: Any) -> Counts:
+        """The contexts of those `kinds`. `options` go to `plsi.corpus.count`, unless the counting is done."""
+        if not isinstance(self.source, Counts):
+            return count(self.source, kinds=kinds, terms=terms, **options)
+        counts = self.source.of_kinds(*kinds)
+        return counts if terms else counts.take(columns=[word not in counts.heads for word in counts.words])
+
+    def fit(self, matrix: Any, k: int, run: int, **options: Any) -> Model:
+        """Every fit of a build. Runs are numbered from 0, and no two builds' seeds share a start."""
+        seed = self.seed * MAX_RUNS + run
+        return fit(matrix, k, seed=seed, n_threads=self.n_threads, progress=self.progress, **options)
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """`counts` has the thesaurus's words, in the scorer's order, and the entries that `explain` shows."""
+
+    counts: Counts
+    scorer: Scorer
+    model: Model | None = None  # fitted to the shape of `counts`; its classes are shown
+    chosen: dict[str, Any] = field(default_factory=dict)  # parameters that followed the corpus
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(ABC):
+    """A recipe's fields are its options. It checks them in `__post_init__`, before the corpus is read."""
+
+    @abstractmethod
+    def learn(self, job: Job) -> Learnt: ...
+
+
+def recipe_named(name: str) -> type[Recipe]:
+    module, class_name = RECIPES[one_of("recipe", name, RECIPES)]
+    return getattr(import_module(f"plsi.thesaurus.{module}"), class_name)
+
+
+def frequent(counts: Counts, threshold: int, context_threshold: int) -> Counts:
+    """Drop rare nouns and contexts. If no two nouns are left, say what there was and what to change."""
+    kept = counts.threshold(threshold, context_threshold)
+    if len(kept.words) >= 2:
+        return kept
+    words, contexts = counts.matrix.sum(axis=0), counts.matrix.sum(axis=1)
+    n_words = np.count_nonzero(words)
+    if n_words < 2:
+        raise InputError(
+            f"the corpus has {'only one' if n_words else 'no'} noun in a counted context, and a thesaurus "
+            "needs two: give more text, and check that it is parsed, and in the language that was named"
+        )
+    # A noun survives a threshold up to the smaller of its own total and that of its commonest context.
+    entries, survives = counts.matrix.tocoo(), np.zeros_like(words)
+    np.maximum.at(survives, entries.col, np.minimum(words[entries.col], contexts[entries.row]))
+    raise InputError(
+        f"the corpus is too small for a threshold of {max(threshold, context_threshold)}, which leaves "
+        f"{len(kept.words)} of its {n_words:,} nouns: they occur {words.sum():,} times in all, the commonest "
+        f"({counts.words[words.argmax()]!r}) {words.max():,} and the commonest context {contexts.max():,}; "
+        f"give more text, or lower the threshold to {np.sort(survives)[-2]} or less (--threshold, threshold=)"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThresholdRecipe(Recipe):
+    """Starts from the paper's counts: nouns by verb-case contexts, without the rare ones."""
+
+    threshold: int = 15
+    context_threshold: int | None = None  # the same as `threshold`
+    kinds: Sequence[str] = ("verb",)
+    pronouns: bool = False
+    terms: bool = False
+
+    def __post_init__(self) -> None:
+        whole_number("threshold", self.threshold, 1)
+        if self.context_threshold is not None:
+            whole_number("context_threshold", self.context_threshold, 1)
+        if isinstance(self.kinds, str) or not self.kinds:
+            raise InputError(f"kinds must be a list of some of {', '.join(KINDS)}, not {self.kinds!r}")
+        for kind in self.kinds:
+            one_of("each of kinds", kind, KINDS)
+
+    def counts(self, job: Job) -> Counts:
+        counts = job.count([kind.lower() for kind in self.kinds], pronouns=self.pronouns, terms=self.terms)
+        return frequent(counts, self.threshold, self.context_threshold or self.threshold)
