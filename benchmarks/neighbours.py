@@ -4,6 +4,7 @@ python -m benchmarks.neighbours triples.npz [--only peer|large|command]
 """
 
 import argparse
+import os
 import resource
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -57,7 +59,7 @@ def beside_scipy(counts: sparse.sparray) -> None:
         "skew, 5 runs": thesaurus_of(runs, "skew")
     }
     for name, thesaurus in cases.items():
-        one, every = (seconds(lambda t=thesaurus, n=n: t.neighbours(TOP, n_threads=n), 3) for n in (1, None))
+        one, every = (seconds(partial(thesaurus.neighbours, TOP, n_threads=n), 3) for n in (1, None))
         print(
             f"| {name} | {one * 1e3:.0f} ms | {every * 1e3:.0f} ms | "
             f"{peer / one:,.0f}x | {peer / every:,.0f}x |"
@@ -86,22 +88,23 @@ def at_scale(counts: sparse.sparray, folder: Path) -> None:
         )
 
 
-def from_the_command_line(path: Path) -> None:
+def from_the_command_line(path: Path, folder: Path) -> None:
     thesaurus = plsi.load(path, mmap=True)
     word = thesaurus.words[len(thesaurus) // 2]
-    commands = [
+    # Both run from cached bytecode, as they do once installed.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder)}
+    commands = (
         [sys.executable, "-c", "import numpy"],
         [Path(sys.executable).with_name("plsi"), "similar", path, word],
+    )
+    calls = [
+        partial(subprocess.run, command, check=True, capture_output=True, env=env) for command in commands
     ]
-    times = [
-        [seconds(lambda c=c: subprocess.run(c, check=True, capture_output=True)) for c in commands]
-        for _ in range(21)
-    ]
-    floor, ours = np.median(times, axis=0) * 1e3
+    floor, ours = np.median([[seconds(call) for call in calls] for _ in range(31)], axis=0) * 1e3
     query = seconds(lambda: thesaurus.similar(word), 21) * 1e3
+    print(f"\n{thesaurus}")
     print(
-        f"\n{thesaurus}: import numpy {floor:.0f} ms, plsi similar {ours:.0f} ms "
-        f"({ours / floor:.2f}x), query {query:.1f} ms"
+        f"import numpy {floor:.0f} ms, plsi similar {ours:.0f} ms ({ours / floor:.2f}x), query {query:.1f} ms"
     )
 
 
@@ -124,7 +127,7 @@ def main() -> None:
             if not args.thesaurus:
                 runs = [plsi.fit(counts, 100, 0.86, seed=seed).p_z_given_col for seed in range(5)]
                 thesaurus_of(runs, "skew").save(folder / "paper.plsi")
-            from_the_command_line(args.thesaurus or folder / "paper.plsi")
+            from_the_command_line(args.thesaurus or folder / "paper.plsi", folder)
 
 
 if __name__ == "__main__":

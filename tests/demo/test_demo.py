@@ -13,7 +13,7 @@ def test_ship_brings_vessel_and_boat(cli, tmp_path):
 
 
 def test_words_of_ones_own(cli):
-    result = cli("demo", "Week", "vessell", "-n", 3, "--json")
+    result = cli("demo", "Week", "vessell", "-n", 6, "--json")
     assert result.status == 1
     assert "did you mean vessel" in result.err
     assert "month" in [item["word"] for item in json.loads(result.out)["Week"]]

@@ -8,9 +8,10 @@ from importlib.resources import as_file, files
 
 from plsi.thesaurus import Thesaurus
 
-WORDS = ("ship", "road", "joy", "nation", "week")
+WORDS = ("ship", "road", "letter", "house", "door", "joy")
 
 
 def build(n_threads: int | None = None) -> Thesaurus:
     with as_file(files(__name__) / "triples.tsv.xz") as path:
-        return Thesaurus.build(path, "paper", n_threads=n_threads)
+        # The paper's beta suits five million words, and overfits on these few.
+        return Thesaurus.build(path, "paper", beta=0.75, n_threads=n_threads)

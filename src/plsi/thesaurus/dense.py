@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from plsi.errors import real_number
+from plsi.errors import InputError, real_number, whole_number
 from plsi.io.storage import Archive
 from plsi.runtime import kernels
 from plsi.runtime.memory import LANES, aligned_zeros, padded
@@ -146,4 +146,8 @@ class DenseScorer(Scorer):
     def from_archive(cls, archive: Archive, name: str) -> "DenseScorer":
         saved = archive.json(name)
         table = archive.array(f"{name}/table")
-        return cls(table, saved["k"], saved["measure"], saved["alpha"], saved["merge"], saved["rates"])
+        try:
+            k = whole_number("k", saved["k"], 1)
+            return cls(table, k, saved["measure"], saved["alpha"], saved["merge"], saved["rates"])
+        except InputError as error:  # not the user's mistake, but the file's
+            raise ValueError(error) from error

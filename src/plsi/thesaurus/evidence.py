@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
-from plsi.thesaurus.saved_csr import csr_members, load_csr
+from plsi.matrix.saved import csr_members, load_csr
 
 
 class Examples(NamedTuple):

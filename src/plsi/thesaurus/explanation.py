@@ -29,7 +29,7 @@ class ContextUse:
 
 @dataclass(frozen=True)
 class ClassUse:
-    """A latent class, with P(z|word) and an example for each of the two words."""
+    """A latent class, with each word's P(z|word), and an example for a word that has a part in it."""
 
     z: int
     probabilities: tuple[float, ...]
@@ -87,7 +87,7 @@ def _best(weights: NDArray[Any], n: int, least: float = 0) -> list[int]:
     return [i for i in np.argsort(-weights, kind="stable")[:n].tolist() if weights[i] > least]
 
 
-def compare_contexts(evidence: Evidence | None, pair: Pair, n: int) -> list[list[ContextUse]]:
+def compare_contexts(evidence: Evidence | None, pair: Pair, n: int) -> list[Any]:
     """The contexts of both words, of only the first, and of only the second."""
     if evidence is None:
         return [[], [], []]
@@ -118,7 +118,7 @@ def _class_example(evidence: Evidence | None, word: int, contexts: list[str]) ->
 
 def compare_classes(
     classes: LatentClasses | None, evidence: Evidence | None, pair: Pair, n: int
-) -> list[list[ClassUse]]:
+) -> list[Any]:
     """The classes of both words, and those in which one has over three times the other's part."""
     if classes is None:
         return [[], [], []]
@@ -132,7 +132,10 @@ def compare_classes(
                 tuple(p[:, z].tolist()),
                 list(classes.words[z]),
                 list(classes.contexts[z]),
-                tuple(_class_example(evidence, word, classes.contexts[z]) for word in pair),
+                tuple(
+                    _class_example(evidence, word, classes.contexts[z]) if share > _NOTABLE else None
+                    for word, share in zip(pair, p[:, z], strict=True)
+                ),
             )
             for z in chosen
         ]

@@ -5,6 +5,7 @@ from typing import Any
 
 from plsi.errors import real_number, whole_number
 from plsi.model.fitting import MAX_ITER, TOL, check_settings
+from plsi.runtime.memory import require_memory
 from plsi.thesaurus.dense import DenseScorer
 from plsi.thesaurus.measures import MERGES, form_of, one_of
 from plsi.thesaurus.recipe import MAX_RUNS, Job, Learnt, ThresholdRecipe
@@ -34,6 +35,8 @@ class Paper(ThresholdRecipe):
 
     def learn(self, job: Job) -> Learnt:
         counts = self.counts(job)
+        size = 8 * self.runs * self.k * len(counts.words)
+        require_memory(size, f"an ensemble of {self.runs} runs with k={self.k:,}", "lower runs or k")
         schedule: dict[str, Any] = {"max_iter": self.max_iter, "tol": self.tol, "accelerate": self.accelerate}
         model = job.fit(counts.matrix, self.k, 0, beta=self.beta, **schedule)
         runs = [model.p_z_given_col]

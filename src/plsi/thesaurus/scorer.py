@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import InputError
 from plsi.io.storage import Archive
 from plsi.runtime import kernels
 
@@ -76,9 +75,4 @@ class Scorer(ABC):
 
 def load_scorer(archive: Archive, name: str) -> Scorer:
     module, class_name = KINDS[archive.json(name)["kind"]]
-    try:
-        return getattr(import_module(module), class_name).from_archive(archive, name)
-    except InputError as error:  # a bad option in a file is damage, and is reported with the file's name
-        if str(error).startswith(str(archive.path)):
-            raise
-        raise ValueError(error) from error
+    return getattr(import_module(module), class_name).from_archive(archive, name)

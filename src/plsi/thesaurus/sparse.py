@@ -7,8 +7,8 @@ import numpy as np
 
 from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
+from plsi.matrix.saved import csr_members, load_csr
 from plsi.runtime import kernels
-from plsi.thesaurus.saved_csr import csr_members, load_csr
 from plsi.thesaurus.scorer import Floats, Positions, Scorer
 
 VECTOR_SIZE = 300

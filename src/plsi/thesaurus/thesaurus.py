@@ -13,11 +13,11 @@ from plsi.io.storage import Archive, write_archive
 from plsi.lexicon import Lexicon
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
-from plsi.thesaurus.classes import LatentClasses
-from plsi.thesaurus.evidence import Evidence
 from plsi.thesaurus.scorer import Floats, Lists, Positions, Scorer, empty_lists, load_scorer
 
 if TYPE_CHECKING:
+    from plsi.thesaurus.classes import LatentClasses
+    from plsi.thesaurus.evidence import Evidence
     from plsi.thesaurus.explanation import Explanation
 
 
@@ -33,8 +33,8 @@ class Thesaurus:
         scorer: Scorer,
         meta: Mapping[str, Any] | None = None,
         *,
-        evidence: Evidence | None = None,
-        classes: LatentClasses | None = None,
+        evidence: "Evidence | None" = None,
+        classes: "LatentClasses | None" = None,
         forms: Mapping[str, list[str]] | None = None,
     ) -> None:
         if len(lexicon) != scorer.n_words:
@@ -157,7 +157,13 @@ class Thesaurus:
         require_memory(8 * n * len(rows), f"the top {n:,} of {len(rows):,} words", "ask for fewer")
         if not (n and len(rows) and allowed.any()):
             return empty_lists(len(rows), n)
-        return self.scorer.top(rows, n, np.flatnonzero(allowed), resolve_threads(n_threads))
+        ids, scores = self.scorer.top(
+            rows, min(n, len(self)), np.flatnonzero(allowed), resolve_threads(n_threads)
+        )
+        if n <= len(self):
+            return ids, scores
+        padding = (0, 0), (0, n - len(self))
+        return np.pad(ids, padding, constant_values=-1), np.pad(scores, padding)
 
     def similarities(self, first: ArrayLike, second: ArrayLike, *, n_threads: int | None = None) -> Floats:
         """`similarity` for many pairs at once, given as positions in `words`."""
@@ -170,19 +176,23 @@ class Thesaurus:
         """One row per word, for tools that rank by cosine. Their ranking is close to ours, not the same."""
         return self.scorer.vectors()
 
-    # A look-up needs none of the next three, so a saved thesaurus reads them on first use.
+    # A look-up needs none of the next three, so they are imported and read on first use.
 
     @cached_property
-    def evidence(self) -> Evidence | None:
+    def evidence(self) -> "Evidence | None":
         """The words' counts by context, if they are known."""
+        from plsi.thesaurus.evidence import Evidence
+
         if self._archive and "contexts" in self._archive:
             with self._archive.reading():
                 return Evidence.from_archive(self._archive, len(self))
         return self._evidence
 
     @cached_property
-    def classes(self) -> LatentClasses | None:
+    def classes(self) -> "LatentClasses | None":
         """The latent classes, which a baseline lacks."""
+        from plsi.thesaurus.classes import LatentClasses
+
         if self._archive and "classes/p_z" in self._archive:
             with self._archive.reading():
                 return LatentClasses.from_archive(self._archive, len(self))

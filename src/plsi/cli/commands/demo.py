@@ -6,6 +6,7 @@ import time
 from plsi import demo
 from plsi.cli.commands.similar import add_count, look_up, print_as_json
 from plsi.cli.common import add_json, add_threads, note
+from plsi.io.files import check_writable
 from plsi.thesaurus.summary import describe
 
 
@@ -20,6 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.output:
+        check_writable(args.output)
     start = time.perf_counter()
     thesaurus = demo.build(args.threads)
     note(f"Learnt from public-domain prose in {time.perf_counter() - start:.1f} s: {describe(thesaurus)}")

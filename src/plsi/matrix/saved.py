@@ -1,4 +1,4 @@
-"""Sparse matrices in a saved thesaurus."""
+"""Sparse matrices inside a saved thesaurus or network."""
 
 from typing import Any
 
