@@ -64,7 +64,6 @@ def temper(
     k: int,
     old_beta: float,
     beta: float,
-    floor: float,
     totals: _Doubles,
     bounds: _Bounds,
     sums: _Doubles,

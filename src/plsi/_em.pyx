@@ -28,6 +28,7 @@ cdef struct Step:  # see plsi.model.backend.Step
     float momentum
     float push
 
+cdef float FLOOR = -60  # as plsi.model.backend.FLOOR
 cdef float LIMIT = 2  # bits: the largest velocity
 
 
@@ -53,16 +54,16 @@ cdef inline vec power(vec log_p, float exponent, float floor) noexcept nogil:
 
 
 cdef float m_step(
-    Step step, Py_ssize_t width, float *work, const float *own, float *velocity, float *out
+    const Walk *s, Step step, float *work, const float *own, float *velocity, float *out
 ) noexcept nogil:
     """Turn one item's expected counts in work[:width], which sum to 1, into its next tempered vector.
 
     Leaves the untempered vector in work[:width], and returns its sum. With a velocity, the log-probabilities
     move on past the EM update by Nesterov's rule: v = (update - now) + momentum v, next = update + push v.
     """
+    cdef Py_ssize_t width = s.width, i, j
     cdef float *logs = work + width
     cdef vec x, v, total = vset(0), floor = vset(step.floor)
-    cdef Py_ssize_t i, j
     cdef float norm
     if velocity == NULL:
         for i in range(width // WIDTH):
@@ -74,7 +75,8 @@ cdef float m_step(
         v = vfma(vlog2(vload(own + j)), vset(-1 / step.beta), x)
         v = vmax(vset(-LIMIT), vmin(vset(LIMIT), vfma(vset(step.momentum), vload(velocity + j), v)))
         vstore(velocity + j, v)
-        vstore(logs + j, vmax(vfma(vset(step.push), v, x), floor))
+        x = vmax(vfma(vset(step.push), v, x), floor)
+        vstore(logs + j, vwhere_less(vset(0), vload(s.scale + j), x, vset(FLOOR)))
     for i in range(width // WIDTH):
         x = vexp2(vload(logs + i * WIDTH))
         vstore(work + i * WIDTH, x)
@@ -82,7 +84,7 @@ cdef float m_step(
     norm = vsum(total)
     v = vset(log2f(norm))
     for i in range(width // WIDTH):
-        vstore(out + i * WIDTH, power(vsub(vload(logs + i * WIDTH), v), step.beta, step.floor))
+        vstore(out + i * WIDTH, power(vsub(vload(logs + i * WIDTH), v), step.beta, FLOOR))
     return norm
 
 
@@ -185,7 +187,7 @@ def sweep(
                 memcpy(&out[item, 0], work, size)
                 continue
             share = totals[item] / m_step(
-                move, width, work, &own[item, 0], &velocity[item, 0] if moving else NULL, &out[item, 0]
+                &s, move, work, &own[item, 0], &velocity[item, 0] if moving else NULL, &out[item, 0]
             )
             for j in range(width):
                 mass[j] += share * work[j]
@@ -235,7 +237,7 @@ def fold_in(
                 if objective >= best or age == 1:  # a plain step cannot be worse, but for rounding
                     best = objective
                     memcpy(&own[item, 0], trial, size)
-                    m_step(move if age else plain, width, work, trial, velocity, trial)
+                    m_step(&s, move if age else plain, work, trial, velocity, trial)
                     age = age + 1
                 else:
                     memcpy(trial, &own[item, 0], size)
@@ -290,7 +292,6 @@ def temper(
     Py_ssize_t k,
     float old_beta,
     float beta,
-    float floor,
     const double[::1] totals,
     const int64_t[::1] bounds,
     double[:, ::1] sums,
@@ -320,9 +321,9 @@ def temper(
                 sums[chunk, j] += totals[item] * row[j]
             for i in range(width // WIDTH):
                 if beta == 1:
-                    vstore(row + i * WIDTH, vmax(vload(row + i * WIDTH), vexp2(vset(floor))))
+                    vstore(row + i * WIDTH, vmax(vload(row + i * WIDTH), vexp2(vset(FLOOR))))
                 else:
-                    vstore(row + i * WIDTH, power(vlog2(vload(row + i * WIDTH)), beta, floor))
+                    vstore(row + i * WIDTH, power(vlog2(vload(row + i * WIDTH)), beta, FLOOR))
         restore_denormals(state)
 
 

@@ -3,11 +3,12 @@
 import argparse
 import json
 import logging
+import os
 import platform
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +16,7 @@ import numpy as np
 
 from plsi import __version__
 from plsi.cli.common import note
-from plsi.errors import import_extra
+from plsi.errors import InputError, import_extra
 from plsi.io.files import atomic_write, check_writable
 from plsi.runtime import kernels
 from plsi.runtime.group import Group, group_of
@@ -32,7 +33,7 @@ def add_batch(parser: argparse.ArgumentParser, checkpoint: str | None = None) ->
         options.add_argument(
             "--checkpoint",
             metavar=checkpoint,
-            help="resume from here, and save here at intervals and on SIGTERM or SIGUSR1 (then: exit status 75)",
+            help="resume from here; saved at intervals, and on SIGTERM or SIGUSR1 (then: exit status 75)",
         )
         options.add_argument("--checkpoint-interval", type=float, metavar="SECONDS", help="default: 600")
     options.add_argument(
@@ -114,12 +115,19 @@ def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
     comm = import_extra("mpi4py.MPI", "mpi").COMM_WORLD if args.mpi else None
     group = group_of(comm)
     job = Job(comm, group, progress=False if args.log or group.rank else None)
-    resumable = getattr(args, "checkpoint", True)
+    resumable = bool(getattr(args, "checkpoint", True))
     began, writable = time.monotonic(), False
     ending: BaseException | None = None
     with _logging(args.log and job.leads):
         try:
-            with group.together(), noting_signals(stop_at_once=True) if resumable else nullcontext():
+            with group.together(), noting_signals(resumable, stop_at_once=True):
+                outputs = [
+                    path
+                    for name in ("output", "checkpoint", "summary")
+                    if (path := getattr(args, name, None))
+                ]
+                if len(set(map(os.path.realpath, outputs))) < len(outputs):
+                    raise InputError(f"two outputs have the same name: {', '.join(outputs)}")
                 if args.summary and job.leads:
                     check_writable(args.summary, *inputs)
                     writable = True

@@ -58,6 +58,8 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Idle OpenBLAS threads spin for a while after NumPy is imported, on the cores that the kernels need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _say

@@ -5,6 +5,7 @@ import json
 import math
 import mmap as mmap_module
 import struct
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,22 @@ _ZIP_HEADER = struct.Struct("<26xHH")  # the lengths of a member's name and extr
 _ZIP64_FIELD = 20
 _PADDING_FIELD = struct.Struct("<HH")
 _PADDING_ID = 0xD935
+
+# What ZIP, .npy and JSON readers raise on damaged bytes, and code on a description of the wrong shape.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    tokenize.TokenError,
+    EOFError,
+    SyntaxError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+)
 
 
 def _json_bytes(value: Any) -> bytes:
@@ -93,15 +110,7 @@ class Archive:
             yield
         except InputError:
             raise
-        except (
-            zipfile.BadZipFile,
-            struct.error,
-            ValueError,
-            LookupError,
-            TypeError,
-            NotImplementedError,
-            RecursionError,
-        ) as error:
+        except DAMAGE as error:
             raise InputError(f"{self.path}: the file is truncated or damaged ({error})") from error
 
     def __contains__(self, name: str) -> bool:

@@ -32,7 +32,7 @@ def narrowed(indptr: NDArray[Any], indices: NDArray[Any], data: NDArray[Any], n_
 
 
 def from_entries(blocks: Iterable[Block], shape: tuple[int, int]) -> Csr:
-    """Entries whose places are in range, in any order. Duplicates are summed in float64, and zeros dropped."""
+    """Entries in any order, with places in range. Duplicates are summed in float64, and zeros dropped."""
     parts: tuple[list[NDArray[Any]], ...] = ([np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.empty(0)])
     for block in blocks:
         for part, array in zip(parts, block, strict=True):

@@ -1,8 +1,5 @@
 """Read counts, or a share of their rows, and their labels from files."""
 
-import tokenize
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,7 +7,7 @@ import numpy as np
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.storage import Archive, is_archive
+from plsi.io.storage import DAMAGE, Archive, is_archive
 from plsi.io.text import read_lines
 from plsi.matrix.checks import check_indices, check_shape
 from plsi.matrix.convert import as_array, dense_entries
@@ -32,9 +29,7 @@ def _naming(path: StrPath) -> Iterator[None]:
         if str(error).startswith(str(path)):
             raise
         raise InputError(f"{path}: {error}") from error
-    except (
-        zipfile.BadZipFile, zlib.error, tokenize.TokenError, EOFError, KeyError, ValueError, TypeError, RuntimeError, SyntaxError,
-    ) as error:  # fmt: skip
+    except DAMAGE as error:
         raise InputError(f"{path}: the file is truncated or damaged ({error})") from error
 
 

@@ -102,8 +102,6 @@ def market_entries(path: StrPath) -> Entries:
                 off = rows != columns
                 yield columns[off], rows[off], values[off]
         if seen < count:
-            raise InputError(
-                f"{path}: is truncated: it has {seen:,} of the {count:,} entries that it declares"
-            )
+            raise InputError(f"{path}: is truncated: it has {seen:,} of its {count:,} entries")
 
     return Entries((n_rows, n_columns), count * (1 + mirrored), blocks)

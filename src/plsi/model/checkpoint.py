@@ -33,7 +33,7 @@ def identity_of(
     init = None
     if start:
         rows = sum(zlib.crc32(row.tobytes(), at) for at, row in enumerate(start[0], own_rows.start))
-        init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]))]
+        init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]).data)]
     return {"counts": [n_rows, counts.n_columns, digest], **asdict(settings), "init": init}
 
 
@@ -61,7 +61,7 @@ class Checkpoint:
                 if (was := meta["identity"][name]) != value:
                     cause = f"other {name}" if name in ("counts", "init") else f"{name}={was}, not {value}"
                     raise InputError(
-                        f"{self.path}: the checkpoint is of a fit with {cause}; delete it or name another file"
+                        f"{self.path}: the checkpoint is of a fit with {cause}; delete it or name another"
                     )
             verify = self._group.rank == 0
             arrays = {name: archive.array(name, verify=verify)[own_rows] for name in meta["by_row"]}

@@ -57,7 +57,7 @@ class _Side:
     ) -> tuple[NDArray[np.float64], float]:
         """Propose new factors. Returns their class totals and, if `scoring`, the current factors' objective.
 
-        Without a `step` the proposal is left as expected counts, for a later call that is told it is `expected`.
+        Without a `step` the proposal is left as expected counts, for a later call with `expected`.
         """
         arrays = self.matrix, self.current, other.current, scale, self.totals, self.ring[1]
         segments, objectives = self.segments, np.zeros(len(self.totals))
@@ -86,7 +86,7 @@ class _Side:
         """Returns the class totals."""
         for bounds, part in self.chunks:
             kernels.em.temper(
-                self.current, self.k, old_beta, beta, FLOOR, self.totals, bounds, self.sums[part],
+                self.current, self.k, old_beta, beta, self.totals, bounds, self.sums[part],
                 self.chunks.n_threads,
             )  # fmt: skip
         return self.sums[:, : self.k].sum(axis=0)

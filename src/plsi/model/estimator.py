@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 
 class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Turns rows of counts into mixtures of `n_components` latent classes. Parameters are those of `plsi.fit`.
+    """Turns rows of counts into mixtures of `n_components` latent classes. Parameters are as in `plsi.fit`.
 
     After `fit`, `model_` is the fitted model, `components_` its P(w|z), and `beta_` the beta used.
     """

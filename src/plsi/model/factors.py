@@ -25,13 +25,13 @@ def write_mixtures(path: StrPath, mixtures: Floats, labels: list[str] | None, ax
         write_table(file, header, ([name, *row] for name, row in zip(names, mixtures, strict=True)))
 
 
-def write_factors(model: Model, folder: StrPath, suffix: str = "tsv") -> None:
+def write_factors(model: Model, folder: StrPath) -> None:
     """P(z|d), P(z|w) and P(w|z), one row or column a line, and classes.tsv with P(z) and top columns."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    write_mixtures(folder / f"p_z_given_row.{suffix}", model.p_z_given_row, model.row_labels, "row")
-    write_mixtures(folder / f"p_z_given_col.{suffix}", model.p_z_given_col, model.col_labels, "column")
-    write_mixtures(folder / f"p_col_given_z.{suffix}", model.p_col_given_z.T, model.col_labels, "column")
+    write_mixtures(folder / "p_z_given_row.tsv", model.p_z_given_row, model.row_labels, "row")
+    write_mixtures(folder / "p_z_given_col.tsv", model.p_z_given_col, model.col_labels, "column")
+    write_mixtures(folder / "p_col_given_z.tsv", model.p_col_given_z.T, model.col_labels, "column")
     with atomic_write(folder / "classes.tsv", "w") as file:
         rows = (
             [z, model.p_z[z], label, np.float32(p)]

@@ -85,7 +85,10 @@ class Model:
         return inference.fold_in(counts, self.p_col_given_z, self.p_z, self.beta, max_iter, tol, n_threads)
 
     def perplexity(self, X: Any, *, n_threads: int | None = None) -> float:
-        """exp(-mean log P(w|d)) of counts for the fitted rows. P(w|d) counts as min(1e-7, 0.01 / columns) at least."""
+        """exp(-mean log P(w|d)) of counts for the fitted rows, held out or not.
+
+        To keep it finite, P(w|d) counts as at least 1e-7, or 0.01 / columns if that is less.
+        """
         n_threads = resolve_threads(n_threads)
         counts = as_csr(X, n_threads)
         if counts.shape != self.shape:
@@ -94,8 +97,8 @@ class Model:
             )
         if not counts.nnz:
             raise InputError("the counts are all zero, so they have no perplexity")
-        factors = map(inference.widened, (self.p_z_given_row, self.p_col_given_z.T, np.ones(self.k)))
-        rows, columns, scale = factors
+        rows, columns = inference.widened(self.p_z_given_row), inference.widened(self.p_col_given_z.T)
+        scale = inference.widened(np.ones(self.k))
         total = inference.log_likelihood(counts, rows, columns, scale, np.ones(len(columns)), 1.0, n_threads)
         return float(np.exp(-total / counts.row_totals(n_threads).sum()))
 
@@ -107,9 +110,11 @@ class Model:
     @classmethod
     def from_archive(cls, archive: Archive) -> "Model":
         meta = archive.meta
+        parts = {
+            name: (archive.array if name in _ARRAYS else archive.json)(name) for name in _ARRAYS + _LABELS
+        }
         model = cls(
-            **{name: archive.array(name) for name in _ARRAYS},
-            **{name: archive.json(name) for name in _LABELS},
+            **parts,
             beta=float(meta["beta"]),
             converged=bool(meta["converged"]),
             params=dict(meta["params"]),

@@ -1,9 +1,7 @@
 """`plsi.fit`: check the request, set the training loop up, and wrap its result."""
 
-import math
 import warnings
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any
 
@@ -69,7 +67,7 @@ def fit(
             rank gets the whole model or, with `gather=False`, the model of its own rows.
     """
     group = group_of(comm)
-    with group.together(), noting_signals() if checkpoint is not None else nullcontext([]) as signals:
+    with group.together(), noting_signals(checkpoint is not None) as signals:
         if device != "cpu":
             raise InputError(f"device must be 'cpu', not {device!r}: this version has no GPU back end")
         settings = check_settings(k, beta, seed, max_iter, tol, accelerate, init)
@@ -165,7 +163,7 @@ def _train(
     p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
     group.add(p_z)
     p_z_given_row[totals == 0] = p_z
-    by_row = {"p_z_given_row": p_z_given_row, "p_row": p_row}
+    by_row: dict[str, Any] = {"p_z_given_row": p_z_given_row, "p_row": p_row}
     shared = {"p_col_given_z": p_col_given_z, "p_z": p_z.astype(np.float32)}
     if store:
         store.save(state, by_row, shared)
@@ -180,7 +178,7 @@ def _model(state: State, settings: Settings, arrays: dict[str, Any]) -> Model:
         history=np.array(state.run.history),
         converged=state.run.has_converged(settings.tol),
         params=asdict(settings),
-        beta_search=[(beta, score if math.isfinite(score) else None) for beta, score in state.probes],
+        beta_search=[(probe.beta, None if probe.collapsed else probe.perplexity) for probe in state.probes],
     )
 
 

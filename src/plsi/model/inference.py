@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
-from plsi.model.backend import FLOOR, MOMENTUM, PUSH, Floats, Step
+from plsi.model.backend import MOMENTUM, PUSH, Floats, Step
 from plsi.model.chunks import Chunks
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros, padded
@@ -27,7 +27,7 @@ def log_likelihood(
     n_threads: int,
 ) -> float:
     """The sum of N(d,w) log P(w|d), where P(w|d) = weights[w] sum_z scale (rows columns)^(1 / beta)."""
-    # One unforeseen token must not make perplexity infinite. The floor is the same for all models of the counts.
+    # One unforeseen token must not make perplexity infinite. All models of the counts share this floor.
     floor = min(1e-7, 0.01 / counts.n_columns)
     chunks = Chunks(counts, rows.shape[1], n_threads, repeats=2)
     sums = np.zeros(chunks.count)
@@ -43,7 +43,7 @@ def fold_in(
 ) -> Floats:
     """P(z|d) for new rows: the maximum of each row's own tempered objective, which is concave."""
     k = len(p_z)
-    known = p_col_given_z.any(axis=0)
+    known = p_col_given_z.max(axis=0) > 0
     if not known.all():
         counts = Csr(counts.indptr, counts.indices, counts.data * known[counts.indices], counts.n_columns)
     totals = counts.row_totals(n_threads)
@@ -51,7 +51,7 @@ def fold_in(
     def temper(factor: Floats, old_beta: float, new_beta: float) -> None:
         bounds = np.linspace(0, len(factor), n_threads + 1).astype(np.int64)
         sums = np.empty((n_threads, factor.shape[1] + 1))
-        kernels.em.temper(factor, k, old_beta, new_beta, FLOOR, np.ones(len(factor)), bounds, sums, n_threads)
+        kernels.em.temper(factor, k, old_beta, new_beta, np.ones(len(factor)), bounds, sums, n_threads)
 
     columns = widened(p_col_given_z.T)
     columns[~known] = 1

@@ -68,17 +68,18 @@ class Training:
         return state.run
 
     def search(self, kept: Csr, held: Csr) -> None:
-        """Probe betas on `kept`. Each starts from the last, unless that one's classes were identical."""
+        """Probe betas: fit `kept` loosely, and score `held`."""
         backend, probes = self.backend, self.state.probes
         backend.use(kept)
-        while (beta := tuning.next_beta(probes)) is not None:
-            warm = bool(probes) and math.isfinite(probes[-1].perplexity)
+        while wanted := tuning.next_probe(probes):
+            beta, careful = wanted
+            warm = bool(probes) and not (careful or probes[-1].collapsed)
             start = backend.temper if warm else partial(backend.randomise, self.settings.seed)
             run = self._run(beta, start, _PROBE_MAX_ITER, _PROBE_TOL, warm=warm)
-            probes.append(Probe(beta, math.inf if run.on_plateau else backend.perplexity(held)))
+            probes.append(Probe(beta, math.inf if run.on_plateau else backend.perplexity(held), careful))
 
     def finish(self, counts: Csr, init: Factors | None) -> None:
-        """The run on all the counts. More data means less noise to split on: a chosen beta may yet collapse."""
+        """The run on all the counts. With less noise to split on, a chosen beta may yet collapse there."""
         settings, backend, probes = self.settings, self.backend, self.state.probes
         self.state.searching = False
         backend.use(counts)
@@ -88,4 +89,4 @@ class Training:
             run = self._run(beta, start, settings.max_iter, settings.tol, warm=init is not None)
             if not (probes and beta < 1 and run.on_plateau and run.has_converged(settings.tol)):
                 return
-            probes[:] = [Probe(one.beta, math.inf) if one.beta <= beta else one for one in probes]
+            probes[:] = [one._replace(perplexity=math.inf) if one.beta <= beta else one for one in probes]

@@ -12,13 +12,18 @@ from plsi.runtime.group import Group
 
 HELD_OUT_SHARE = 0.1
 MIN_TOKENS = 500  # fewer would hold out too few to tell one beta from another
-FIRST, STEP, LOWEST = 0.86, 0.06, 0.5
+FIRST, STEP, CAREFUL_STEP, LOWEST = 0.86, 0.06, 0.02, 0.5
 _BLOCK = 1 << 22
 
 
 class Probe(NamedTuple):
     beta: float
     perplexity: float  # infinite if the classes came out identical
+    careful: bool
+
+    @property
+    def collapsed(self) -> bool:
+        return math.isinf(self.perplexity)
 
 
 def _token_weight(counts: Csr, group: Group) -> float:
@@ -46,33 +51,51 @@ def split(counts: Csr, seed: int, group: Group, first_row: int, n_threads: int) 
     return (kept, held) if group.total(held.nnz) and group.total(kept.row_totals(n_threads).sum()) else None
 
 
-def next_beta(probes: list[Probe]) -> float | None:
-    """Walk downhill from FIRST until the best beta has a worse one on each side."""
-    if not probes:
-        return FIRST
-    betas = sorted(probe.beta for probe in probes)
-    best = _best(probes).beta
-    if best == betas[-1] < 1:
-        return 1.0 if best + STEP > 1 - STEP / 2 else round(best + STEP, 3)
-    if best == betas[0] > LOWEST and math.isfinite(_best(probes).perplexity):
-        return round(best - STEP, 3)
-    return None
-
-
 def _best(probes: list[Probe]) -> Probe:
     return min(probes, key=lambda probe: (probe.perplexity, -probe.beta))
 
 
+def _walk(probes: list[Probe], first: float, step: float) -> float | None:
+    """Step away from `first` until the best beta has a worse one on each side."""
+    if not probes:
+        return first
+    betas, best = sorted(probe.beta for probe in probes), _best(probes)
+    if best.beta == betas[0] > LOWEST and not best.collapsed:
+        return round(best.beta - step, 3)
+    if best.beta == betas[-1] < 1:
+        return 1.0 if best.beta + 1.5 * step > 1 else round(best.beta + step, 3)
+    return None
+
+
+def next_probe(probes: list[Probe]) -> tuple[float, bool] | None:
+    """The next beta to try, and whether that is a careful probe.
+
+    Quick probes each go on from the last. Just above the beta at which classes merge they flatter: classes
+    that have parted stay apart where a random start would not find them. So if the best quick probe lies
+    beside a collapsed one, careful probes follow, in smaller steps and each from the random start.
+    """
+    quick = [probe for probe in probes if not probe.careful]
+    if (beta := _walk(quick, FIRST, STEP)) is not None:
+        return beta, False
+    best = _best(quick)
+    lower = [probe for probe in quick if probe.beta < best.beta]
+    if best.collapsed or not (lower and max(lower).collapsed):
+        return None
+    beta = _walk([probe for probe in probes if probe.careful], best.beta, CAREFUL_STEP)
+    return None if beta is None else (beta, True)
+
+
 def best_beta(probes: list[Probe]) -> float:
     """The vertex of the parabola through the best probe and its neighbours. Without evidence, plain EM."""
-    if not any(math.isfinite(probe.perplexity) for probe in probes):
+    probes = sorted([probe for probe in probes if probe.careful] or probes)
+    if all(probe.collapsed for probe in probes):
         return 1.0
-    ordered, best = sorted(probes), _best(probes)
-    at = min(max(ordered.index(best), 1), len(ordered) - 2)
-    three = ordered[at - 1 : at + 2]
-    if len(three) < 3 or not all(math.isfinite(probe.perplexity) for probe in three):
+    best = _best(probes)
+    at = min(max(probes.index(best), 1), len(probes) - 2)
+    three = probes[at - 1 : at + 2]
+    if len(three) < 3 or any(probe.collapsed for probe in three):
         return best.beta
-    (a, fa), (b, fb), (c, fc) = ((beta, math.log(perplexity)) for beta, perplexity in three)
+    (a, fa), (b, fb), (c, fc) = ((probe.beta, math.log(probe.perplexity)) for probe in three)
     left, right = (fb - fa) / (b - a), (fc - fb) / (c - b)
     if right <= left:
         return best.beta

@@ -13,6 +13,7 @@ from plsi.errors import import_extra
 from plsi.runtime.threads import resolve_threads, usable_cpus
 
 T = TypeVar("T")
+_TAG = 30_517  # apart from the caller's own messages
 _MESSAGE = 1 << 18  # values per message: stays in cache while it is summed, and far under MPI's 32-bit counts
 
 
@@ -70,10 +71,10 @@ class MpiGroup(Group):
         values, errors = zip(*self.comm.allgather((value, error)), strict=True)
         if any(errors):
             rank = next(rank for rank, one in enumerate(errors) if one)
-            shared = error or errors[rank]
-            shared.failed_rank = self.rank if error else rank  # type: ignore[attr-defined]
+            shared: Any = error or errors[rank]
+            shared.failed_rank = rank = self.rank if error else rank
             if not all(errors):
-                shared.add_note(f"raised on rank {self.rank if error else rank} of {self.size}")
+                shared.add_note(f"raised on rank {rank} of {self.size}")
             raise shared
         return list(values)
 
@@ -99,9 +100,9 @@ class MpiGroup(Group):
                 flat = (rows if self.rank else whole[start : start + count]).reshape(-1)
                 for at in range(0, flat.size, _MESSAGE):
                     if self.rank:
-                        self.comm.Send(flat[at : at + _MESSAGE], dest=0)
+                        self.comm.Send(flat[at : at + _MESSAGE], dest=0, tag=_TAG)
                     else:
-                        self.comm.Recv(flat[at : at + _MESSAGE], source=rank)
+                        self.comm.Recv(flat[at : at + _MESSAGE], source=rank, tag=_TAG)
             start += count
         return whole
 

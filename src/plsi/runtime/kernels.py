@@ -14,9 +14,10 @@ from plsi import _cpu
 from plsi.errors import InputError
 
 if TYPE_CHECKING:
-    from plsi import _activation, _em, _neighbours
+    from plsi import _activation, _association, _em, _neighbours
 
     activation = _activation
+    association = _association
     em = _em
     neighbours = _neighbours
 

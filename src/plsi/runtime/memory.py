@@ -49,6 +49,9 @@ def peak_memory() -> int:
         import psutil
 
         return psutil.Process().memory_info().peak_wset
+    if sys.platform == "linux":  # where getrusage would count the parent's peak too
+        with open("/proc/self/status", "rb") as status:
+            return 1024 * int(status.read().partition(b"VmHWM:")[2].split()[0])
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

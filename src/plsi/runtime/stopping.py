@@ -20,10 +20,10 @@ class Stopped(SystemExit):
 
 
 @contextmanager
-def noting_signals(*, stop_at_once: bool = False) -> Iterator[list[int]]:
+def noting_signals(resumable: bool, *, stop_at_once: bool = False) -> Iterator[list[int]]:
     """Note the signals in the list, and raise `Stopped` at the first of them or at the end of the block.
 
-    Python handles signals in the main thread alone; elsewhere this does nothing.
+    Does nothing for a job that is not `resumable`, nor outside the main thread, where Python has no signals.
     """
     received: list[int] = []
 
@@ -32,7 +32,7 @@ def noting_signals(*, stop_at_once: bool = False) -> Iterator[list[int]]:
         if stop_at_once and len(received) == 1:
             raise Stopped
 
-    numbers = SIGNALS if threading.current_thread() is threading.main_thread() else []
+    numbers = SIGNALS if resumable and threading.current_thread() is threading.main_thread() else []
     previous = [signal.signal(number, note) for number in numbers]
     try:
         yield received

@@ -4,7 +4,6 @@ from typing import Any
 
 from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, print_json
-from plsi.errors import InputError
 from plsi.io.files import check_writable
 from plsi.loading import load
 from plsi.matrix.files import READING_BYTES, read_counts, read_labels, size_of
@@ -61,9 +60,6 @@ def _dry_run(args: argparse.Namespace, settings: Settings, ranks: int) -> None:
 
 
 def _check_outputs(args: argparse.Namespace, inputs: list[str]) -> None:
-    outputs = [path for path in (args.output, args.checkpoint, args.summary, args.factors) if path]
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        raise InputError(f"two outputs have the same name: {', '.join(outputs)}")
     check_writable(args.output, *inputs)
     if args.factors and not args.dry_run:
         os.makedirs(args.factors, exist_ok=True)

@@ -1,0 +1,93 @@
+import json
+import os
+import re
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import plsi
+from tests.model.reference import assert_same_bits, topical
+from tests.processes import PLSI, output_of
+
+X = topical()
+WORDS = ["=1+1", *(f"w{i}" for i in range(1, 150))]
+
+
+@pytest.fixture(autouse=True)
+def _folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sparse.save_npz("x.npz", X)
+    (tmp_path / "words.txt").write_text("\n".join(WORDS))
+
+
+def test_fit_then_transform(cli):
+    result = cli(
+        *"fit x.npz -k 6 --beta 0.9 -o m.plsi --col-labels words.txt --top 2 --json --factors f".split()
+    )
+    model = plsi.fit(X, 6, 0.9, col_labels=WORDS)
+    assert (result.status, result.err) == (0, "")
+    assert_same_bits(plsi.load("m.plsi"), model)
+    assert json.loads(result.out)["classes"][3] == [list(pair) for pair in model.top_columns(3, 2)]
+    table = pd.read_csv("f/p_col_given_z.tsv", sep="\t", index_col=0)
+    assert list(table.index) == ["'=1+1", *WORDS[1:]]
+    np.testing.assert_allclose(table.T, model.p_col_given_z, rtol=1e-6)
+    assert cli(*"transform m.plsi x.npz -o out.npy".split()).status == 0
+    np.testing.assert_array_equal(np.load("out.npy"), model.transform(X))
+
+
+def test_pack_stacks_files(cli):
+    assert cli(*"pack x.npz x.npz -o both.plsi".split()).status == 0
+    assert cli(*"fit both.plsi -k 6 -o m.plsi".split()).status == 0
+    assert_same_bits(plsi.load("m.plsi"), plsi.fit(sparse.vstack([X, X]), 6))
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fit missing.npz -k 2 -o m", "missing.npz: No such file"),
+        ("fit words.txt -k 2 -o m", "words.txt: not a matrix of counts"),
+        ("fit x.npz -k 0 -o m", "k must be"),
+        ("fit x.npz -k 2 --beta 0,86 -o m", "invalid beta value"),
+        ("fit x.npz -k 2 -o x.npz", "is also an input"),
+        ("fit x.npz -k 2 -o m --summary m", "the same name"),
+        ("fit x.npz -k 2 -o m --checkpoint x.npz", "not a file saved by plsi"),
+        ("fit missing.npz -k 2 -o no/m", "no/m: cannot be written"),
+        ("fit x.npz -k 2 -o m --row-labels words.txt", "words.txt: has 150 labels"),
+        ("transform x.npz x.npz -o m", "x.npz: not a file saved by plsi"),
+    ],
+)
+def test_a_mistake_is_one_line(cli, command, message):
+    result = cli(*command.split())
+    assert (bool(result.status), result.out, result.err.count("\n")) == (True, "", 1)
+    assert message in result.err
+    assert sorted(os.listdir()) == ["words.txt", "x.npz"]
+
+
+def test_log_and_summary(cli, tmp_path):
+    result = cli(*"fit x.npz -k 6 -o m.plsi --log --summary s.json".split())
+    lines = result.err.split("\n")[:-1]
+    assert len(lines) > 5
+    assert all(re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:+-]+ [ -~]+", line) for line in lines)
+    summary = json.loads((tmp_path / "s.json").read_text())
+    assert (summary["status"], summary["parameters"]["k"], summary["versions"]["plsi"]) == (
+        "done",
+        6,
+        plsi.__version__,
+    )
+    assert summary["result"]["beta"] == plsi.load("m.plsi").beta
+    assert list(summary["seconds"]) == ["read", "fit", "write", "total"]
+    assert cli(*"fit words.txt -k 6 -o m.plsi --summary s.json".split()).status == 1
+    assert json.loads((tmp_path / "s.json").read_text())["status"] == "failed"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="peak memory is measured for Linux")
+def test_a_dry_run_foretells_the_peak(cli, tmp_path):
+    sparse.save_npz("big.npz", sparse.random_array((30_000, 20_000), density=3e-4, rng=0))
+    command = "fit big.npz -k 500 --beta 1 --max-iter 4 -o m.plsi".split()
+    need = json.loads(cli(*command, "--dry-run", "--json").out)["memory_bytes"]
+    assert not os.path.exists("m.plsi")
+    output_of(*PLSI, *command, "--summary", "s.json")
+    assert 0.7 * need < json.loads((tmp_path / "s.json").read_text())["peak_memory_bytes"] < need

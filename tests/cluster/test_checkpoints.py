@@ -1,0 +1,119 @@
+import itertools
+import os
+import random
+import signal
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import plsi
+from plsi.errors import InputError
+from plsi.runtime import kernels
+from tests.model.reference import assert_same_bits, random_start
+from tests.processes import PLSI, finish, run, start, wait_for
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+FIT = [
+    *PLSI,
+    *"fit x.npz -k 40 --tol 0 --max-iter 400 --threads 1 -o m.plsi --checkpoint c.plsi --log".split(),
+]
+EVERY_ITERATION = ["--checkpoint-interval", 0]
+
+
+def uninterrupted(counts, **options):
+    return plsi.fit(counts, 40, tol=0, max_iter=400, **options)
+
+
+def stop_once(command, number=signal.SIGTERM, **options):
+    process = start(*command, *EVERY_ITERATION, **options)
+    wait_for(process, "wrote the checkpoint")
+    process.send_signal(number)
+    return finish(process)
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"), [([], {}), (["--no-accelerate", "--beta", 0.9], {"accelerate": False, "beta": 0.9})]
+)
+def test_killed_at_random_moments_then_resumed(counts, flags, options):
+    rng = random.Random(0)
+    for number in [signal.SIGTERM, signal.SIGKILL, signal.SIGUSR1, signal.SIGKILL] * 2:
+        process = start(*FIT, *flags, *EVERY_ITERATION)
+        for _ in range(rng.randrange(1, 15)):
+            wait_for(process, "wrote the checkpoint")
+        time.sleep(rng.random() / 300)
+        process.send_signal(number)
+        assert finish(process).returncode == (-9 if number == signal.SIGKILL else 75)
+    result = run(*FIT, *flags)
+    assert (result.returncode, "resuming from c.plsi" in result.stderr) == (0, True)
+    assert_same_bits(plsi.load("m.plsi"), uninterrupted(counts, **options))
+
+
+def test_killed_in_the_middle_of_a_write(counts):
+    stop_once(FIT)
+    # Past this size limit the kernel kills the process, once Python's habit of ignoring that is undone.
+    code = (
+        "import resource, signal, plsi.cli.main as cli; signal.signal(signal.SIGXFSZ, signal.SIG_DFL);"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (99_000, 99_000)); cli.main()"
+    )
+    assert run(sys.executable, "-B", "-c", code, *FIT[3:], *EVERY_ITERATION).returncode == -signal.SIGXFSZ
+    assert [draft.stat().st_size for draft in Path().glob(".c.plsi*")] == [99_000]
+    assert run(*FIT).returncode == 0
+    assert_same_bits(plsi.load("m.plsi"), uninterrupted(counts))
+    assert sorted(os.listdir()) == ["c.plsi", "m.plsi", "x.npz"]
+
+
+def test_a_write_that_runs_out_of_room_keeps_the_earlier_checkpoint(counts):
+    import resource
+
+    stop_once(FIT)
+    before = Path("c.plsi").read_bytes()
+    result = run(
+        *FIT, *EVERY_ITERATION, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99_000, 99_000))
+    )
+    assert (result.returncode, result.stderr.splitlines()[-1]) == (1, "plsi: c.plsi: File too large")
+    assert Path("c.plsi").read_bytes() == before
+    assert sorted(os.listdir()) == ["c.plsi", "x.npz"]
+
+
+def test_resuming_on_another_cpu(counts):
+    stop_once(FIT, env={"PLSI_KERNEL": kernels.available()[0]})
+    assert run(*FIT, env={"PLSI_KERNEL": "baseline"}).returncode == 0
+    assert plsi.load("m.plsi").history[-1] == pytest.approx(uninterrupted(counts).history[-1], abs=5e-3)
+
+
+def test_every_iteration_is_a_point_to_resume_from(counts, caplog):
+    """A signal is sent from the log line of each checkpoint, so no call gets further than two iterations."""
+    caplog.set_level("INFO", "plsi")
+    caplog.handler.addFilter(lambda record: "wrote" in record.msg and signal.raise_signal(signal.SIGUSR1))
+    options = {"init": random_start(counts.shape, 8), "max_iter": 12}
+    for stops in itertools.count():  # noqa: B007
+        try:
+            model = plsi.fit(counts, 8, checkpoint="c.plsi", checkpoint_interval=0, **options)
+            break
+        except SystemExit as stop:
+            status = stop.code
+    caplog.handler.filters.clear()
+    assert (stops > 20, status) == (True, 75)
+    assert signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL
+    assert_same_bits(model, plsi.fit(counts, 8, **options))
+
+
+def test_another_fits_checkpoint_is_refused_and_kept(counts):
+    plsi.fit(counts, 4, 0.9, checkpoint="c.plsi")
+    before, changed = Path("c.plsi").read_bytes(), counts.copy()
+    changed.data[5] += 1
+    for arguments, cause in [
+        ({"X": changed}, "other counts"),
+        ({"X": counts[np.arange(400)[::-1]]}, "other counts"),
+        ({"k": 5}, "k=4, not 5"),
+        ({"beta": "auto"}, "beta=0.9, not auto"),
+        ({"seed": 1}, "seed=0, not 1"),
+        ({"init": random_start(counts.shape, 4)}, "other init"),
+    ]:
+        with pytest.raises(InputError, match=rf"c\.plsi: the checkpoint is of a fit with {cause}"):
+            plsi.fit(**{"X": counts, "k": 4, "beta": 0.9, **arguments}, checkpoint="c.plsi")
+    assert Path("c.plsi").read_bytes() == before

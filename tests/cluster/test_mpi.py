@@ -1,0 +1,106 @@
+import signal
+import sys
+
+import numpy as np
+import pytest
+
+import plsi
+from tests.cluster.test_checkpoints import EVERY_ITERATION, FIT, uninterrupted
+from tests.model.reference import assert_same_bits
+from tests.processes import PLSI, finish, output_of, run, start, wait_for
+
+SCRIPT = """
+import plsi, scipy.sparse
+from mpi4py.MPI import COMM_WORLD as comm
+lo, hi = {bounds}[comm.rank : comm.rank + 2]
+X = scipy.sparse.load_npz("x.npz")[lo:hi]
+options = dict(k=20, max_iter=6, tol=0, row_labels=range(lo, hi))
+{change}
+try:
+    plsi.fit(X, comm=comm, **options).save(f"{{comm.rank}}.plsi")
+except Exception as error:
+    open(f"{{comm.rank}}.txt", "w").write(str(error))
+"""
+
+
+def run_script(mpirun, bounds, change=""):
+    output_of(*mpirun(len(bounds) - 1), sys.executable, "-c", SCRIPT.format(bounds=bounds, change=change))
+
+
+def assert_close(model, serial):
+    assert model.beta == pytest.approx(serial.beta, abs=0.0011)
+    for name in ("p_z_given_row", "p_col_given_z", "p_z", "p_row", "history"):
+        np.testing.assert_allclose(getattr(model, name), getattr(serial, name), atol=2e-5, err_msg=name)
+
+
+@pytest.mark.parametrize("bounds", [[0, 400], [0, 130, 400], [0, 0, 399, 400], [0, 250, 250, 400]])
+@pytest.mark.parametrize("options", [{}, {"beta": 0.9, "accelerate": False}])
+def test_ranks_agree_with_the_serial_fit(counts, mpirun, bounds, options):
+    run_script(mpirun, bounds, f"options.update({options})")
+    for rank in range(len(bounds) - 1):
+        model = plsi.load(f"{rank}.plsi")
+        assert_close(model, plsi.fit(counts, 20, max_iter=6, tol=0, **options))
+        assert model.row_labels == [str(row) for row in range(400)]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("if comm.rank == 1: X.data[0] = -1", "is negative"),
+        ("if comm.rank == 2: X = X[:, 1:]", "differ in their number of columns"),
+        ("options['k'] += comm.rank", "different parameters"),
+        ("options['checkpoint'] = 'missing/c.plsi'", "cannot be written"),
+        (
+            "import resource as r; options.update(checkpoint='c.plsi', checkpoint_interval=0)\n"
+            "r.setrlimit(r.RLIMIT_FSIZE, (50_000, 50_000))",
+            "File too large",
+        ),
+    ],
+)
+def test_an_error_on_one_rank_reaches_all(counts, mpirun, tmp_path, change, message):
+    run_script(mpirun, [0, 100, 200, 400], change)
+    assert all(message in (tmp_path / f"{rank}.txt").read_text() for rank in range(3))
+
+
+@pytest.mark.parametrize("source", ["x.npz", "x.plsi"])
+def test_the_command(counts, mpirun, cli, source):
+    cli("pack", "x.npz", "-o", "x.plsi")
+    out = output_of(*mpirun(3), *PLSI, "fit", source, *"-k 20 --max-iter 6 --tol 0 -o m.plsi --mpi".split())
+    assert out.count("\n") == 1
+    assert_close(plsi.load("m.plsi"), plsi.fit(counts, 20, max_iter=6, tol=0))
+
+
+def test_the_command_reports_a_mistake_once(counts, mpirun):
+    result = run(*mpirun(2), *PLSI, *"fit x.npz -k 2 -o missing/m.plsi --mpi".split())
+    assert (result.returncode, result.stderr.count("missing/m.plsi: cannot be written")) == (1, 1)
+    assert "Traceback" not in result.stderr
+
+
+def stop_ranks(mpirun, ranks, number):
+    import psutil
+
+    process = start(*mpirun(ranks), *FIT, "--mpi", *EVERY_ITERATION)
+    for _ in range(5):
+        wait_for(process, "wrote the checkpoint")
+    workers = [
+        one for one in psutil.Process(process.pid).children(recursive=True) if "--mpi" in one.cmdline()
+    ]
+    workers[-1].send_signal(number)
+    return finish(process).returncode
+
+
+def test_stopped_and_killed_ranks_resume_to_the_same_bits(counts, mpirun, tmp_path):
+    assert stop_ranks(mpirun, 2, signal.SIGTERM) == 75
+    assert stop_ranks(mpirun, 2, signal.SIGKILL) not in (0, 75)
+    assert "resuming" in run(*mpirun(2), *FIT, "--mpi").stderr
+    resumed = plsi.load("m.plsi")
+    (tmp_path / "c.plsi").unlink()
+    output_of(*mpirun(2), *FIT, "--mpi")
+    assert_same_bits(resumed, plsi.load("m.plsi"))
+
+
+def test_resuming_on_another_number_of_ranks(counts, mpirun):
+    assert stop_ranks(mpirun, 3, signal.SIGUSR1) == 75
+    assert stop_ranks(mpirun, 2, signal.SIGUSR1) == 75
+    assert "resuming" in run(*FIT).stderr
+    assert plsi.load("m.plsi").history[-1] == pytest.approx(uninterrupted(counts).history[-1], abs=5e-3)

@@ -1,0 +1,127 @@
+import gzip
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.io import mmwrite
+
+import plsi
+from plsi.errors import InputError
+from plsi.matrix import npz
+from plsi.matrix.convert import as_csr
+from plsi.matrix.files import read_counts, read_labels
+from plsi.matrix.packed import pack
+from tests.model.reference import assert_same_bits, topical
+
+WRITERS = {
+    **{
+        name: lambda file, N, name=name: sparse.save_npz(file, sparse.csr_array(N).asformat(name))
+        for name in ("csr", "csc", "coo")
+    },
+    "npy": np.save,
+    "coordinate": lambda file, N: mmwrite(file, sparse.coo_array(N)),
+    "array": mmwrite,
+    "packed": lambda file, N: pack([N[:1], N[1:]], file.name),
+}
+MARKET = "%%MatrixMarket matrix coordinate real general\n% note\n2 3 3\n1 1 1.5\n2 3 4\n1 2 2\n"
+
+
+def dense(matrix):
+    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), matrix.shape).toarray()
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+@given(st.integers(1, 9), st.integers(1, 9), st.booleans(), st.integers(1, 4), st.integers(0, 99))
+def test_the_parts_make_up_the_matrix(
+    tmp_path, monkeypatch, writer, n_rows, n_columns, symmetric, parts, seed
+):
+    monkeypatch.setattr(npz, "BLOCK", 5)
+    N = np.random.default_rng(seed).poisson(0.7, (n_rows, n_columns)) / 4
+    N[0, 0] = 1
+    N = N @ N.T if symmetric else N
+    with open(tmp_path / "counts", "wb") as file:
+        WRITERS[writer](file, N)
+    found = [dense(read_counts(tmp_path / "counts", part, parts)) for part in range(parts)]
+    np.testing.assert_array_equal(np.vstack(found), N)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + MARKET.replace("\n", "\r\n"),
+        MARKET.upper(),
+        "My counts\n\n" + MARKET,
+        MARKET.replace("\n", "\n \n"),
+        MARKET.replace(" ", "\t").rstrip(),
+        MARKET.replace("real", "integer"),
+    ],
+)
+def test_matrix_market_as_people_save_it(tmp_path, text):
+    (tmp_path / "x.mtx.gz").write_bytes(gzip.compress(text.encode()))
+    np.testing.assert_array_equal(dense(read_counts(tmp_path / "x.mtx.gz")), [[1.5, 2, 0], [0, 0, 4]])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1.5", "1,5", "line 4: expected 'row column value'.*point for decimals"),
+        ("2 3 4", "2;3;4", "line 5: expected"),
+        ("2 3 4", "2 3 4 000", "line 5: expected"),
+        ("2 3 4", "0 3 4", "entry 2: .*counts from 1"),
+        ("2 3 4", "2 3 -4", "row 1, column 2 .*negative"),
+        ("2 3 4\n", "", "truncated"),
+        ("2 3 3", "2 3 2", "more than the 2 entries"),
+        ("2 3 3", "2 3 99999999999999", "GiB of memory"),
+        ("2 3 3", "2 99999999999999 3", "the limit is"),
+        ("real", "complex", "line 1: counts cannot come from"),
+        ("%%MatrixMarket", "", "not a matrix of counts"),
+    ],
+)
+def test_a_bad_matrix_market_file(tmp_path, old, new, message):
+    (tmp_path / "x.mtx").write_text(MARKET.replace(old, new))
+    with pytest.raises(InputError, match=rf"x\.mtx.*{message}"):
+        read_counts(tmp_path / "x.mtx")
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+@given(st.lists(st.tuples(st.floats(0, 0.999), st.integers(0, 255)), min_size=1, max_size=4))
+def test_damage_is_a_clear_error_or_harmless(tmp_path, writer, changes):
+    with open(tmp_path / "counts", "wb") as file:
+        WRITERS[writer](file, topical(6, 7).toarray())
+    content = bytearray((tmp_path / "counts").read_bytes())
+    for place, byte in changes:
+        content[int(place * len(content))] = byte
+    (tmp_path / "damaged").write_bytes(content)
+    try:
+        sound = read_counts(tmp_path / "damaged").is_canonical()
+    except InputError as error:
+        sound = str(error).startswith(str(tmp_path / "damaged"))
+    assert sound
+
+
+def test_a_packed_matrix_fits_to_the_same_bits(tmp_path):
+    X = topical()
+    pack([X[:50], X[50:]], tmp_path / "x.plsi")
+    packed = plsi.load(tmp_path / "x.plsi")
+    assert isinstance(packed.transposed(2).data, np.memmap)
+    assert_same_bits(plsi.fit(packed, 6), plsi.fit(X, 6))
+
+
+def test_the_split_is_by_token_and_ignores_how_rows_are_divided():
+    X = as_csr(np.random.default_rng(0).poisson([[0.5, 3, 5000] * 50] * 200))
+    kept, held = map(dense, X.split(0.1, 1.0, 7, 0, 2))
+    np.testing.assert_allclose(kept + held, dense(X), rtol=1e-6)
+    for size in range(3):
+        share, counts = held[:, size::3], dense(X)[:, size::3]
+        assert share.sum() / counts.sum() == pytest.approx(0.1, rel=0.1)
+        assert (share - 0.1 * counts).var() == pytest.approx(0.09 * counts.mean(), rel=0.15)
+    np.testing.assert_array_equal(dense(X.rows(70, 90).split(0.1, 1.0, 7, 70, 1)[1]), held[70:90])
+
+
+def test_labels(tmp_path):
+    (tmp_path / "l.txt").write_bytes("\ufeffnull\r\n\r\nNew York, NY \r\ncafe\u0301\r\n\r\n".encode())
+    assert read_labels(tmp_path / "l.txt", 3, "row") == ["null", "New York, NY", "café"]
+    with pytest.raises(InputError, match=r"3 labels, one a line, for 2 rows; if 'null' is a heading"):
+        read_labels(tmp_path / "l.txt", 2, "row")
