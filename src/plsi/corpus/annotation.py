@@ -70,7 +70,7 @@ LEMMA_FLAGS = {
         Flag.RELATIVE: "who whom which that",
         Flag.SUBJECT_CONTROL: "promise",
         Flag.HYPHEN: "- ‐ / . &",
-        Flag.FOCUS: "は も こそ さえ でも しか だけ のみ ばかり など すら くらい ぐらい なんて なんか って ずつ か",
+        Flag.FOCUS: "は も こそ さえ でも しか だけ のみ ばかり など すら くらい なんて って ずつ か",
         Flag.COORDINATOR: "と や",
         Flag.LIGHT_VERB: "する 為る できる 出来る",
         Flag.PASSIVE_SUFFIX: "れる られる",

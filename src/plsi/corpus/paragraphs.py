@@ -1,4 +1,4 @@
-"""Cut raw text into paragraphs for a parser, and gather those into pieces that are parsed and cached whole."""
+"""Cut raw text into paragraphs for a parser, and gather those into the pieces that are cached."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from plsi.corpus.annotation import UNSPACED
 from plsi.corpus.sources import Source
 from plsi.errors import InputError, PlsiWarning
-from plsi.io.text import composed, read_lines
+from plsi.io.text import composed, read_lines, read_text
 
 MAX_PARAGRAPH = 10_000  # characters; a longer one is cut between sentences
 PIECE_SIZE = 32_000  # characters: the least, half the mean and a quarter of the most
@@ -124,6 +124,14 @@ def _records(source: Source) -> Iterator[tuple[int, str, str]]:
             f"{source.short_name}:{number}" if name in (None, "") else str(name),
             composed(text or ""),
         )
+
+
+def texts(source: Source) -> Iterator[tuple[str, str]]:
+    """The id and the whole text of each document of raw text, for uses that need no parser."""
+    if source.format == "text":
+        yield source.short_name, read_text(source.path, source.encoding)
+    else:
+        yield from ((name, text) for _, name, text in _records(source))
 
 
 def _documents(source: Source, skipped: Skipped) -> Iterator[tuple[str, Iterator[str]]]:

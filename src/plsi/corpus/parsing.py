@@ -171,11 +171,7 @@ class Parser:
                 (self._worker if fork else None, self.choice, self.trees),
             )
             stack.callback(self._pool.shutdown, cancel_futures=True)
-        # A temporary folder belongs to this process alone.
-        sent = [
-            (Piece(**vars(piece) | {"source": piece.source._replace(owner=None)}), to) for piece, to in task
-        ]
-        return self._pool.submit(_run_in_process, sent)
+        return self._pool.submit(_run_in_process, task)
 
     def run(self, pieces: Iterable[Piece], finished: Callable[[Piece, Path], None]) -> None:
         """Call `finished` with each piece and its parse, in order. Bad input stops it only at that place."""

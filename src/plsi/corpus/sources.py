@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 import warnings
+import weakref
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -27,6 +28,22 @@ SUFFIXES = {
 # NAME.ROOT-FILE.NUMBER.CONTENT.conllu, as `plsi parse` writes it.
 SHARD_NAME = re.compile(r".*\.(?P<root>\w{6})-(?P<file>\w{10})\.\d{6,}\.(?P<content>\w{16})\.conllu")
 _ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e|copying|contributing)(\.\w+)?", re.IGNORECASE)
+
+
+class _Temporary:
+    """A folder that lasts while something in this process refers to it."""
+
+    def __init__(self) -> None:
+        self.name = tempfile.mkdtemp(prefix="plsi-")
+        weakref.finalize(self, _remove, self.name, os.getpid())
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (self.name,)  # a copy in another process owns nothing
+
+
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 class Source(NamedTuple):
@@ -83,7 +100,7 @@ def _in_folder(folder: str, input_format: str | None) -> dict[str, str]:
 
 def _spooled(source: Source) -> Source:
     """Copy a pipe to a file, since a corpus is read more than once."""
-    folder = tempfile.TemporaryDirectory(prefix="plsi-")
+    folder = _Temporary()
     path = os.path.join(folder.name, os.path.basename(source.path))
     with open_bytes("-") if source.path == "-" else open(source.path, "rb") as pipe, open(path, "wb") as copy:
         shutil.copyfileobj(pipe, copy)
@@ -118,7 +135,7 @@ def _of_paths(roots: list[str], input_format: str | None, encoding: str | None, 
 
 def _of_objects(items: Iterable[Any]) -> list[Source]:
     """Write texts and parsed documents to temporary files, so that they take the path that files do."""
-    folder = tempfile.TemporaryDirectory(prefix="plsi-")
+    folder = _Temporary()
     texts, parses = (os.path.join(folder.name, name) for name in ("texts", "documents"))
     with open(texts, "w", encoding="utf-8") as text_file, open(parses, "w", encoding="utf-8") as parse_file:
         for number, item in enumerate(items, 1):
@@ -149,7 +166,8 @@ def find_sources(corpus: Any, input_format: str | None, encoding: str | None, fi
         return _of_paths([os.fspath(corpus)], input_format, encoding, field)
     if hasattr(corpus, "sents") or hasattr(corpus, "sentences") or not isinstance(corpus, Iterable):
         corpus = [corpus]
-    items, paths = iter(corpus), []
+    items = iter(corpus)
+    paths: list[Any] = []
     for item in items:
         if not _names_a_file(item):
             if any(os.path.isfile(path) or not isinstance(path, str) for path in paths):

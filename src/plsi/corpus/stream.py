@@ -114,7 +114,8 @@ class Corpus:
         from plsi.corpus.parsing import Parser, note_skipped
 
         raw = [source for source in self.sources if source.format in RAW]
-        skipped, empty = Skipped(), []
+        skipped = Skipped()
+        empty: list[str] = []
         anything = len(raw) < len(self.sources)
 
         def stream() -> Iterator[Piece]:

@@ -13,6 +13,7 @@ from plsi.io.text import read_lines
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 40
+_EMPTY_ROW = re.compile(r'(?:\s|"")*|(?:[ ;,|]|"")*')
 _FORMULA = re.compile(r"'*[=+\-@]")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
@@ -129,7 +130,12 @@ def _plain(name: str) -> str:
 
 def _by_header(path: StrPath, sample: Lines, columns: Sequence[Column]) -> _Layout | None:
     required = [column.name for column in columns if not column.optional]
+    previous = 0
     for number, line in sample:
+        # A plain word straight after another line is an entry of a list, even if it is "word".
+        if len(required) == 1 and number == previous + 1 > 1 and line.isalpha() and line.islower():
+            break
+        previous = number
         for separator in SEPARATORS if len(required) > 1 else SEPARATORS[:-1]:
             names = [_plain(cell) for cell in _split(line, separator)]
             positions: dict[str, int] = {}
@@ -165,12 +171,19 @@ def _by_position(path: StrPath, sample: list[tuple[int, str]], columns: Sequence
     numbers = [cell for column, cell in zip(columns, cells, strict=False) if column.numeric]
     if len(rows) > 1 and numbers and not any(re.search(r"^\W*\d|^$", cell) for cell in numbers):
         header_line = number  # a header in other words than ours
+        for column in columns:
+            if _plain(column.name) in [
+                _plain(one) for at, one in enumerate(cells) if at != positions[column.name]
+            ]:
+                raise InputError(f"{path}, line {number:,}: name the columns {', '.join(positions)}")
+    elif separator == "," and columns[-1].numeric and "".join(cells[len(columns) :][:1]).isdecimal():
+        raise InputError(f"{path}, line {number:,}: an extra column or a decimal comma? Add a header row")
     return _Layout(path, separator, positions, header_line, max(len(cells), len(columns)))
 
 
 def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Row]:
     """The rows that are not empty. Each has something in every column that is not optional."""
-    lines = ((number, line) for number, line in read_lines(path, encoding) if line.strip(' \t;,|"\xa0'))
+    lines = ((number, line) for number, line in read_lines(path, encoding) if not _EMPTY_ROW.fullmatch(line))
     sample = list(islice(lines, _SAMPLE_LINES))
     if not sample:
         raise InputError(f"{path}: the file is empty")

@@ -7,8 +7,10 @@ from plsi.errors import import_extra
 
 LONG_ENOUGH = 200  # bytes for a paragraph to be judged alone; shorter ones are judged together
 SAMPLE = 2000  # characters
-# The lead in log-likelihood that another language needs, over the square root of the length in bytes.
-MARGIN = 6.0
+# The lead in log-likelihood that another language needs, over the square root of the bytes in the distinct
+# words. English names and figures reach 4; one short German sentence, 6; a paragraph, 15 and more.
+MARGIN = 5.0
+NO_LANGUAGE = "zxx"
 _CODES = {"nb": "no"}
 
 
@@ -26,7 +28,8 @@ class LanguageCheck:
         ranking = self._rank(sample)
         best, score = ranking[0]
         lead = score - dict(ranking)[self._lang]
-        return best if lead > MARGIN * math.sqrt(len(sample.encode())) and best != "zxx" else None
+        size = len(" ".join(set(sample.split())).encode())
+        return best if lead > MARGIN * math.sqrt(size) and best != NO_LANGUAGE else None
 
     def foreign(self, paragraphs: list[str]) -> Iterator[str | None]:
         """For each paragraph of a document, the other language that it is in, or None."""

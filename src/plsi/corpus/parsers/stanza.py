@@ -53,10 +53,10 @@ class Pipeline:
                 raise ValueError(f"it has no {', '.join(sorted(missing))}")
         except Exception as error:  # stanza and the libraries under it raise many kinds
             cause = " ".join(str(error).split())[:160]
+            fetch = f"import stanza; stanza.download('{lang}', model_dir='stanza-models')"
             raise InputError(
-                f"the stanza model {model} for {lang} cannot be loaded ({cause}); on a machine with a network "
-                f"run: python -c \"import stanza; stanza.download('{lang}', model_dir='stanza-models')\" "
-                "and then pass --model stanza-models"
+                f"the stanza model {model} for {lang} cannot be loaded ({cause}); on a machine with a "
+                f'network run: python -c "{fetch}" and then pass --model stanza-models'
             ) from error
 
     def parse(self, paragraphs: list[str]) -> Iterator[tuple[str, int]]:

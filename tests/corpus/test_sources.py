@@ -1,0 +1,155 @@
+"""From what the user names to files, documents and paragraphs."""
+
+import gzip
+import io
+import json
+import os
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import plsi
+from plsi.corpus import Corpus, count, paragraphs
+from plsi.corpus.paragraphs import Skipped, pieces, split_paragraphs, texts
+from plsi.errors import InputError, PlsiWarning
+from tests.corpus.trees import CHASE, CHASE_TRIPLES, conllu, write
+
+
+def documents(corpus, **options):
+    found = []
+    for source in Corpus(corpus, **options).sources:
+        for piece in pieces(source, Skipped()):
+            names = dict(zip(piece.starts, piece.document_ids, strict=True))
+            for index, paragraph in enumerate(piece.paragraphs):
+                if index in names:
+                    found.append((names[index], []))
+                found[-1][1].append(paragraph)
+    return found
+
+
+def test_wrapped_lines_join_and_blank_lines_part(tmp_path):
+    path = write(tmp_path / "a.txt", "\ufeffDogs chase\r\n  cats. They\r\nbark.\r\n \t\r\n\r\n犬が\n走る。\n")
+    assert documents(path) == [("a.txt", ["Dogs chase cats. They bark.", "犬が走る。"])]
+
+
+def test_json_lines(tmp_path):
+    records = [
+        {"id": 7, "body": "One\ntwo.\n\nThree."},
+        {"body": None},
+        {"body": "Half \ud83d an\0emoji."},
+        "Bare.",
+    ]
+    path = write(tmp_path / "a.jsonl.gz", gzip.compress("\n\n".join(map(json.dumps, records)).encode()))
+    expected = [
+        ("7", ["One two.", "Three."]),
+        ("a.jsonl.gz:5", ["Half an emoji."]),
+        ("a.jsonl.gz:7", ["Bare."]),
+    ]
+    assert documents(path, field="body") == expected
+    assert list(texts(Corpus(path, field="body").sources[0]))[:2] == [
+        ("7", records[0]["body"]),
+        ("a.jsonl.gz:3", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"text": "cut', "not one whole JSON record"),
+        ("[" * 100_000, "not one whole JSON record"),
+        ('{"body": "x"}', "no field 'text'; it has 'body'"),
+        ('{"text": 5}', "the field 'text' is not a string"),
+    ],
+    ids=["cut", "deep", "field", "type"],
+)
+def test_a_broken_record_is_placed(line, cause, tmp_path):
+    with pytest.raises(InputError, match=f"a.jsonl, line 2: {cause}"):
+        documents(write(tmp_path / "a.jsonl", '{"text": "Fine."}\n' + line))
+
+
+def test_a_folder(tmp_path):
+    for name in "b.TXT", "a/plain", ".git/x", "README.md", "scan.pdf", "index.csv":
+        write(tmp_path / name, "Text.")
+    os.symlink(tmp_path, tmp_path / "a" / "loop")
+    with pytest.warns(PlsiWarning, match="left out 2 of 4 files"):
+        assert [name for name, _ in documents([tmp_path, str(tmp_path / "b.TXT")])] == ["a/plain", "b.TXT"]
+    assert len(documents(tmp_path, input_format="text")) == 4
+
+
+def test_texts_are_told_from_paths(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "my notes", "Notes.")
+    assert documents(iter(["Yes.", "犬が走る"])) == [("1", ["Yes."]), ("2", ["犬が走る"])]
+    assert documents(["Hello", "Dogs bark."]) == [("1", ["Hello"]), ("2", ["Dogs bark."])]
+    assert documents(["my notes"]) == [("my notes", ["Notes."])]
+    for missing in "Dogs bark.", ["corpus"], ["my text.txt"], ["my notes", "my other notes"]:
+        with pytest.raises(InputError, match="no such file or folder"):
+            Corpus(missing)
+
+
+def test_nothing_to_read(tmp_path):
+    for corpus, message in [
+        ([], "corpus is empty"),
+        (tmp_path, "holds no corpus files"),
+        ([5], "item 1 .* int"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            Corpus(corpus)
+    for name in "a.txt", "a.jsonl", "a.conllu", "a.tsv":
+        with pytest.raises(InputError, match=f"{name}: the file is empty"):
+            count(write(tmp_path / name, "\n"))
+    with pytest.warns(PlsiWarning, match="a.txt: the file is empty"):
+        assert (
+            list(plsi.triples([tmp_path / "a.txt", write(tmp_path / "b.conllu", conllu(CHASE))]))
+            == CHASE_TRIPLES
+        )
+
+
+def test_standard_input_can_be_read_twice(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(conllu(CHASE).encode())))
+    counts = count("-", input_format="conllu")
+    assert counts.examples([0], [0]) == ["Dogs chase cats"]
+
+
+def test_a_corpus_keeps_its_options(tmp_path):
+    corpus = Corpus(["Some text."], parser="spacy", model="ja_ginza")
+    assert Corpus(corpus, lang=None, progress=False) is corpus
+    assert corpus.description == {"lang": "ja", "parser": "spacy", "model": "ja_ginza"}
+    with pytest.raises(InputError, match="give lang where it is made"):
+        Corpus(corpus, lang="en")
+
+
+def test_a_ten_megabyte_line_with_no_full_stop(tmp_path, cli):
+    result = cli("triples", write(tmp_path / "a.txt", "\n" + "word " * 2_000_000))
+    assert result.status == 1
+    assert "a.txt, line 2: skipped 10,000,000 characters" in result.err
+
+
+@given(st.lists(st.lists(st.sampled_from(["ab ", "c. ", "defghi ", "。", " "]), max_size=30).map("".join)))
+def test_paragraphs_are_bounded_and_lose_only_what_is_reported(monkeypatch, lines):
+    monkeypatch.setattr(paragraphs, "MAX_PARAGRAPH", 30)
+    skipped = Skipped()
+    found = list(split_paragraphs(enumerate(lines), "a", skipped))
+    assert all(0 < len(one) <= 31 and one == one.strip() for one in found)
+    kept, given = ("".join("".join(one).split()) for one in (found, lines))
+    assert kept == given or 0 < len(given) - len(kept) <= sum(skipped.characters.values())
+
+
+def test_a_long_paragraph_is_cut_between_sentences():
+    lines = ["wrapped. This sentence is"] * 2000
+    assert all(
+        one.endswith("wrapped.") for one in list(split_paragraphs(enumerate(lines), "a", Skipped()))[:-1]
+    )
+
+
+def test_an_edit_changes_few_pieces(tmp_path):
+    def keys(lines):
+        (source,) = Corpus(write(tmp_path / "a.txt", "\n\n".join(lines))).sources
+        return {piece.text_key() for piece in pieces(source, Skipped())}
+
+    lines = [f"Paragraph {number} says a little. " * 8 for number in range(8000)]
+    before, after = keys(lines), keys([*lines[:500], "A new one.", *lines[500:]])
+    assert len(before) > 20
+    assert len(after - before) == 1
