@@ -16,3 +16,13 @@ def count(
     counts: NDArray[np.int64],
     indptr: NDArray[np.int64],
 ) -> None: ...
+def bags(
+    tokens: NDArray[np.int32],
+    node_of: NDArray[np.int32],
+    passages: NDArray[np.int64],
+    last_seen: NDArray[np.int64],
+    indptr: NDArray[np.int64],
+    nodes: NDArray[np.int32],
+    counts: NDArray[np.float32],
+    first_at: NDArray[np.int64],
+) -> None: ...

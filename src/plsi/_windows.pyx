@@ -90,3 +90,28 @@ def count(
                 columns[indptr[r] + i] = columns[slots[r] + i]
                 counts[indptr[r] + i] = counts[slots[r] + i]
             indptr[r + 1] += indptr[r]
+
+
+def bags(
+    const int32_t[::1] tokens, const int32_t[::1] node_of, const int64_t[:, ::1] passages, int64_t[::1] last_seen,
+    int64_t[::1] indptr, int32_t[::1] nodes, float[::1] counts, int64_t[::1] first_at,
+):
+    """The distinct nodes of each passage (start, end), their counts and their first positions, in CSR form.
+
+    `last_seen` starts as -1 for each node, and holds its latest entry.
+    """
+    cdef int64_t passage, p, size = 0
+    cdef int32_t node
+    with nogil:
+        for passage in range(passages.shape[0]):
+            indptr[passage] = size
+            for p in range(passages[passage, 0], passages[passage, 1]):
+                node = node_of[tokens[p]]
+                if node < 0:
+                    continue
+                if last_seen[node] < indptr[passage]:
+                    last_seen[node] = size
+                    nodes[size], counts[size], first_at[size] = node, 0, p
+                    size += 1
+                counts[last_seen[node]] += 1
+        indptr[passages.shape[0]] = size

@@ -1,0 +1,41 @@
+"""The documents of the parsed reference corpus, for benchmarks that train on some and test on others."""
+
+import re
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import plsi
+
+_LEMMA = re.compile(r"^\d+\t[^\t]*\t([^\t]*)", re.MULTILINE)
+_NEW_DOCUMENT = "# newdoc id = "
+
+
+class Document(NamedTuple):
+    id: str
+    conllu: str
+
+    def sentences(self) -> list[list[str]]:
+        return [lemmas for block in self.conllu.lower().split("\n\n") if (lemmas := _LEMMA.findall(block))]
+
+    def lemmas(self) -> list[str]:
+        return _LEMMA.findall(self.conllu.lower())
+
+    def without_first_sentence(self) -> "Document":
+        return Document(self.id, self.conllu.partition("\n\n")[2])
+
+
+def documents(folder: Path) -> list[Document]:
+    text = "".join(path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.conllu")))
+    return [Document(*part.split("\n", 1)) for part in text.split(_NEW_DOCUMENT)[1:]]
+
+
+def write_documents(path: Path, chosen: Iterable[Document]) -> Path:
+    path.write_text("".join(f"{_NEW_DOCUMENT}{one.id}\n{one.conllu}" for one in chosen), encoding="utf-8")
+    return path
+
+
+def network_of(chosen: Iterable[Document], **options: Any) -> plsi.Network:
+    with tempfile.TemporaryDirectory() as folder:
+        return plsi.Network.build(write_documents(Path(folder, "corpus.conllu"), chosen), **options)

@@ -1,0 +1,146 @@
+"""Link strengths for a block of nodes against all nodes.
+
+Matrices are `Csr`. Blocks are (rows, nodes padded with zeros to a multiple
+of TILE). Callers check shapes and indices. Each row has one owner, so the thread count never changes a bit.
+"""
+
+from cython.parallel cimport prange
+from libc.float cimport FLT_MIN
+from libc.math cimport log2
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
+
+from plsi._simd cimport *
+
+cdef enum:
+    SPAN = 128
+    VECTORS = 8  # sums that stay in registers
+
+TILE = SPAN
+
+
+cdef struct Rows:
+    const int64_t *indptr
+    const int32_t *indices
+    const float *data
+
+
+cdef Rows rows_of(matrix):
+    cdef const int64_t[::1] indptr = matrix.indptr
+    cdef const int32_t[::1] indices = matrix.indices
+    cdef const float[::1] data = matrix.data
+    return Rows(&indptr[0], &indices[0], &data[0])
+
+
+cdef inline void scatter(Rows left, Py_ssize_t row, Rows right, bint least, float *out) noexcept nogil:
+    """Add to out[y] the sum over u of left[row, u] times right[u, y], or of the lesser of the two."""
+    cdef int64_t p, q
+    cdef float own, other
+    for p in range(left.indptr[row], left.indptr[row + 1]):
+        own = left.data[p]
+        for q in range(right.indptr[left.indices[p]], right.indptr[left.indices[p] + 1]):
+            other = right.data[q]
+            out[right.indices[q]] += min(own, other) if least else own * other
+
+
+def information(
+    const int64_t[::1] indptr, const int32_t[::1] columns, const int64_t[::1] counts, const int64_t[::1] of_rows,
+    const int64_t[::1] of_columns, double n_tokens, double reach, float[::1] out, int n_threads,
+):
+    """I = log2(N / reach * f(x, y) / (f(x) f(y))) for each count, or 0 where that is negative."""
+    cdef Py_ssize_t row
+    cdef int64_t p
+    cdef double ratio
+    for row in prange(of_rows.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=16):
+        for p in range(indptr[row], indptr[row + 1]):
+            ratio = n_tokens * counts[p] / (reach * of_rows[row] * of_columns[columns[p]])
+            out[p] = log2(ratio) if ratio > 1 else 0
+
+
+cdef inline void overlap_tile(Rows common, Py_ssize_t row, const float *tile, float *out) noexcept nogil:
+    cdef vec[VECTORS] sums
+    cdef vec own
+    cdef const float *others
+    cdef Py_ssize_t part, i
+    cdef int64_t p
+    for part in range(SPAN // (VECTORS * WIDTH)):
+        for i in range(VECTORS):
+            sums[i] = vset(0)
+        for p in range(common.indptr[row], common.indptr[row + 1]):
+            own = vset(common.data[p])
+            others = tile + <int64_t>common.indices[p] * SPAN + part * VECTORS * WIDTH
+            for i in range(VECTORS):
+                sums[i] = vadd(sums[i], vmin(own, vload(others + i * WIDTH)))
+        for i in range(VECTORS):
+            vstore(out + (part * VECTORS + i) * WIDTH, sums[i])
+
+
+cdef void finish_similarity(
+    Py_ssize_t row, const float *totals, const float *sizes, bint corrected, Py_ssize_t width, float *out
+) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef vec shared, below
+    for j in range(width // WIDTH):
+        shared = vload(out + j * WIDTH)
+        # max(a, b) = a + b - min(a, b), so the minima are all that has to be summed.
+        below = vsub(vadd(vset(totals[row]), vload(totals + j * WIDTH)), shared)
+        if corrected:
+            below = vmul(below, vmul(vadd(vset(sizes[row]), vload(sizes + j * WIDTH)), vset(0.001)))
+        vstore(out + j * WIDTH, vdiv(shared, vmax(below, vset(FLT_MIN))))
+    out[row] = 0
+
+
+def similarities(
+    common, const float[:, :, ::1] tiles, rare, holders, const float[::1] totals, const float[::1] sizes,
+    bint corrected, Py_ssize_t first, float[:, ::1] block, int n_threads,
+):
+    """csim, or sim if `corrected`, of nodes first, first + 1, ... with every other node.
+
+    Features that many nodes have are in `common` (nodes x features) and again, in full, in `tiles`
+    (nodes / TILE, features, TILE). The others are in `rare`, and `holders` is its transpose.
+    """
+    cdef Rows many = rows_of(common), few = rows_of(rare), postings = rows_of(holders)
+    cdef Py_ssize_t tile, r
+    for tile in prange(tiles.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
+        for r in range(block.shape[0]):
+            overlap_tile(many, first + r, &tiles[tile, 0, 0], &block[r, tile * SPAN])
+    for r in prange(block.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
+        scatter(few, first + r, postings, True, &block[r, 0])
+        finish_similarity(first + r, &totals[0], &sizes[0], corrected, block.shape[1], &block[r, 0])
+
+
+cdef float finish_association(Py_ssize_t row, const float *shares, Py_ssize_t width, float *out) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef vec total = vset(0), divergence = vset(0), p
+    out[row] = 0
+    for j in range(width // WIDTH):
+        total = vadd(total, vload(out + j * WIDTH))
+    total = vset(1 / max(vsum(total), FLT_MIN))
+    for j in range(width // WIDTH):
+        p = vmul(vload(out + j * WIDTH), total)
+        p = vmul(p, vlog2(vmax(vdiv(p, vload(shares + j * WIDTH)), vset(1))))
+        vstore(out + j * WIDTH, p)
+        divergence = vadd(divergence, p)
+    return vsum(divergence)
+
+
+def associations(
+    sources, targets, const float[::1] shares, Py_ssize_t first, float[:, ::1] block, float[::1] totals,
+    int n_threads,
+):
+    """P(y|x) max(0, log2 P(y|x) / shares[y]), where P(y|x) ~ (sources @ targets)[x, y] for y other than x."""
+    cdef Rows left = rows_of(sources), right = rows_of(targets)
+    cdef Py_ssize_t r
+    for r in prange(block.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
+        memset(&block[r, 0], 0, block.shape[1] * sizeof(float))
+        scatter(left, first + r, right, False, &block[r, 0])
+        totals[r] = finish_association(first + r, &shares[0], block.shape[1], &block[r, 0])
+
+
+def detours(links, Py_ssize_t first, float[:, ::1] block, int n_threads):
+    """Rows first, first + 1, ... of links @ links."""
+    cdef Rows both = rows_of(links)
+    cdef Py_ssize_t r
+    for r in prange(block.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
+        memset(&block[r, 0], 0, block.shape[1] * sizeof(float))
+        scatter(both, first + r, both, False, &block[r, 0])

@@ -1,0 +1,125 @@
+"""Spreading activation over numbered nodes: a(t+1) = alpha a(t) + K a(t) + E(t)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.errors import InputError
+from plsi.matrix.csr import Csr
+from plsi.network.lists import Floats, row_of_entries
+from plsi.runtime import kernels
+from plsi.runtime.memory import LANES, aligned_zeros, padded
+
+Nodes = NDArray[np.int32]
+
+FADED = 1e-6  # of its energy: a word that has faded to this is forgotten
+MAX_DEPTH = 20_000  # steps for that to take
+OVERFLOW = 1e30
+DENSE_SHARE = 0.2  # links that fill more of the matrix are quicker to stream in full than to index
+_THREAD_WORK = 1 << 15  # links per thread and step, under which the threads would mostly wait
+_CALL_WORK = 1 << 28  # links per kernel call: Ctrl-C is answered between calls
+_CALL_SIZE = 1 << 20  # activations per kernel call
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The update. Row i of `links` holds the links into node i, and feeding node i adds energy[i]."""
+
+    links: Csr
+    energy: Floats
+    alpha: float
+
+    @cached_property
+    def _dense(self) -> Floats | None:
+        n = len(self.energy)
+        if self.links.nnz <= DENSE_SHARE * n * n:
+            return None
+        dense = aligned_zeros(padded(n), padded(n))
+        dense[row_of_entries(self.links), self.links.indices] = self.links.data
+        return dense
+
+    def _kernel(self, dense: Floats | None = None) -> Any:
+        links = self.links
+        return kernels.activation.Update(
+            links.indptr, links.indices, links.data, dense, self.energy, self.alpha
+        )
+
+    def steps(self, nodes: Nodes, n_threads: int, start: Floats | float = 0) -> Iterator[Floats]:
+        """The activation after each of `nodes`, in runs of rows that share one buffer. Node -1 feeds nothing."""
+        n, kernel = len(self.energy), self._kernel(self._dense)
+        size = max(1, min(len(nodes), _CALL_SIZE // n, _CALL_WORK // (self.links.nnz + 1)))
+        states = aligned_zeros(size + 1, padded(n))
+        states[0, :n] = start
+        for at in range(0, len(nodes), size):
+            fed = nodes[at : at + size]
+            kernel.steps(fed, states, min(n_threads, 1 + self.links.nnz // _THREAD_WORK))
+            yield states[1 : len(fed) + 1, :n]
+            states[0] = states[len(fed)]
+
+    def echoes(self, start: Floats, count: int, n_threads: int) -> Floats:
+        """The `count` states that follow `start` when nothing is fed."""
+        return np.concatenate(
+            [run.copy() for run in self.steps(np.full(count, -1, np.int32), n_threads, start)]
+        )
+
+    @cached_property
+    def depth(self) -> int:
+        """After how many steps any activation has faded. No entry of M is negative, so M^d 1 bounds M^d."""
+        state, stride = np.ones_like(self.energy), 8
+        for done in range(0, MAX_DEPTH, stride):
+            states = self.echoes(state, stride, 1)
+            state, peaks = states[-1], states.max(1)
+            if not peaks.max() < OVERFLOW:
+                break
+            if peaks[-1] < FADED:
+                return done + int(np.argmax(peaks < FADED))
+        raise InputError(f"activation would not fade within {MAX_DEPTH:,} steps; lower alpha or the gain")
+
+    @cached_property
+    def _without_memory(self) -> "Rule":
+        """(I - alpha I - K)^-1 = (I - K / (1 - alpha))^-1 / (1 - alpha), which takes far fewer steps."""
+        rest = np.float32(1 - self.alpha)
+        return Rule(replace(self.links, data=self.links.data / rest), self.energy / rest, 0)
+
+    def means(self, nodes: Nodes, spans: NDArray[np.int64], settle: bool, n_threads: int) -> Iterator[Floats]:
+        """Context vectors, in runs of rows. A span is (start of its text, start, end) in `nodes`."""
+        rule = self._without_memory if settle and (spans[:, 0] == spans[:, 1]).all() else self
+        n, depth, kernel = len(self.energy), rule.depth, rule._kernel()
+        groups = min(_CALL_SIZE // (n * LANES), _CALL_WORK // ((self.links.nnz + n) * (depth + 1)))
+        size = LANES * n_threads * max(1, groups // n_threads)
+        for at in range(0, len(spans), size):
+            vectors = np.empty((len(spans[at : at + size]), n), np.float32)
+            kernel.means(nodes, spans[at : at + size], depth, settle, vectors, n_threads)
+            yield vectors
+
+    @cached_property
+    def _reversed(self) -> "Rule":
+        rule = self._without_memory
+        return Rule(rule.links.transposed(1), np.ones_like(self.energy), 0)
+
+    def reach(self, targets: list[int]) -> Floats:
+        """For each target, how much of its settled activation comes from feeding each node once."""
+        spans = np.arange(len(targets), dtype=np.int64)[:, None] + [0, 0, 1]
+        runs = self._reversed.means(np.array(targets, np.int32), spans, True, 1)
+        return (
+            np.concatenate([np.empty((0, len(self.energy)), np.float32), *runs]) * self._without_memory.energy
+        )
+
+
+def spectral_radius(links: Csr, n_threads: int) -> float:
+    """By power iteration. The shift keeps a bipartite network from oscillating."""
+    state = np.ones(links.shape[0], np.float32)
+    largest = links.row_totals(n_threads).max(initial=0) or 1
+    rule = Rule(replace(links, data=(links.data / largest).astype(np.float32)), state.copy(), 0)
+    growth = 0.0
+    for _ in range(200):
+        (spread,) = rule.echoes(state, 1, n_threads)
+        if not (growth := float(spread.max())):
+            break
+        state = spread + growth / 2 * state
+        state /= state.max()
+    return float(growth * largest)

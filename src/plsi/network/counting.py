@@ -1,0 +1,87 @@
+"""All that a network needs to know of a corpus: counts in windows, and counts in passages."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi import _windows
+from plsi.corpus.windows import offsets, window_counts
+from plsi.lexicon import Lexicon
+from plsi.matrix.csr import Csr
+from plsi.network.tokens import Integers, Tokens
+
+PASSAGE = 200  # tokens: a document is cut into equal passages of about this length
+OPENING = 64  # tokens: places in a document are told apart up to here
+MAX_PASSAGE_TOKENS = 1 << 26  # beyond this, an even sample of the passages is counted
+_CHUNK = 1 << 24
+
+Windows = tuple[Integers, NDArray[np.int32], Integers]  # as `window_counts` gives them
+
+
+class Passages(NamedTuple):
+    counts: Csr  # passages x nodes, columns in order of appearance
+    places: NDArray[np.uint8]  # of each entry: where in its document it first occurs, up to OPENING
+
+
+@dataclass
+class NetworkCounts:
+    lexicon: Lexicon
+    nodes: Integers  # among all the words of the corpus
+    frequencies: Integers  # of all those words
+    window: int
+    cutoff: int
+    after: Windows  # f(node, word)
+    before: Windows  # f(word, node)
+    passages: Passages
+
+
+def suitable_cutoff(node_frequencies: Integers) -> int:
+    """A cut-off that leaves the median node enough entries: 4 if it is seen 64 times, and 40 at 6,400."""
+    return round(np.sqrt(np.median(node_frequencies)) / 2 - 0.01)
+
+
+def _passages(tokens: Tokens, nodes: Integers) -> Passages:
+    stream = tokens.stream
+    marks = [np.flatnonzero(stream[at : at + _CHUNK] < 0) + at for at in range(0, len(stream), _CHUNK)]
+    bounds = np.concatenate([[-1], *marks, [len(stream)]])
+    lengths = np.diff(bounds) - 1
+    parts = np.maximum(np.round(lengths / PASSAGE).astype(np.int64), lengths > 0)
+    chosen = np.arange(0, parts.sum(), -(-len(stream) // MAX_PASSAGE_TOKENS))
+    document = np.searchsorted(np.cumsum(parts), chosen, "right")
+    origins = bounds[document] + 1
+    part = (chosen - offsets(parts)[document])[:, None] + np.arange(2)
+    spans = origins[:, None] + part * lengths[document, None] // parts[document, None]
+
+    node_of = np.full(len(tokens.strings), -1, np.int32)
+    node_of[nodes] = np.arange(len(nodes))
+    room = int(np.diff(spans).sum())
+    indptr, first_at = np.empty(len(spans) + 1, np.int64), np.empty(room, np.int64)
+    indices, counts = np.empty(room, np.int32), np.empty(room, np.float32)
+    _windows.bags(
+        stream, node_of, spans, np.full(len(nodes), -1, np.int64), indptr, indices, counts, first_at
+    )
+    size = indptr[-1]
+    places = np.minimum(first_at[:size] - np.repeat(origins, np.diff(indptr)), OPENING).astype(np.uint8)
+    return Passages(Csr(indptr, indices[:size], counts[:size], len(nodes)), places)
+
+
+def count_network(
+    tokens: Tokens, nodes: Integers, lexicon: Lexicon, window: int, cutoff: int | None, n_threads: int
+) -> NetworkCounts:
+    frequencies = tokens.totals()
+    cutoff = suitable_cutoff(frequencies[nodes]) if cutoff is None else cutoff
+    after, before = (
+        window_counts(
+            tokens.stream,
+            len(frequencies),
+            nodes,
+            before=left,
+            after=right,
+            cutoff=cutoff,
+            n_threads=n_threads,
+        )
+        for left, right in ((0, window - 1), (window - 1, 0))
+    )
+    return NetworkCounts(lexicon, nodes, frequencies, window, cutoff, after, before, _passages(tokens, nodes))

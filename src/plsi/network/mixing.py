@@ -1,0 +1,98 @@
+"""The default links: direct association in passages, mixed with sim (docs/network.md has the formulas).
+
+The constants were chosen on the training articles of benchmarks/network_titles.py.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from plsi.matrix.csr import Csr
+from plsi.network.activation import Rule
+from plsi.network.counting import OPENING, Passages
+from plsi.network.lists import Floats, Lists, block_width, blocks, row_of_entries
+from plsi.runtime import kernels
+
+OPENING_BONUS, OPENING_WIDTH = 5.0, 20.0  # a document's first words say what it is about
+REPEAT_POWER = 0.7
+SIM_SHARE, SIM_LINKS = 0.1, 20
+RARITY_POWER, FOCUS_POWER = 1.3, 0.3
+DETOUR_SHARE = 0.7
+LEVEL, LOOP_STEPS = 0.8, 12
+_UNSEEN_PASSAGES = 10  # keeps a tiny corpus, where every word is in every passage, from getting no energy
+Z, E = 1, 2
+_TINY = 1e-30
+
+
+def _spread(passages: Passages) -> np.ndarray:
+    """The share of the passages that hold each node."""
+    counts = passages.counts
+    holding = np.bincount(counts.indices, minlength=counts.n_columns)
+    return np.maximum(holding, 1) / (counts.shape[0] + _UNSEEN_PASSAGES)
+
+
+def energies(passages: Passages) -> Floats:
+    """Near 1 for most words, and near 0 for one that is in every passage, whatever its subject."""
+    return ((1 - _spread(passages) ** Z) ** E).astype(np.float32)
+
+
+def _strongest(passages: Passages, neighbours: Lists, k: int, n_threads: int) -> Lists:
+    counts, n_nodes = passages.counts, passages.counts.n_columns
+    weight_at = 1 + OPENING_BONUS * np.exp(-((np.arange(OPENING + 1) / OPENING_WIDTH) ** 2))
+    sources = replace(counts, data=counts.data ** np.float32(REPEAT_POWER))
+    targets = replace(counts, data=weight_at.astype(np.float32)[passages.places])
+    pairs = np.bincount(
+        counts.indices, targets.data * sources.row_totals(n_threads)[row_of_entries(counts)], n_nodes
+    )
+    shares = np.ones(block_width(n_nodes), np.float32)
+    shares[:n_nodes] = np.maximum(pairs / max(pairs.sum(), _TINY), _TINY)
+    sources = sources.transposed(1)  # more threads would need sorted columns
+
+    similar, sims = neighbours.ids[:, :SIM_LINKS], neighbours.scores[:, :SIM_LINKS]
+    sims = SIM_SHARE * sims / np.maximum(sims.sum(1, keepdims=True), _TINY)
+    links, totals = Lists.empty(n_nodes, k), np.empty(n_nodes, np.float32)
+    for rows, block in blocks(n_nodes):
+        kernels.association.associations(sources, targets, shares, rows.start, block, totals[rows], n_threads)
+        row, rank = np.nonzero(sims[rows])
+        block[row, similar[rows][row, rank]] += sims[rows][row, rank] * totals[rows][row]
+        links.fill(rows, block, n_threads)
+    return links
+
+
+def _drop_detours(links: Lists, n_threads: int) -> None:
+    """Weaken each link by what two steps carry anyway, or activation would drain into the commonest words."""
+    matrix = links.matrix()
+    for rows, block in blocks(len(links.ids)):
+        kernels.association.detours(matrix, rows.start, block, n_threads)
+        weaker = links.scores[rows] - DETOUR_SHARE * np.take_along_axis(block, links.ids[rows], 1)
+        links.scores[rows] = np.maximum(weaker, 0)
+
+
+def _damp_loops(links: Lists, n_threads: int) -> None:
+    """Bring the spectral radius to 1 at most, weakening only the nodes whose activation would grow.
+
+    For any positive v, rows scaled until K v <= v bound the radius by 1 (Collatz and Wielandt). With
+    v = 1 + K 1 + ... + K^m 1, K v - v = K^(m+1) 1 - 1, so most rows pass as they are.
+    """
+    ones = np.ones(len(links.ids), np.float32)
+    powers = Rule(links.matrix(), ones, 0).echoes(ones, LOOP_STEPS + 1, n_threads).astype(np.float64)
+    v = 1 + powers[:-1].sum(0)
+    links.scores[:] *= (v / np.maximum(powers.sum(0), v))[:, None]
+
+
+def mixed_links(
+    passages: Passages, neighbours: Lists, frequencies: np.ndarray, k: int, n_threads: int
+) -> Csr:
+    """Row i holds the links into node i. Their spectral radius is at most 1."""
+    links = _strongest(passages, neighbours, k, n_threads)
+
+    def scale(outflow: np.ndarray, level: float) -> None:
+        """Make the nodes' outflows proportional to `outflow`, and `level` for the mean token."""
+        wanted = outflow * level / max(np.average(outflow, weights=frequencies), _TINY)
+        links.scores[:] *= (wanted / np.maximum(links.scores.sum(1), _TINY))[:, None]
+
+    scale(links.scores.sum(1) ** FOCUS_POWER * (-np.log(_spread(passages))) ** RARITY_POWER, 1)
+    _drop_detours(links, n_threads)
+    scale(links.scores.sum(1), LEVEL)
+    _damp_loops(links, n_threads)
+    return links.matrix().transposed(1)

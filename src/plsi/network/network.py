@@ -1,0 +1,370 @@
+"""The network that users query."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.corpus.windows import offsets
+from plsi.errors import InputError, PlsiWarning, whole_number
+from plsi.io.files import StrPath
+from plsi.io.storage import Archive, write_archive
+from plsi.lexicon import Lexicon, UnknownWord
+from plsi.network.activation import OVERFLOW, Nodes
+from plsi.network.cohesion import Cohesion, cohesion
+from plsi.network.lists import Floats, Lists
+from plsi.network.reading import Reader, Reading, Text
+from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
+from plsi.runtime.memory import require_memory
+from plsi.runtime.threads import resolve_threads
+
+if TYPE_CHECKING:
+    from plsi.network.building import HasNeighbours
+
+Ranking = list[tuple[str, float]]
+_TEXTS_AT_ONCE = 1024
+
+
+class Trace(NamedTuple):
+    """activation[t] is the state once reading.words[t] has been fed."""
+
+    reading: Reading
+    activation: Floats
+
+
+class Network:
+    """Words, their neighbours, and the links that activation spreads along (docs/network.md).
+
+    Make one with `build`, `from_thesaurus` or `from_matrix`, or open one with `plsi.load`. A *text* is a list
+    of lemmas, or a string, which is lemmatised by the forms that the corpus showed.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        similar: Lists,
+        weights: Weights,
+        meta: Mapping[str, Any],
+        frequencies: NDArray[np.int64] | None = None,
+    ) -> None:
+        self.lexicon, self.meta, self.frequencies = lexicon, dict(meta), frequencies
+        self._similar, self._weights, self._reader = similar, weights, Reader(lexicon)
+
+    @classmethod
+    def build(
+        cls,
+        corpus: Any,
+        *,
+        words: StrPath | Iterable[str] | None = None,
+        mapping: StrPath | Mapping[str, str] | None = None,
+        n_threads: int | None = None,
+        progress: bool | None = None,
+        **options: Any,
+    ) -> "Network":
+        """Learn a network from a corpus.
+
+        The nodes are its commonest content words, or those in `words`. `mapping` folds words into one node.
+        Either may be a file. `options` are those of `plsi.network.building.Options` (`nodes`, `window`,
+        `cutoff`, `weights`, `links`, `alpha`, `gain`...) or say how to read the corpus (`lang`, `parser`...).
+        """
+        from plsi.corpus import Corpus
+        from plsi.network.building import count_corpus, from_counts, split_options
+
+        (own, reading), n_threads = split_options(options), resolve_threads(n_threads)
+        corpus = Corpus(corpus, progress=progress, **reading)
+        counts = count_corpus(corpus, own, n_threads, words, mapping)
+        return from_counts(counts, own, corpus.description, n_threads, progress)
+
+    @classmethod
+    def from_thesaurus(
+        cls, thesaurus: "HasNeighbours", n: int = 20, *, alpha: float = ALPHA, gain: Gain = "auto"
+    ) -> "Network":
+        """Link each word of a thesaurus, both ways, with its `n` nearest neighbours."""
+        from plsi.network.building import from_neighbours
+
+        n = whole_number("n", n, 1)
+        return from_neighbours(thesaurus, n, *checked_activation(alpha, gain), resolve_threads())
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gain: Gain = "auto"
+    ) -> "Network":
+        """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j]. The diagonal is left out."""
+        from plsi.network.building import from_matrix
+
+        return from_matrix(matrix, labels, *checked_activation(alpha, gain), resolve_threads())
+
+    def with_activation(self, *, alpha: float = ALPHA, gain: Gain = "auto") -> "Network":
+        """The same words and links under another `alpha` and `gain`. A gain of None leaves the links unscaled."""
+        alpha, gain = checked_activation(alpha, gain)
+        meta = {**self.meta, "parameters": {**self.meta["parameters"], "alpha": alpha, "gain": gain}}
+        weights = replace(self._weights, alpha=alpha, gain=gain)
+        return Network(self.lexicon, self._similar, weights, meta, self.frequencies)
+
+    # Words and links
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.lexicon.words)
+
+    def __len__(self) -> int:
+        return len(self.lexicon)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self.lexicon
+
+    def index(self, word: str) -> int:
+        """The position of `word` in `words`, whatever its letter case or inflection."""
+        try:
+            return self.lexicon.index(
+                word, "among the labels" if self.frequencies is None else "in the corpus"
+            )
+        except UnknownWord as error:
+            if self.frequencies is None or not error.count:
+                raise
+            message = (
+                f"{word!r} is in the corpus ({error.count:,} times), but not among the {len(self):,} nodes"
+            )
+            raise UnknownWord(message, error.count) from None
+
+    @cached_property
+    def forms(self) -> dict[str, list[str]]:
+        """The other forms that stand for a word, commonest first."""
+        forms: dict[str, list[str]] = {}
+        for form, word in self.lexicon.aliases.items():
+            forms.setdefault(word, []).append(form)
+        return forms
+
+    @property
+    def alpha(self) -> float:
+        return self._weights.alpha
+
+    @property
+    def energy(self) -> Floats:
+        """What feeding each word adds to its node."""
+        return self._weights.energy.copy()
+
+    @property
+    def n_links(self) -> int:
+        return self._weights.links.nnz
+
+    @property
+    def links(self) -> Any:
+        """K of the update, as a SciPy array: activation flows from j to i by K[i, j]."""
+        from scipy import sparse
+
+        links = self._weights.rule.links
+        return sparse.csr_array((links.data, links.indices, links.indptr), links.shape, copy=True)
+
+    def _ranking(self, ids: NDArray[np.int32], scores: Floats) -> Ranking:
+        words = self.lexicon.words
+        return [(words[i], score) for i, score in zip(ids.tolist(), scores.tolist(), strict=True) if i >= 0]
+
+    def _largest(self, vectors: Floats, n: int, n_threads: int = 1) -> list[Ranking]:
+        best = Lists.empty(len(vectors), min(whole_number("n", n, 0), len(self)))
+        if n:
+            best.fill(slice(None), vectors, n_threads)
+        return list(map(self._ranking, *best))
+
+    def similar(self, word: str, n: int = 10) -> Ranking:
+        """The `n` most similar other words, best first; fewer if the network keeps no more."""
+        at = self.index(word), slice(whole_number("n", n, 0))
+        return self._ranking(self._similar.ids[at], self._similar.scores[at])
+
+    def neighbours(self, n: int = 10) -> Lists:
+        """`similar` for all words: (words, n) arrays of positions and similarities, padded with -1 and 0."""
+        require_memory(
+            8 * whole_number("n", n, 0) * len(self), f"the top {n:,} of each word", "ask for fewer"
+        )
+        lists = Lists.empty(len(self), n)
+        for wide, kept in zip(lists, self._similar, strict=True):
+            wide[:, : kept.shape[1]] = kept[:, :n]
+        return lists
+
+    def associates(self, word: str, n: int = 10) -> Ranking:
+        """The words that `word` passes most activation to in one step, with the weights of those links."""
+        links, weights = self._weights.rule.links, np.zeros((1, len(self)), np.float32)
+        at = np.flatnonzero(links.indices == self.index(word))
+        weights[0, np.searchsorted(links.indptr, at, "right") - 1] = links.data[at]
+        return self._largest(weights, n)[0]
+
+    # Activation
+
+    def read(self, text: Text) -> Reading:
+        """The words of `text` that are nodes, and their places in it. There may be none."""
+        nodes, starts, ends = self._reader.locate(text)
+        return Reading(list(map(self.lexicon.words.__getitem__, nodes.tolist())), nodes, starts, ends)
+
+    def _known(self, text: Text) -> Reading:
+        reading = self.read(text)
+        if not reading.words:
+            raise InputError("the text is empty, or has no word that the network knows")
+        return reading
+
+    def trace(self, text: Text, words: Iterable[str] | None = None, *, n_threads: int | None = None) -> Trace:
+        """The activation of `words`, or of every node, after each step. Unscaled, it stops before it overflows."""
+        reading = self._known(text)
+        chosen = [words] if isinstance(words, str) else words
+        columns = slice(None) if chosen is None else [self.index(word) for word in chosen]
+        shape = len(reading.nodes), len(self._weights.energy[columns])
+        require_memory(4 * shape[0] * shape[1], f"a trace of {shape[0]:,} steps", "name the words to follow")
+        activation, done = np.empty(shape, np.float32), 0
+        for states in self._weights.rule.steps(reading.nodes, resolve_threads(n_threads)):
+            finite = len(states) if states[-1].max() < OVERFLOW else int(np.argmin(states.max(1) < OVERFLOW))
+            activation[done : done + finite] = states[:finite, columns]
+            done += finite
+            if finite < len(states):
+                message = f"activation diverges, so the trace stops after {done:,} of {shape[0]:,} steps"
+                warnings.warn(message, PlsiWarning, stacklevel=2)
+                return Trace(Reading(*(part[:done] for part in reading)), activation[:done].copy())  # type: ignore[arg-type]
+        return Trace(reading, activation)
+
+    def _stretch(self, text: Text, start: int, stop: int | None, settle: bool) -> tuple[Nodes, Floats]:
+        reading = self._known(text)
+        limits = whole_number("start", start, 0), np.inf if stop is None else whole_number("stop", stop, 0)
+        first, end = np.searchsorted(reading.positions, limits)
+        if first >= end:
+            raise InputError(f"the stretch from {start} to {stop} has no word that the network knows")
+        span = np.array([[0, first, end]], np.int64)
+        (vectors,) = self._weights.fading_rule.means(reading.nodes, span, bool(settle), 1)
+        return reading.nodes[first:end], vectors
+
+    def context_vector(
+        self, text: Text, start: int = 0, stop: int | None = None, *, settle: bool = False
+    ) -> Floats:
+        """The mean activation of each node over the steps of text[start:stop], the text being fed from its start.
+
+        With `settle`, the activation that is still spreading at `stop` is counted too, until it has faded.
+        """
+        return self._stretch(text, start, stop, settle)[1][0]
+
+    def context(
+        self,
+        text: Text,
+        n: int = 10,
+        *,
+        absent: bool = False,
+        start: int = 0,
+        stop: int | None = None,
+        settle: bool = True,
+    ) -> Ranking:
+        """The `n` largest components of the context vector; with `absent`, of words that the stretch lacks.
+
+        Activation settles by default, so that a text's last word spreads as far as its first.
+        """
+        nodes, vectors = self._stretch(text, start, stop, settle)
+        if absent:
+            vectors[0, nodes] = 0
+        return self._largest(vectors, n)[0]
+
+    def _batches(
+        self, texts: Iterable[Text], settle: bool, n_threads: int
+    ) -> Iterator[tuple[list[Nodes], Floats]]:
+        """The nodes and the context vectors of texts, in runs. A text without nodes gets zeros."""
+        if isinstance(texts, str):
+            raise InputError("texts must be a list of texts, not one string")
+        rule, stream = self._weights.fading_rule, iter(texts)
+        unknown: list[int] = []
+        done = 0
+        while fed := [self._reader.locate(text)[0] for text in islice(stream, _TEXTS_AT_ONCE)]:
+            bounds = offsets([len(nodes) for nodes in fed])
+            unknown += (done + np.flatnonzero(np.diff(bounds) == 0)).tolist()
+            spans, done = np.stack([bounds[:-1], bounds[:-1], bounds[1:]], 1), done + len(fed)
+            for vectors in rule.means(np.concatenate(fed), spans, bool(settle), n_threads):
+                yield fed[: len(vectors)], vectors
+                fed = fed[len(vectors) :]
+        if unknown:
+            message = f"{len(unknown):,} of {done:,} texts are empty or have no word that the network knows"
+            warnings.warn(f"{message}; the first is at index {unknown[0]}", PlsiWarning, stacklevel=3)
+
+    def context_vectors(
+        self, texts: Iterable[Text], *, settle: bool = False, n_threads: int | None = None
+    ) -> Floats:
+        """`context_vector` of each text, as rows. A text with no known word gets zeros, and a warning."""
+        runs = [vectors for _, vectors in self._batches(texts, settle, resolve_threads(n_threads))]
+        return np.concatenate([np.empty((0, len(self)), np.float32), *runs])
+
+    def contexts(
+        self,
+        texts: Iterable[Text],
+        n: int = 10,
+        *,
+        absent: bool = False,
+        settle: bool = True,
+        n_threads: int | None = None,
+    ) -> list[Ranking]:
+        """`context` of each text. A text with no known word gets an empty list, and a warning."""
+        rankings, n_threads = [], resolve_threads(n_threads)
+        for fed, vectors in self._batches(texts, settle, n_threads):
+            for row, nodes in enumerate(fed if absent else ()):
+                vectors[row, nodes] = 0
+            rankings += self._largest(vectors, n, n_threads)
+        return rankings
+
+    def sources(self, text: Text, words: Iterable[str], n: int = 3) -> dict[str, Ranking]:
+        """For each of `words`, the `n` words of `text` that gave it most activation, and their shares of it."""
+        words = [words] if isinstance(words, str) else list(words)
+        counts = np.bincount(self._known(text).nodes, minlength=len(self)).astype(np.float32)
+        parts = self._weights.fading_rule.reach([self.index(word) for word in words]) * counts
+        parts /= np.maximum(parts.sum(1, keepdims=True), np.finfo(np.float32).tiny)
+        return dict(zip(words, self._largest(parts, n), strict=True))
+
+    def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
+        """How well the `size` known words before each gap agree with the `size` after it. Low is a new topic."""
+        reading, size = self._known(text), whole_number("size", size, 1)
+        if len(reading.nodes) < 2:
+            raise InputError("cohesion needs a text with at least two words that the network knows")
+        gaps, scores = cohesion(self._weights.fading_rule, reading.nodes, size, resolve_threads(n_threads))
+        return Cohesion(reading.positions[gaps], scores)
+
+    # Files and display
+
+    def save(self, path: StrPath) -> None:
+        members = {**self.lexicon.members(), **self._weights.members()}
+        members |= {f"similar/{name}": array for name, array in self._similar._asdict().items()}
+        members |= {} if self.frequencies is None else {"frequencies": self.frequencies}
+        write_archive(path, "network", self.meta, members)
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> "Network":
+        lexicon = Lexicon.from_archive(archive)
+        n = len(lexicon)
+        ids, scores = similar = Lists(*(archive.array(f"similar/{name}") for name in Lists._fields))
+        frequencies = archive.array("frequencies") if "frequencies" in archive else None
+        if not (
+            (ids.dtype, scores.dtype, ids.ndim) == (np.int32, np.float32, 2)
+            and ids.shape == scores.shape
+            and len(ids) == n
+            and -1 <= ids.min() <= ids.max() < n
+            and 0 <= scores.min() <= scores.max() < np.inf
+            and (frequencies is None or frequencies.shape == (n,))
+            and isinstance(archive.meta["parameters"], dict)
+        ):
+            raise ValueError("the neighbours do not match the words")
+        return cls(lexicon, similar, Weights.from_archive(archive, n), archive.meta, frequencies)
+
+    def describe(self) -> str:
+        """Such as "3,000 words, 150,212 links; window=41, cutoff=4, alpha=0.5, gain=0.35"."""
+        parameters = self.meta["parameters"]
+        shown = [name for name in ("window", "cutoff", "weights", "alpha", "gain") if name in parameters]
+        return f"{len(self):,} words, {self.n_links:,} links; " + ", ".join(
+            f"{name}={parameters[name]}" for name in shown
+        )
+
+    def __repr__(self) -> str:
+        return f"<Network of {self.describe()}>"
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        rows = "".join(
+            f"<tr><th>{escape(word)}</th><td style='text-align:left'>"
+            f"{escape(', '.join(other for other, _ in self.associates(word, 6)))}</td></tr>"
+            for word in self.lexicon.words[:: max(1, len(self) // 20)][:5]
+        )
+        return f"<p><b>Network</b> of {escape(self.describe())}</p><table>{rows}</table>"

@@ -1,0 +1,106 @@
+"""Choose the nodes: the commonest content words or the user's list, with some words folded into others."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from plsi.errors import InputError, PlsiWarning
+from plsi.io.files import StrPath
+from plsi.io.tables import Column, read_table
+from plsi.lexicon import Lexicon, fold
+from plsi.network.tokens import Integers, Tokens, summed
+
+CONTENT_SHARE = 0.6  # of a word's uses; "have" and "do" are verbs less often than that
+_LETTER = re.compile(r"[^\W\d_]")
+_NO_WORD = re.compile(r"[\d@/]")  # numbers and addresses, which a shared file should not remember
+
+
+def read_words(words: StrPath | Iterable[str], encoding: str | None = None) -> list[str]:
+    if isinstance(words, str | os.PathLike):
+        return [row["word"] for row in read_table(words, [Column("word", ("lemma", "words"))], encoding)]
+    listed = list(words)
+    if not all(isinstance(word, str) for word in listed):
+        raise InputError("the word list must hold strings")
+    return listed
+
+
+def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = None) -> dict[str, str]:
+    """From each folded word to its node, through any chain of words that are themselves mapped."""
+    if isinstance(mapping, str | os.PathLike):
+        table = read_table(mapping, [Column("word", ("from",)), Column("node", ("to",))], encoding)
+        rows = [(row["word"], row["node"], f"{mapping}, line {row.line:,}") for row in table]
+    elif isinstance(mapping, Mapping) and all(isinstance(one, str) for one in (*mapping, *mapping.values())):
+        rows = [(word, node, "the mapping") for word, node in mapping.items()]
+    else:
+        raise InputError("the mapping must be a file, or a dict from words to words")
+    nodes: dict[str, str] = {}
+    for word, node, place in rows:
+        if fold(word) != fold(node) and fold(nodes.setdefault(fold(word), node)) != fold(node):
+            raise InputError(f"{place}: {word!r} is mapped to both {nodes[fold(word)]!r} and {node!r}")
+    for word, _, place in rows:
+        chain, node = {fold(word)}, nodes.get(fold(word))
+        while node is not None and fold(node) in nodes:
+            if fold(node) in chain:
+                raise InputError(f"{place}: {word!r} is mapped in a circle, through {node!r}")
+            chain.add(fold(node))
+            node = nodes[fold(node)]
+        nodes.update(dict.fromkeys(chain, node) if node else {})
+    return nodes
+
+
+def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> dict[str, int]:
+    """Give each node that the user names an id of its own, which its words take. Returns those by folded name."""
+    ids: dict[str, int] = {}
+    for name in [*(mapping.get(fold(word), word) for word in listed), *mapping.values()]:
+        if ids.setdefault(fold(name), len(tokens.strings)) == len(tokens.strings):
+            tokens.strings.append(name)
+    ids |= {word: ids[fold(node)] for word, node in mapping.items()}
+    new_id = np.arange(len(tokens.strings))
+    for word in np.unique(tokens.word).tolist():
+        new_id[word] = ids.get(fold(tokens.strings[word]), word)
+    tokens.rename(new_id)
+    return ids
+
+
+def _aliases(tokens: Tokens, nodes: Integers) -> dict[str, str]:
+    """Each form whose commonest word is a node, commonest first."""
+    keys, counts = summed(tokens.form << 32 | tokens.word, tokens.count)
+    keys = keys[np.argsort(-counts, kind="stable")]
+    winners = keys[np.sort(np.unique(keys >> 32, return_index=True)[1])]
+    winners = winners[np.isin(winners & 0xFFFFFFFF, nodes)].tolist()
+    pairs = ((tokens.strings[key >> 32], tokens.strings[key & 0xFFFFFFFF]) for key in winners)
+    return {form: word for form, word in pairs if form != word}
+
+
+def choose_nodes(
+    tokens: Tokens, n_nodes: int | None, listed: list[str] | None, mapping: Mapping[str, str]
+) -> tuple[Integers, Lexicon]:
+    """The ids of the nodes, commonest first, and their lexicon. The mapping is applied to `tokens`."""
+    named = _merge(tokens, listed or [], mapping) if listed or mapping else {}
+    strings, totals = tokens.strings, tokens.totals()
+    if listed is None:
+        content = np.flatnonzero(tokens.totals(tokens.content) > CONTENT_SHARE * totals).tolist()
+        candidates = [word for word in content if _LETTER.search(strings[word])]
+        if not candidates:
+            raise InputError("the corpus has no word with a content tag in its UPOS column; give a word list")
+    else:
+        candidates = list({named[fold(word)] for word in listed if totals[named[fold(word)]]})
+        missing = [word for word in listed if not totals[named[fold(word)]]]
+        if not candidates:
+            raise InputError("no word of the list is a lemma of the corpus")
+        if missing:
+            message = f"left out {len(missing):,} listed words that are no lemmas of the corpus"
+            warnings.warn(f"{message}: {', '.join(missing[:5])}", PlsiWarning, stacklevel=2)
+    by_name = np.array(sorted(candidates, key=strings.__getitem__))
+    nodes = by_name[np.argsort(-totals[by_name], kind="stable")[:n_nodes]]
+    words = [strings[node] for node in nodes.tolist()]
+    totals[nodes] = 0
+    others = np.flatnonzero(totals)
+    counted = zip(map(strings.__getitem__, others.tolist()), totals[others].tolist(), strict=True)
+    rare = {word: count for word, count in counted if not _NO_WORD.search(word)}
+    kept = set(words)
+    folded = {word: strings[named[word]] for word in mapping if strings[named[word]] in kept}
+    return nodes, Lexicon(words, rare=rare, aliases=_aliases(tokens, nodes) | folded)
