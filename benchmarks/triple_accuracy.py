@@ -31,7 +31,7 @@ def analyses(corpus: Corpus, *, by_document: bool) -> list[Analysis]:
         unit = len(found) - 1 + np.searchsorted(starts, np.arange(len(batch.form)), side="right")
         found += [Analysis(Counter(), defaultdict(set)) for _ in starts]
         for index, word, tag in zip(unit, batch.word, batch.upos, strict=True):
-            found[index].lemmas[UPOS[tag].replace("PROPN", "NOUN")].add(strings[word])
+            found[index].lemmas[UPOS[tag]].add(strings[word])
         links, _ = _rules.link(corpus.vocabulary, batch, 1 << _rules.Link.GOVERNING_VERB, False, False)
         for position, noun, _, verb, case in links.T:
             found[unit[position]].triples[strings[verb], strings[case], strings[noun].lower()] += 1
@@ -45,10 +45,13 @@ def cause(triple: Triple, other: Analysis) -> str:
     every = set().union(*other.lemmas.values())
     if stem not in every or noun not in every:
         return "another lemma or tokenisation"
-    if stem not in other.lemmas["VERB"] or noun not in other.lemmas["NOUN"]:
+    if stem not in other.lemmas["VERB"] or noun not in other.lemmas["NOUN"] | other.lemmas["PROPN"]:
         return "another part of speech"
     if any(one.partition("_")[0] == stem and its_noun == noun for one, _, its_noun in other.triples):
         return "another case or particle"
+    names = other.lemmas["PROPN"]
+    if noun in names and any((verb, case, name) in other.triples for name in names - {noun}):
+        return "another proper noun in the same place"
     if case in ("subj", "obj", "iobj"):
         return "a subject or an object attached elsewhere"
     return "a prepositional phrase attached elsewhere"

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from plsi.corpus import terms
-from plsi.corpus._counter import Counter
 from plsi.corpus.contexts import RELATIONS, links_of
 from plsi.corpus.examples import NO_EXAMPLE
 from plsi.corpus.table import Entry
@@ -35,7 +34,7 @@ def _ranks(strings: list[str], *columns: Ids) -> NDArray[np.int64]:
     return ranks
 
 
-def _choose_terms(tally: Tally) -> tuple[NDArray[np.int64], dict[int, int]]:
+def _choose_terms(tally: Tally) -> tuple[NDArray[np.int32], dict[int, int]]:
     """What each noun is counted as, or 0 for a candidate that is no term; and the head of each term."""
     vocabulary, (lemma, form, counts, head) = tally.vocabulary, tally.forms()
     lower, size = vocabulary.lower, len(vocabulary)
@@ -47,7 +46,7 @@ def _choose_terms(tally: Tally) -> tuple[NDArray[np.int64], dict[int, int]]:
     def frequency(string: str) -> int:
         return int(totals[vocabulary.ids.get(string, 0)])
 
-    counted_as = np.arange(size)
+    counted_as = np.arange(size, dtype=np.int32)
     counted_as[lemma[head > 0]] = 0
     heads: dict[int, int] = {}
     frequent = (head > 0) & (totals[lower[lemma]] >= terms.MIN_OCCURRENCES)
@@ -57,6 +56,18 @@ def _choose_terms(tally: Tally) -> tuple[NDArray[np.int64], dict[int, int]]:
             term = int(vocabulary.lower[term])
             heads[term] = min(its_head, heads.get(term, its_head), key=vocabulary.strings.__getitem__)
     return counted_as, heads
+
+
+def _cells(keys: Ids, counts: Ids, examples: Ids) -> tuple[Ids, Ids, Ids]:
+    """The distinct keys from 0 up, each with the sum of its counts and its best example."""
+    order = np.argsort(keys)[np.count_nonzero(keys < 0) :]
+    keys = keys.take(order)
+    starts = np.flatnonzero(np.append(len(keys) > 0, keys[1:] != keys[:-1]))
+    counts, examples = (
+        np.add.reduceat(counts.take(order), starts),
+        np.minimum.reduceat(examples.take(order), starts),
+    )
+    return keys.take(starts), counts, examples
 
 
 class Counts:
@@ -69,45 +80,49 @@ class Counts:
         self.n_tokens, self.description = tally.n_tokens, tally.description
         self._strings, self._examples = tally.vocabulary.strings, tally.examples
         counted_as, self._heads = _choose_terms(tally)
-        lower, size = tally.vocabulary.lower.astype(np.int64), len(self._strings)
-
+        lower = tally.vocabulary.lower
         lemma, form, form_counts, _ = tally.forms()
         lemma = counted_as[lemma]
         self._forms = np.stack([lower[lemma], form, form_counts])
-        context, noun, counts, examples = tally.pairs()
-        noun = counted_as[noun]
-        counts[noun == 0] = 0
 
+        context, noun, counts, examples = tally.pairs()
+        noun = counted_as.take(noun)
+        counts[noun == 0] = 0
+        votes = _sums(noun, counts, len(lower))
         # A noun that no rule reached is known all the same, as one with a total of 0.
-        spellings = np.union1d(lemma, np.flatnonzero(np.bincount(noun)))
-        spellings = spellings[spellings > 0]
+        spellings = np.flatnonzero((votes + np.bincount(lemma, minlength=len(lower)))[1:]) + 1
         link, word, case = tally.contexts()
         rank = _ranks(self._strings, spellings, word, case)
-        votes = _sums(noun, counts, size)
-        # On a tie the lower case wins, which sorts last.
+        column_of = self._order_words(spellings, votes, lower, rank)
+
+        totals = _sums(context, counts, len(link))
+        rows = np.argsort(pack(pack(link, rank[word]), rank[case]))
+        rows = rows[np.argsort(-totals[rows], kind="stable")][: np.count_nonzero(totals)]
+        self._contexts = np.stack([link[rows], word[rows], case[rows]])
+        row_of = np.zeros(len(link), np.int64)
+        row_of[rows] = np.arange(len(rows))
+
+        keys = pack(row_of.take(context), column_of.take(noun))  # negative where there is no column
+        del context, noun
+        keys, counts, self._codes = _cells(keys, counts, examples)
+        row, column = unpack(keys)
+        indptr = np.append(0, np.cumsum(np.bincount(row, minlength=len(rows))))
+        self.matrix = _csr(counts, column, indptr, len(self._word_ids))
+
+    def _order_words(self, spellings: Ids, votes: Ids, lower: Ids, rank: Ids) -> NDArray[np.int32]:
+        """Choose each word's spelling and its place. Returns the column of each string, or -1."""
+        # The last one assigned stays: the commonest and, on a tie, the lower case.
         spellings = spellings[np.lexsort((rank[spellings], votes[spellings]))]
-        self._spelling = np.zeros(size, np.int64)
+        self._spelling = np.zeros(len(lower), np.int64)
         self._spelling[lower[spellings]] = spellings
-        totals = _sums(lower[spellings], votes[spellings], size)
+        totals = _sums(lower[spellings], votes[spellings], len(lower))
         known = np.flatnonzero(self._spelling)
         known = known[np.lexsort((rank[self._spelling[known]], -totals[known]))]
         self._word_ids = known[totals[known] > 0]
         self._rare = np.stack([known, totals[known]])[:, len(self._word_ids) :]
-
-        row_totals = _sums(context, counts, len(link))
-        rows = np.argsort(pack(pack(link, rank[word]), rank[case]))
-        rows = rows[np.argsort(-row_totals[rows], kind="stable")][: np.count_nonzero(row_totals)]
-        self._contexts = np.stack([link[rows], word[rows], case[rows]])
-
-        row_of, column_of = np.zeros(len(link), np.int64), np.zeros(size, np.int64)
-        row_of[rows], column_of[self._word_ids] = np.arange(len(rows)), np.arange(len(self._word_ids))
-        cells = Counter()
-        cells.add(pack(row_of[context], column_of[lower][noun]), counts, examples)
-        items = cells.items()
-        keys, counts, self._codes = items.take(np.argsort(items[0]), axis=1)
-        row, column = unpack(keys)
-        indptr = np.append(0, np.cumsum(np.bincount(row, minlength=len(rows))))
-        self.matrix = _csr(counts, column, indptr, len(self._word_ids))
+        column_of = np.full(len(lower), -1, np.int32)
+        column_of[self._word_ids] = np.arange(len(self._word_ids))
+        return column_of[lower]
 
     def __repr__(self) -> str:
         rows, columns = self.matrix.shape

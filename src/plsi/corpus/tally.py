@@ -25,7 +25,9 @@ Ids = NDArray[Any]
 
 
 def pack(high: Ids, low: Ids) -> NDArray[np.int64]:
-    return (high.astype(np.int64) << _ID_BITS) | low
+    keys = np.left_shift(high, _ID_BITS, dtype=np.int64)
+    keys |= low
+    return keys
 
 
 def unpack(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -105,7 +107,9 @@ class Tally:
     def pairs(self) -> tuple[Ids, Ids, Ids, Ids]:
         """The context's number, the noun, the count and the example of each pair."""
         keys, counts, examples = self._pairs.items()
-        return *unpack(keys), counts, examples
+        nouns = keys & _ID_MASK
+        keys >>= _ID_BITS  # in place: these are the largest arrays of all
+        return keys, nouns, counts, examples
 
     def forms(self) -> tuple[Ids, Ids, Ids, Ids]:
         """The lemma, the form, the count and, for a candidate term, the head of each noun form."""

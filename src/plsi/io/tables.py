@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import IO, NamedTuple
 
 from plsi.errors import InputError
@@ -39,20 +40,12 @@ class _Layout(NamedTuple):
     width: int
 
 
-class Row:
-    """One row, whose cells are text until they are asked for as numbers."""
+class Row(dict[str, str]):
+    """The cells of one row by the names of their columns. They are text until asked for as numbers."""
 
-    __slots__ = ("_cells", "_layout", "line")
-
-    def __init__(self, layout: _Layout, line: int, cells: list[str]) -> None:
-        self._layout = layout
-        self._cells = cells
-        self.line = line
-
-    def __getitem__(self, name: str) -> str:
-        position = self._layout.positions.get(name, len(self._cells))
-        cell = self._cells[position] if position < len(self._cells) else ""
-        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+    __slots__ = ("_layout", "line")
+    _layout: _Layout
+    line: int
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self._layout.path}, line {self.line:,}: {cause}")
@@ -99,7 +92,8 @@ def _rows(path: StrPath, lines: Lines, separator: str) -> Iterator[tuple[int, li
     if separator in ("\t", " "):
         # A quote may be a word here, so it never runs on into the next cell.
         for number, line in lines:
-            yield number, [_unquoted(cell.strip()) for cell in line.split(separator.strip(" ") or None)]
+            cells = list(map(str.strip, line.split("\t"))) if separator == "\t" else line.split()
+            yield number, list(map(_unquoted, cells)) if '"' in line else cells
         return
     numbers: list[int] = []
 
@@ -191,16 +185,25 @@ def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = 
     body = chain((entry for entry in sample if entry[0] > layout.header_line), lines)
     required = [column.name for column in columns if not column.optional]
     header = next((_split(line, layout.separator) for at, line in sample if at == layout.header_line), None)
+    names, width = [column.name for column in columns], layout.width
+    pick = itemgetter(*(layout.positions.get(name, width) for name in names), width)
+    padding = [""] * (width + 1)
     for number, cells in _rows(path, body, layout.separator):
         if cells == header:  # tables joined by `cat`
             continue
-        row = Row(layout, number, cells)
-        if any(cells[layout.width :]):
-            raise row.error(f"{len(cells)} cells in a table of {layout.width} columns; quote any separator")
+        values = pick(cells + padding)
+        row = Row(zip(names, map(_unescaped, values) if "'" in "".join(values) else values, strict=False))
+        row._layout, row.line = layout, number
+        if len(cells) > width and any(cells[width:]):
+            raise row.error(f"{len(cells)} cells in a table of {width} columns; quote any separator")
         for name in required:
             if not row[name]:
                 raise row.error(f"no {name}; a row needs {', '.join(required)}")
         yield row
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def _escaped(cell: object) -> str:

@@ -5,10 +5,13 @@ import io
 import os
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from importlib import import_module
 from typing import IO, Any
+
+import numpy as np
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath, atomic_write
@@ -17,6 +20,9 @@ COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 28  # characters; a JSON line may hold a whole book
 BOM = "\ufeff"
+
+# Joins accents to their letters, so that equal words compare equal.
+composed: Callable[[str], str] = partial(unicodedata.normalize, "NFC")
 
 
 def format_suffix(path: StrPath) -> str:
@@ -77,8 +83,6 @@ def _byte_blocks(path: StrPath) -> Iterator[bytes]:
 
 def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """The text in pieces of bounded size, cut anywhere, with LF line ends. "-" is standard input."""
-    import numpy as np
-
     decoder = _decoder(encoding)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line = 1
@@ -116,11 +120,6 @@ def _binary(path: StrPath, line: int) -> InputError:
     )
 
 
-def composed(text: str) -> str:
-    """`text` with accents and letters joined (NFC), so that equal words compare equal."""
-    return unicodedata.normalize("NFC", text)
-
-
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line, without its end, and its number from 1."""
     number = 0
@@ -130,9 +129,8 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int
         if lines:
             lines[0] = "".join([*begun, lines[0]])
             begun.clear()
-        for line in lines:
-            number += 1
-            yield number, composed(line)
+        yield from enumerate(map(composed, lines), number + 1)
+        number += len(lines)
         begun.append(rest)
         if sum(map(len, begun)) > MAX_LINE:
             raise InputError(f"{path}, line {number + 1:,}: longer than {MAX_LINE:,} characters")
