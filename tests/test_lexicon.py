@@ -13,7 +13,7 @@ from plsi.lexicon import Lexicon, UnknownWord
 @pytest.fixture(params=["fresh", "saved"])
 def lexicon(request, tmp_path):
     words = ["Apple", "apple", "New York", "café", "Straße", "doctor", "null", "saw", "カメラ"]
-    lexicon = Lexicon(words, rare={"Ketch": 3, "ghost": 0}, aliases={"doctors": "doctor", "saw": "doctor"})
+    lexicon = Lexicon(words, rare={"Ketch": 3, "ghost": 0, "aple": 1}, aliases={"doctors": "doctor", "saw": "doctor"})
     if request.param == "fresh":
         return lexicon
     write_archive(tmp_path / "words", "thesaurus", {}, lexicon.members())
@@ -45,8 +45,9 @@ def test_words_as_people_type_them(lexicon, typed, word):
     ("typed", "count", "message"),
     [
         ("ketch", 3, "'ketch' is too rare: seen 3 times, and dropped"),
-        ("ghost", 0, "'ghost' has no counts, so nothing is known of it"),
+        ("ghost", 0, "'ghost' has no counts to compare it by"),
         ("Docter", None, "'Docter' was never seen in the corpus; did you mean doctor?"),
+        ("aple", 1, "'aple' is too rare: seen 1 time, and dropped; did you mean Apple?"),
         ("zzz", None, "'zzz' was never seen in the corpus"),
     ],
 )

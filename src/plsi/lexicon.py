@@ -115,10 +115,11 @@ class Lexicon:
         if count is None:
             cause = f"was never seen {scope}"
         elif count == 0:
-            cause = "has no counts, so nothing is known of it"
+            cause = "has no counts to compare it by"
         else:
             cause = f"is too rare: seen {count:,} time{'s' * (count != 1)}, and dropped"
-        hint = f"; did you mean {', '.join(suggestions)}?" if suggestions and count is None else ""
+        # A common misspelling is a rare word of a large corpus, so these get suggestions too.
+        hint = f"; did you mean {', '.join(suggestions)}?" if suggestions else ""
         raise UnknownWord(f"{word!r} {cause}{hint}", count, suggestions)
 
     def suggest(self, word: str, n: int = 3) -> list[str]:

@@ -16,6 +16,7 @@ from plsi.thesaurus.scorer import Floats, Lists, Positions, Scorer, empty_lists,
 CALIBRATION_PAIRS = 20_000
 _FEW_QUERIES = 8  # below this, packing the candidates costs more than pruning saves
 _QUERY_BLOCK = 96  # the kernel's
+_WORK_PER_THREAD = 10**7  # terms; for fewer, waking a thread can cost more than it saves
 _WORK_PER_CALL = 10**10  # multiplications on a thread between two chances to answer Ctrl-C
 
 
@@ -103,6 +104,7 @@ class DenseScorer(Scorer):
 
     def pairs(self, first: Positions, second: Positions, n_threads: int) -> Floats:
         out = np.empty(len(first), np.float32)
+        n_threads = min(n_threads, 1 + len(first) * self.table[0].size // _WORK_PER_THREAD)
         for piece in pieces(len(out), max(1024, _WORK_PER_CALL // 32 // self.table[0].size) * n_threads):
             self._kernel().pairs(first[piece], second[piece], out[piece], n_threads)
         return out

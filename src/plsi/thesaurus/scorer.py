@@ -56,7 +56,7 @@ class Scorer(ABC):
             block[np.arange(len(block)), rows[piece]] = 0
             if len(among) < self.n_words:
                 np.copyto(block, 0, where=barred)
-            kernels.neighbours.select(block, ids[piece], scores[piece], n_threads)
+            kernels.neighbours.select(block, ids[piece], scores[piece], min(n_threads, len(block)))
         return ids, scores
 
     @abstractmethod

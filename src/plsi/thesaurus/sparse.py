@@ -57,6 +57,7 @@ class SparseScorer(Scorer):
 
     def block(self, rows: Positions, n_threads: int) -> Floats:
         out = np.empty((len(rows), self.n_words), np.float32)
+        n_threads = max(1, min(n_threads, len(rows)))
         kernels.neighbours.sparse_block(
             *_arrays(self.weights), *_arrays(self._by_context), self.hindle, rows, out, n_threads
         )
