@@ -131,12 +131,17 @@ def test_the_command_prints_the_table(tmp_path, cli):
     assert cli("triples", path).out == "verb\tcase\tnoun\tcount\nchase\tobj\tcat\t2\nchase\tsubj\tdog\t2\n"
     assert '{"verb": "chase", "case": "obj", "noun": "cat", "count": 2}' in cli("triples", path, "--json").out
     assert "is also an input" in cli("triples", path, "-o", path).err
-    assert "no triples in 1 words" in cli("triples", write(tmp_path / "b.conllu", conllu("a/X/0/root"))).err
+    assert (
+        "no triples were found in 1 words"
+        in cli("triples", write(tmp_path / "b.conllu", conllu("a/X/0/root"))).err
+    )
 
 
 def test_a_users_own_triples(tmp_path):
     path = write(tmp_path / "own.csv", "Noun;Verb;Case\r\ncat;Chase;OBJ\r\nCat;chase;obj\r\n")
     assert cells(count(path)) == {("chase obj", "cat"): 2}
+    with pytest.raises(InputError, match="line 1: the header must name verb, case, noun"):
+        count(write(tmp_path / "own.tsv", "verb\tcase\tcount\nchase\tobj\t2\n"))
     with pytest.raises(InputError, match="line 2: some rows have a count"):
         count(write(tmp_path / "own.tsv", "chase\tobj\tcat\t2\nchase\tobj\tdog\n"))
 

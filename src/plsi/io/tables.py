@@ -4,8 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import chain, islice, zip_longest
 from typing import IO, NamedTuple
 
 from plsi.errors import InputError
@@ -14,6 +13,7 @@ from plsi.io.text import read_lines
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 40
+_BLOCK_ROWS = 256  # more would keep the garbage collector busy
 _EMPTY_ROW = re.compile(r'(?:\s|"")*|(?:[ ;,|]|"")*')
 _FORMULA = re.compile(r"'*[=+\-@]")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
@@ -63,8 +63,6 @@ class Row(dict[str, str]):
     def whole(self, name: str) -> int:
         """A whole number of 0 or more, with or without marks between thousands."""
         cell = self[name]
-        if cell.isdecimal() and len(cell) < 16:
-            return int(cell)
         if grouped := _GROUPED.fullmatch(cell):
             decimal_mark = "," if self._layout.separator == ";" else "."
             if grouped[1] == decimal_mark and not grouped[2]:
@@ -162,51 +160,91 @@ def _by_position(path: StrPath, sample: list[tuple[int, str]], columns: Sequence
     while len(rows) > 1 and needed > 1 and (sum(map(bool, rows[0][1])) < 2 or rows[0][1][0][:2] == "# "):
         header_line = rows.pop(0)[0]
     number, cells = rows[0]
+    # A header that lacks a name must not pass for one whose columns are in the usual order.
+    named = [
+        (at, positions[name])
+        for at, cell in enumerate(cells)
+        for name in positions
+        if _plain(name) == _plain(cell)
+    ]
+    if len(named) > 1 and (len(cells) < needed or any(at != usual for at, usual in named)):
+        raise InputError(
+            f"{path}, line {number:,}: the header must name {', '.join(list(positions)[:needed])}"
+        )
     numbers = [cell for column, cell in zip(columns, cells, strict=False) if column.numeric]
     if len(rows) > 1 and numbers and not any(re.search(r"^\W*\d|^$", cell) for cell in numbers):
         header_line = number  # a header in other words than ours
-        for column in columns:
-            if _plain(column.name) in [
-                _plain(one) for at, one in enumerate(cells) if at != positions[column.name]
-            ]:
-                raise InputError(f"{path}, line {number:,}: name the columns {', '.join(positions)}")
     elif separator == "," and columns[-1].numeric and "".join(cells[len(columns) :][:1]).isdecimal():
         raise InputError(f"{path}, line {number:,}: an extra column or a decimal comma? Add a header row")
     return _Layout(path, separator, positions, header_line, max(len(cells), len(columns)))
 
 
-def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Row]:
-    """The rows that are not empty. Each has something in every column that is not optional."""
-    lines = ((number, line) for number, line in read_lines(path, encoding) if not _EMPTY_ROW.fullmatch(line))
+class Block:
+    """Many rows, by column, for tables so long that a Row for each would be slow."""
+
+    def __init__(self, layout: _Layout, columns: Sequence[Column], rows: list[tuple[int, list[str]]]) -> None:
+        self._layout = layout
+        self._lines, cells = zip(*rows, strict=True)
+        found = dict(enumerate(zip_longest(*cells, fillvalue="")))
+        self.columns: dict[str, Sequence[str]] = {}
+        for name, *_ in columns:
+            values = found.get(layout.positions.get(name, -1), [""] * len(rows))
+            self.columns[name] = list(map(_unescaped, values)) if "'" in "".join(values) else values
+        for index, row in enumerate(cells if len(found) > layout.width else ()):
+            if any(row[layout.width :]):
+                cause = f"{len(row)} cells in a table of {layout.width} columns; quote any separator"
+                raise self.row(index).error(cause)
+        required = [column.name for column in columns if not column.optional]
+        for name in required:
+            if "" in self.columns[name]:
+                raise self.row(self.columns[name].index("")).error(
+                    f"no {name}; a row needs {', '.join(required)}"
+                )
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def row(self, index: int) -> Row:
+        row = Row({name: values[index] for name, values in self.columns.items()})
+        row._layout, row.line = self._layout, self._lines[index]
+        return row
+
+    def wholes(self, name: str) -> list[int]:
+        cells = self.columns[name]
+        if all(map(str.isdecimal, cells)) and max(map(len, cells)) < 16:
+            return list(map(int, cells))
+        return [self.row(index).whole(name) for index in range(len(self))]
+
+
+def read_in_blocks(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Block]:
+    lines = (
+        entry
+        for entry in read_lines(path, encoding)
+        if entry[1][:1].isalnum() or not _EMPTY_ROW.fullmatch(entry[1])
+    )
     sample = list(islice(lines, _SAMPLE_LINES))
     if not sample:
         raise InputError(f"{path}: the file is empty")
     layout = _by_header(path, sample, columns) or _by_position(path, sample, columns)
     body = chain((entry for entry in sample if entry[0] > layout.header_line), lines)
-    required = [column.name for column in columns if not column.optional]
     header = next((_split(line, layout.separator) for at, line in sample if at == layout.header_line), None)
-    names, width = [column.name for column in columns], layout.width
-    pick = itemgetter(*(layout.positions.get(name, width) for name in names), width)
-    padding = [""] * (width + 1)
-    for number, cells in _rows(path, body, layout.separator):
-        if cells == header:  # tables joined by `cat`
-            continue
-        values = pick(cells + padding)
-        row = Row(zip(names, map(_unescaped, values) if "'" in "".join(values) else values, strict=False))
-        row._layout, row.line = layout, number
-        if len(cells) > width and any(cells[width:]):
-            raise row.error(f"{len(cells)} cells in a table of {width} columns; quote any separator")
-        for name in required:
-            if not row[name]:
-                raise row.error(f"no {name}; a row needs {', '.join(required)}")
-        yield row
+    # The header comes again in tables that `cat` has joined.
+    rows = (row for row in _rows(path, body, layout.separator) if row[1] != header)
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        yield Block(layout, columns, block)
+
+
+def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Row]:
+    """The rows that are not empty. Each has something in every column that is not optional."""
+    for block in read_in_blocks(path, columns, encoding):
+        yield from map(block.row, range(len(block)))
 
 
 def _unescaped(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def _escaped(cell: object) -> str:
+def escaped_cell(cell: object) -> str:
     if not isinstance(cell, str):
         return str(cell)
     text = re.sub(r"[\t\n\r]", " ", cell)
@@ -216,4 +254,4 @@ def _escaped(cell: object) -> str:
 
 def write_table(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write tab-separated rows. An apostrophe goes before text that a spreadsheet would run as a formula."""
-    file.writelines("\t".join(map(_escaped, row)) + "\n" for row in chain([header], rows))
+    file.writelines("\t".join(map(escaped_cell, row)) + "\n" for row in chain([header], rows))

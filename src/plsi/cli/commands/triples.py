@@ -36,9 +36,7 @@ def run(args: argparse.Namespace) -> None:
     tally = Tally(corpus, kinds=kinds, terms=False, pronouns=args.pronouns)
     entries = tally.entries()
     if not entries:
-        raise InputError(
-            f"{args.corpus[0]}: no triples in {tally.n_tokens:,} words; they need UD tags and trees"
-        )
+        raise InputError(f"{args.corpus[0]}: no triples were found in {tally.n_tokens:,} words")
     header, rows = as_rows(entries, relations=set(kinds) != {"verb"})
     total = sum(entry[3] for entry in entries)
     if args.output:
