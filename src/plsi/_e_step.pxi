@@ -2,7 +2,7 @@
 
 cdef enum:
     LINE = 16  # floats in a cache line
-    MAX_BATCH = 64
+    BATCH = 64  # non-zeros whose addresses, weights and logarithms are computed together
 
 cdef struct Walk:
     const int64_t *indptr
@@ -12,16 +12,11 @@ cdef struct Walk:
     const float *other
     const float *scale
     Py_ssize_t width
-    int batch  # non-zeros taken together: as many as stay in the first-level cache between their two uses
+    int ahead  # how many non-zeros ahead vectors are prefetched: as many as the first-level cache can spare
     bint scoring  # whether the objective is wanted
 
-cdef struct Span:  # non-zeros of one item
-    int64_t start
-    int64_t end
-    int64_t then  # where the next span starts
-
-cdef float LANE[MAX_BATCH]
-LANE[:] = list(range(MAX_BATCH))
+cdef float LANE[BATCH]
+LANE[:] = list(range(BATCH))
 
 
 cdef Walk walk_over(matrix, const float[:, ::1] other, const float[::1] scale, bint scoring):
@@ -29,9 +24,9 @@ cdef Walk walk_over(matrix, const float[:, ::1] other, const float[::1] scale, b
     cdef const int32_t[::1] indices = matrix.indices
     cdef const float[::1] data = matrix.data
     cdef Py_ssize_t width = other.shape[1]
-    cdef int batch = 64 if width <= 64 else 32 if width <= 128 else 16 if width <= 384 else 8 if width <= 640 else 4
+    cdef int ahead = max(4, min(BATCH, 3072 // width))
     return Walk(
-        &indptr[0], &indices[0], &data[0], data.shape[0], &other[0, 0], &scale[0], width, batch, scoring
+        &indptr[0], &indices[0], &data[0], data.shape[0], &other[0, 0], &scale[0], width, ahead, scoring
     )
 
 
@@ -84,104 +79,114 @@ cdef inline void add_scaled(
 
 
 cdef inline double gather(
-    const Walk *s, Span span, const vec *own, float unit, vec *sums, size_t lines
+    const Walk *s, int64_t p, int64_t end, int64_t then, const vec *own, float unit, vec *sums, size_t lines
 ) noexcept nogil:
     """Add weight / (own . b) times b to sums for each non-zero. Returns sum weight log2(own . b).
 
-    Each batch prefetches the next one's vectors, and the last one those of the next span.
+    The non-zeros are p to end, and those from `then` on come next.
     """
-    cdef const float *b[MAX_BATCH]
-    cdef const float *soon[MAX_BATCH]
-    cdef float padded[MAX_BATCH]
-    cdef float dot[MAX_BATCH]
-    cdef float ratio[MAX_BATCH]
-    cdef const float *weight
+    cdef const float *b[BATCH]
+    cdef const float *soon[BATCH]
+    cdef float weight[BATCH]
+    cdef float dot[BATCH]
+    cdef float ratio[BATCH]
+    cdef const float *counts
     cdef const int32_t *now
-    cdef const int32_t *later
-    cdef vec w, d, lane, logs
+    cdef vec d, logs
     cdef double total = 0
-    cdef int64_t p = span.start, end = span.end, then = span.then
-    cdef Py_ssize_t width = lines * LINE, i, n, quads
+    cdef Py_ssize_t width = lines * LINE, ahead = s.ahead, i, j, n, quads, vectors
     while p < end:
-        n = min(end - p, s.batch)
+        n = min(end - p, BATCH)
         quads = (n + 3) >> 2
+        vectors = (4 * quads + WIDTH - 1) // WIDTH
         now = s.indices + p
-        later = now + s.batch if then == end or p + n < end else s.indices + then
-        weight = s.data + p
-        if max(p, then) + 2 * MAX_BATCH <= s.nnz:
+        counts = s.data + p
+        if max(p, then) + 2 * BATCH <= s.nnz:
             # Reading on into the next item's non-zeros spares a special case: they get weight 0 below.
             for i in range(4 * quads):
                 b[i] = s.other + now[i] * width
-                soon[i] = s.other + later[i] * width
+                soon[i] = s.other + now[i + ahead] * width
+            if then != end and p + n == end:
+                for i in range(min(ahead, n)):
+                    soon[n - min(ahead, n) + i] = s.other + s.indices[then + i] * width
         else:
-            for i in range(MAX_BATCH):
+            for i in range(BATCH):
                 b[i] = soon[i] = s.other + now[min(i, n - 1)] * width
-                padded[i] = weight[min(i, n - 1)]
-            weight = padded
-        for i in range(quads):
-            dots(own, b + 4 * i, soon + 2 * i, lines, dot + 4 * i)
-        logs = vset(0)
-        for i in range((4 * quads + WIDTH - 1) // WIDTH):
-            lane = vload(LANE + i * WIDTH)
-            w = vwhere_less(lane, vset(n), vmul(vload(weight + i * WIDTH), vset(unit)), vset(0))
-            d = vwhere_less(lane, vset(n), vload(dot + i * WIDTH), vset(1))
-            vstore(ratio + i * WIDTH, vdiv(w, d))
-            if s.scoring:
-                logs = vfma(w, vlog2(d), logs)
-        for i in range(quads):
-            add_scaled(sums, b + 4 * i, soon + 2 * (quads + i), lines, ratio + 4 * i)
-        total += vsum(logs)
+                weight[i] = counts[min(i, n - 1)]
+            counts = weight
+        for i in range(vectors):
+            d = vmul(vload(counts + i * WIDTH), vset(unit))
+            vstore(weight + i * WIDTH, vwhere_less(vload(LANE + i * WIDTH), vset(n), d, vset(0)))
+        # Each quad's dot products overlap the last one's division, which would otherwise be waited for.
+        for i in range(quads + 1):
+            if i < quads:
+                dots(own, b + 4 * i, soon + max(0, 4 * i - 2), lines, dot + 4 * i)
+                for j in range(4):
+                    ratio[4 * i + j] = weight[4 * i + j] / dot[4 * i + j]
+            if i > 0:
+                add_scaled(sums, b + 4 * i - 4, soon + min(4 * i, 4 * quads - 2), lines, ratio + 4 * i - 4)
+        if s.scoring:
+            logs = vset(0)
+            for i in range(vectors):
+                d = vwhere_less(vload(LANE + i * WIDTH), vset(n), vload(dot + i * WIDTH), vset(1))
+                logs = vfma(vload(weight + i * WIDTH), vlog2(d), logs)
+            total += vsum(logs)
         p += n
     return total
 
 
 cdef inline double expect(
-    const Walk *s, Span span, const float *own, float unit, float *out, vec *scaled, vec *sums, size_t lines
+    const Walk *s, int64_t p, int64_t end, int64_t then, const float *own, float unit, float *out,
+    vec *scaled, vec *sums, size_t lines
 ) noexcept nogil:
     cdef size_t i, vectors = lines * (LINE // WIDTH)
     cdef double objective
     for i in range(vectors):
         scaled[i] = vmul(vload(own + i * WIDTH), vload(s.scale + i * WIDTH))
-        sums[i] = vset(0)
-    objective = gather(s, span, scaled, unit, sums, lines)
+        sums[i] = vsub(scaled[i], scaled[i])  # a plain 0 would be compiled to a slow memset
+    objective = gather(s, p, end, then, scaled, unit, sums, lines)
     for i in range(vectors):
         vstore(out + i * WIDTH, vfma(scaled[i], sums[i], vload(out + i * WIDTH)))
     return objective
 
 
 cdef inline bint in_registers(
-    const Walk *s, Span span, const float *own, float unit, float *out, double *objective, size_t lines
+    const Walk *s, int64_t p, int64_t end, int64_t then, const float *own, float unit, float *out,
+    double *objective, size_t lines
 ) noexcept nogil:
     """Do the work if vectors have this constant length, and two of them fit the registers."""
     cdef vec scaled[16]
     cdef vec sums[16]
     if 2 * lines * LINE > REGISTERS * WIDTH or <size_t>s.width != lines * LINE:
         return False
-    objective[0] = expect(s, span, own, unit, out, scaled, sums, lines)
+    objective[0] = expect(s, p, end, then, own, unit, out, scaled, sums, lines)
     return True
 
 
-cdef double e_step(const Walk *s, Span span, const float *own, double total, float *out, float *work) noexcept nogil:
-    """Add to `out` the expected counts of a span, over its item's `total`. Returns its part of the objective.
+cdef double e_step(
+    const Walk *s, int64_t p, int64_t end, int64_t then, const float *own, double total, float *out,
+    float *work
+) noexcept nogil:
+    """Add to `out` the expected counts of non-zeros p to end, over their item's `total`.
 
-    `work` is two vectors long.
+    Returns their part of the objective. `work` is two vectors long.
     """
     cdef float unit = 1 / total
     cdef double bits
     if not (
-        in_registers(s, span, own, unit, out, &bits, 1)
-        or in_registers(s, span, own, unit, out, &bits, 2)
-        or in_registers(s, span, own, unit, out, &bits, 3)
-        or in_registers(s, span, own, unit, out, &bits, 4)
-        or in_registers(s, span, own, unit, out, &bits, 5)
-        or in_registers(s, span, own, unit, out, &bits, 6)
-        or in_registers(s, span, own, unit, out, &bits, 7)
-        or in_registers(s, span, own, unit, out, &bits, 8)
-        or in_registers(s, span, own, unit, out, &bits, 10)
-        or in_registers(s, span, own, unit, out, &bits, 13)
-        or in_registers(s, span, own, unit, out, &bits, 16)
+        in_registers(s, p, end, then, own, unit, out, &bits, 1)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 2)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 3)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 4)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 5)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 6)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 7)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 8)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 10)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 13)
+        or in_registers(s, p, end, then, own, unit, out, &bits, 16)
     ):
-        bits = expect(s, span, own, unit, out, <vec *>work, <vec *>(work + s.width), s.width // LINE)
+        bits = expect(s, p, end, then, own, unit, out, <vec *>work, <vec *>(work + s.width), s.width // LINE)
     return bits * total * M_LN2
 
 
@@ -189,8 +194,9 @@ cdef inline double whole_e_step(
     const Walk *s, Py_ssize_t item, const float *own, double total, float *work
 ) noexcept nogil:
     """Leave an item's expected counts in the first of three vectors."""
+    cdef int64_t end = s.indptr[item + 1]
     memset(work, 0, s.width * sizeof(float))
-    return e_step(s, Span(s.indptr[item], s.indptr[item + 1], s.indptr[item + 1]), own, total, work, work + s.width)
+    return e_step(s, s.indptr[item], end, end, own, total, work, work + s.width)
 
 
 cdef inline void fetch(const float *vector, Py_ssize_t width) noexcept nogil:

@@ -88,10 +88,6 @@ cdef float m_step(
     return norm
 
 
-cdef inline Span span_of(const int64_t *segment, const int64_t *following) noexcept nogil:
-    return Span(segment[1], segment[2], following[1])
-
-
 def sweep_long(
     matrix,
     const float[:, ::1] own,
@@ -121,13 +117,13 @@ def sweep_long(
                 memset(&out[item, 0], 0, width * sizeof(float))
                 objectives[item] = 0
             following = min(at + 2, bounds[chunk + 1] - 1)
-            fetch(<const float *>s.indices + segments[following, 1], MAX_BATCH + LINE)
-            fetch(s.data + segments[following, 1], MAX_BATCH + LINE)
+            fetch(<const float *>s.indices + segments[following, 1], BATCH + LINE)
+            fetch(s.data + segments[following, 1], BATCH + LINE)
             following = min(at + 1, following)
             fetch(&own[segments[following, 0], 0], width)
             fetch(&out[item, 0], width)
             objectives[item] += e_step(
-                &s, span_of(&segments[at, 0], &segments[following, 0]), &own[item, 0], totals[item],
+                &s, segments[at, 1], segments[at, 2], segments[following, 1], &own[item, 0], totals[item],
                 &out[item, 0], scratch.of(threadid()),
             )
         restore_denormals(state)
@@ -207,7 +203,7 @@ def fold_in(
     const int64_t[::1] bounds,
     int n_threads,
 ):
-    """Iterate each item of `own` to its own optimum against a fixed other side, whatever the other items do."""
+    """Iterate each item of `own`, by itself, to its optimum against a fixed other side."""
     cdef Walk s = walk_over(matrix, other, scale, True)
     cdef Step move = step._asdict()
     cdef Step plain = Step(move.beta, move.floor, 0, 0)
@@ -297,7 +293,7 @@ def temper(
     double[:, ::1] sums,
     int n_threads,
 ):
-    """Turn weights raised to `old_beta` into distributions raised to `beta`; `sums` gets the class totals."""
+    """Turn weights raised to `old_beta` into distributions raised to `beta`; `sums` gets class totals."""
     cdef Py_ssize_t width = factor.shape[1], chunk, item, i, j
     cdef float *row
     cdef float norm

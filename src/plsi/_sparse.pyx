@@ -1,4 +1,4 @@
-"""Passes over rows lo to hi of a CSR matrix that need no memory of their own, so the matrix may be on disk."""
+"""Passes over rows lo to hi of a CSR matrix. They need no memory of their own: the matrix may be on disk."""
 
 from cython.parallel cimport prange
 from libc.math cimport M_PI, cos, fabs, log, rint, sqrt
@@ -72,7 +72,7 @@ def scatter(
     Py_ssize_t lo,
     Py_ssize_t hi,
 ):
-    """Append the rows' entries to their columns at `cursor`. Thread t owns columns shares[t] to shares[t + 1]."""
+    """Append the entries to their columns at `cursor`. Thread t owns columns shares[t] to shares[t + 1]."""
     cdef View m = View(matrix)
     cdef Py_ssize_t share, row
     cdef int64_t p, end, to
@@ -151,7 +151,15 @@ def thin(
         n_held[row] = held
 
 
-def subtract(matrix, const float[::1] kept, int64_t to, int32_t[::1] indices, float[::1] data, Py_ssize_t lo, Py_ssize_t hi):
+def subtract(
+    matrix,
+    const float[::1] kept,
+    int64_t to,
+    int32_t[::1] indices,
+    float[::1] data,
+    Py_ssize_t lo,
+    Py_ssize_t hi,
+):
     """Write the non-zeros of matrix - kept, from position `to` on."""
     cdef View m = View(matrix)
     cdef int64_t p

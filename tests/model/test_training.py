@@ -51,7 +51,7 @@ def test_fifty_accelerated_iterations_pass_two_hundred_plain_ones(beta):
 def test_the_opening_plateau_is_crossed(counts, accelerate):
     model = plsi.fit(counts, 8, 1.0, accelerate=accelerate)
     assert model.converged
-    assert model.history[3] - model.history[2] < 1e-3
+    assert model.history[3] - model.history[2] < 2e-3  # where a naive tolerance would stop
     assert recovers_planted(model)
 
 

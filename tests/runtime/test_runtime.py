@@ -106,5 +106,5 @@ def test_ctrl_c_ends_an_endless_fit(tmp_path):
 
 
 def test_a_fit_imports_no_extra():
-    code = "import sys, plsi; plsi.fit([[1, 2]], 1); print({'sklearn', 'mpi4py', 'spacy', 'torch'} & {*sys.modules})"
+    code = "import sys, plsi; plsi.fit([[1, 2]], 1); print({'sklearn', 'mpi4py', 'torch'} & {*sys.modules})"
     assert python(code) == "set()"

@@ -94,8 +94,8 @@ def market_entries(path: StrPath) -> Entries:
             if outside.any():
                 bad = outside.argmax()
                 raise InputError(
-                    f"{path}, entry {at[bad] + 1:,}: row {rows[bad] + 1}, column {columns[bad] + 1} is outside "
-                    f"the {n_rows} x {n_columns} matrix (Matrix Market counts from 1)"
+                    f"{path}, entry {at[bad] + 1:,}: row {rows[bad] + 1}, column {columns[bad] + 1} is "
+                    f"outside the {n_rows} x {n_columns} matrix (Matrix Market counts from 1)"
                 )
             yield rows, columns, values
             if mirrored:

@@ -22,7 +22,6 @@ class Group:
 
     rank = 0
     size = 1
-    bytes_summed = 0
 
     def collect(self, value: T) -> list[T]:
         """Every member's value, by rank."""
@@ -86,7 +85,6 @@ class MpiGroup(Group):
         flat = array.reshape(-1)
         for start in range(0, flat.size, _MESSAGE):
             self.comm.Allreduce(self._mpi.IN_PLACE, flat[start : start + _MESSAGE])
-        self.bytes_summed += array.nbytes
 
     def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
         counts = self.collect(len(rows))

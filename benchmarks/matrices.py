@@ -1,0 +1,33 @@
+"""The matrices that the fitting benchmarks use."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+
+def zipf(size: int, draws: int, seed: int = 0) -> sparse.csr_array:
+    """Square counts whose rows and columns both have frequency 1 / rank, in random order."""
+    rng = np.random.default_rng(seed)
+    cumulative = np.cumsum(1 / np.arange(1, size + 1))
+    orders = [rng.permutation(size).astype(np.int32) for _ in range(2)]
+    total = sparse.csr_array((size, size), dtype=np.float32)
+    for done in range(0, draws, 50_000_000):
+        n = min(50_000_000, draws - done)
+        rows, columns = (
+            order[np.searchsorted(cumulative, rng.random(n) * cumulative[-1])] for order in orders
+        )
+        total += sparse.coo_array((np.ones(n, np.float32), (rows, columns)), total.shape).tocsr()
+    return total
+
+
+def path_of(name: str) -> Path:
+    """triples or docterm, in the folder PLSI_DATA."""
+    return Path(os.environ.get("PLSI_DATA", "data"), f"{name}.npz")
+
+
+@cache
+def matrix(name: str) -> sparse.csr_array:
+    return zipf(100_000, 22_000_000) if name == "zipf" else sparse.csr_array(sparse.load_npz(path_of(name)))
