@@ -36,6 +36,7 @@ def sparse_pairs(
     indptr: _Positions,
     indices: _Ids,
     values: _Floats,
+    n_contexts: int,
     hindle: bool,
     first: _Positions,
     second: _Positions,

@@ -454,24 +454,36 @@ def sparse_pairs(
     const int64_t[::1] indptr,
     const int32_t[::1] indices,
     const float[::1] values,
+    Py_ssize_t n_contexts,
     bint hindle,
     const int64_t[::1] first,
     const int64_t[::1] second,
     float[::1] out,
     int n_threads,
 ):
-    """The product of each pair of rows, or their similarity by Hindle."""
-    cdef Py_ssize_t pair, i, j
+    """The product of each pair of rows, or their similarity by Hindle.
+
+    A thread spreads a first row out once for a run of pairs, so each costs only the length of its second row.
+    """
+    cdef Py_ssize_t piece, pair, held, i
     cdef double total
-    for pair in prange(out.shape[0], nogil=True, num_threads=n_threads, schedule="guided"):
-        i = indptr[first[pair]]
-        j = indptr[second[pair]]
-        total = 0
-        while i < indptr[first[pair] + 1] and j < indptr[second[pair] + 1]:
-            if indices[i] == indices[j]:
-                total = total + term(values[i], values[j], hindle)
-            i, j = i + (indices[i] <= indices[j]), j + (indices[j] <= indices[i])
-        out[pair] = <float>total
+    cdef float *spread
+    cdef float[:, ::1] spreads = np.zeros((n_threads, n_contexts + 16), np.float32)
+    for piece in prange((out.shape[0] + 4095) // 4096, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        spread = &spreads[threadid(), 0]
+        pair = piece * 4096
+        while pair < min(out.shape[0], (piece + 1) * 4096):
+            held = first[pair]
+            for i in range(indptr[held], indptr[held + 1]):
+                spread[indices[i]] = values[i]
+            while pair < min(out.shape[0], (piece + 1) * 4096) and first[pair] == held:
+                total = 0
+                for i in range(indptr[second[pair]], indptr[second[pair] + 1]):
+                    total = total + term(spread[indices[i]], values[i], hindle)
+                out[pair] = <float>total
+                pair = pair + 1
+            for i in range(indptr[held], indptr[held + 1]):
+                spread[indices[i]] = 0
 
 
 def sparse_block(

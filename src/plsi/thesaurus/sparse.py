@@ -52,7 +52,9 @@ class SparseScorer(Scorer):
 
     def pairs(self, first: Positions, second: Positions, n_threads: int) -> Floats:
         out = np.empty(len(first), np.float32)
-        kernels.neighbours.sparse_pairs(*_arrays(self.weights), self.hindle, first, second, out, n_threads)
+        kernels.neighbours.sparse_pairs(
+            *_arrays(self.weights), self.weights.n_columns, self.hindle, first, second, out, n_threads
+        )
         return self._capped(out)
 
     def block(self, rows: Positions, n_threads: int) -> Floats:
