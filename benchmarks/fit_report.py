@@ -111,10 +111,16 @@ def tables(results: Results) -> None:
     rows = []
     for run in (run for run in results.runs if run["test"] == "test_auto" and run["beta"] == "auto"):
         (best, beta), fixed = min(run["fixed"]), results.one("auto", name=run["name"], k=run["k"], beta=0.86)
-        rows.append([
-            f"{run['name']}, k={run['k']}", f"{run['perplexity']:.1f} ({run['chosen']})", f"{best:.1f} ({beta})",
-            f"{run['perplexity'] / best - 1:+.1%}", f"{run['seconds']:.2f}", f"{run['seconds'] / fixed['seconds']:.1f}x",
-        ])  # fmt: skip
+        rows.append(
+            [
+                f"{run['name']}, k={run['k']}",
+                f"{run['perplexity']:.1f} ({run['chosen']})",
+                f"{best:.1f} ({beta})",
+                f"{run['perplexity'] / best - 1:+.1%}",
+                f"{run['seconds']:.2f}",
+                f"{run['seconds'] / fixed['seconds']:.1f}x",
+            ]
+        )
     print_table(
         ["matrix", "auto (beta)", "best fixed (beta)", "difference", "seconds", "against beta=0.86"], rows
     )

@@ -1,4 +1,4 @@
-"""Serve fits of one peer: `python peers.py PEER COUNTS K THREADS`, then a number of iterations per input line.
+"""Serve fits of one peer: `python peers.py PEER COUNTS K THREADS`, then an iteration count per line.
 
 It runs in a process of its own, and may in another environment, since the peers pin old libraries.
 """

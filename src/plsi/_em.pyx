@@ -297,7 +297,7 @@ def temper(
     cdef Py_ssize_t width = factor.shape[1], chunk, item, i, j
     cdef float *row
     cdef float norm
-    cdef vec total
+    cdef vec logs, total
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
@@ -306,7 +306,8 @@ def temper(
             row = &factor[item, 0]
             if old_beta != 1:
                 for i in range(width // WIDTH):
-                    vstore(row + i * WIDTH, power(vlog2(vload(row + i * WIDTH)), 1 / old_beta, -100 * old_beta))
+                    logs = vlog2(vload(row + i * WIDTH))
+                    vstore(row + i * WIDTH, power(logs, 1 / old_beta, -100 * old_beta))
             memset(row + k, 0, (width - k) * sizeof(float))
             total = vset(0)
             for i in range(width // WIDTH):

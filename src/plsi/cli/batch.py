@@ -50,14 +50,22 @@ def add_batch(parser: argparse.ArgumentParser, checkpoint: str | None = None) ->
 class Job:
     comm: Any
     group: Group
-    progress: bool | None
+    logs: bool
     seconds: dict[str, float] = field(default_factory=dict)
     result: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def progress(self) -> bool | None:
+        return None if self.leads and not self.logs else False
 
     @property
     def leads(self) -> bool:
         """Whether this is the process that writes and prints."""
         return self.group.rank == 0
+
+    def say(self, message: str) -> None:
+        if self.leads:
+            log.info("%s", message) if self.logs else note(message)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -114,7 +122,7 @@ def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
     """Run a command's work. However it ends, it ends so on every rank, and only rank 0 speaks of it."""
     comm = import_extra("mpi4py.MPI", "mpi").COMM_WORLD if args.mpi else None
     group = group_of(comm)
-    job = Job(comm, group, progress=False if args.log or group.rank else None)
+    job = Job(comm, group, args.log)
     resumable = bool(getattr(args, "checkpoint", True))
     began, writable = time.monotonic(), False
     ending: BaseException | None = None
@@ -139,7 +147,7 @@ def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
         peaks = group.collect(peak_memory())
         if writable:
             _write_summary(args, job, ending, peaks)
-        if isinstance(ending, Stopped) and job.leads:
-            (log.info if args.log else note)("stopped by a signal; run the same command again to resume")
+        if isinstance(ending, Stopped):
+            job.say("stopped by a signal; run the same command again to resume")
         if ending:
             raise ending if job.leads or isinstance(ending, Stopped) else SystemExit(1)

@@ -18,6 +18,10 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the random starts (default: 0)")
 
 
+def beta(text: str) -> float | str:
+    return "auto" if text.lower() == "auto" else float(text)
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda array: array.tolist()))
 

@@ -36,7 +36,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def corpus_from(args: argparse.Namespace) -> "Corpus":
+def corpus_from(args: argparse.Namespace, cpus: int | None = None, progress: bool | None = None) -> "Corpus":
     from plsi.corpus import Corpus
 
     return Corpus(
@@ -49,5 +49,6 @@ def corpus_from(args: argparse.Namespace) -> "Corpus":
         input_format=args.input_format,
         gpu=args.gpu,
         check_language=not args.no_language_check,
-        n_processes=getattr(args, "threads", None) if args.processes is None else args.processes,
+        n_processes=(cpus or getattr(args, "threads", None)) if args.processes is None else args.processes,
+        progress=progress,
     )

@@ -1,6 +1,7 @@
 """Dispatch to a command, and turn a user's mistake into one line."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -60,6 +61,8 @@ def _run(argv: Sequence[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     # Idle OpenBLAS threads spin for a while after NumPy is imported, on the cores that the kernels need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results are UTF-8 in any locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _say

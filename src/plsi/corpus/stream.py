@@ -4,6 +4,8 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -95,7 +97,8 @@ class Corpus:
             with open(self.sources[0].path, encoding="utf-8", errors="replace") as file:
                 for line in (file.readline(), file.readline()):
                     if line.startswith(PARSER_COMMENT):
-                        recorded = json.loads(line.removeprefix(PARSER_COMMENT))
+                        with suppress(ValueError, TypeError):  # edited by hand
+                            recorded = dict(json.loads(line.removeprefix(PARSER_COMMENT)))
         if self._given["parser"] not in (None, recorded.get("parser")):
             recorded.pop("model", None)
         return {name: given or recorded.get(name) for name, given in self._given.items()}
@@ -144,6 +147,12 @@ class Corpus:
         skipped.report(nothing_left=not anything)
         report_empty(empty, nothing_left=not anything)
         return parser.n_parsed, skipped
+
+    def parse_share(self, job: int, n_jobs: int) -> None:
+        """Put every `n_jobs`-th piece of the raw text into the cache. What it skips is reported on reading."""
+        turns = count()
+        with warnings.catch_warnings(action="ignore", category=PlsiWarning):
+            self.parse(lambda *_: None, trees=True, wanted=lambda *_: next(turns) % n_jobs == job)
 
     def _parsed(self, trees: bool) -> dict[str, list[ConlluFile]]:
         """The cached parses of each file of raw text."""

@@ -1,12 +1,13 @@
 """Save a fit's state now and then, and find it again."""
 
+import json
 import logging
 import os
 import time
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,13 @@ _MAX_SHARE = 0.02  # of the time that writing may take, under the default interv
 log = logging.getLogger("plsi")
 
 
+class Slot(NamedTuple):
+    """Where a larger job keeps one fit's checkpoint, and what that fit's counts and start derive from."""
+
+    path: StrPath
+    origin: dict[str, Any]
+
+
 def identity_of(
     counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, n_rows: int, group: Group
 ) -> dict[str, Any]:
@@ -41,7 +49,8 @@ class Checkpoint:
     """One file, written by rank 0. Its rows are in global order, so any number of ranks can resume."""
 
     def __init__(self, path: StrPath, identity: dict[str, Any], interval: float | None, group: Group) -> None:
-        self.path, self._identity, self._group = path, identity, group
+        self.path, self._group = path, group
+        self._identity = json.loads(json.dumps(identity, default=str))
         self._interval = interval
         self._due = time.monotonic() + (INTERVAL if interval is None else interval)
         if group.rank == 0:
@@ -58,7 +67,7 @@ class Checkpoint:
         with archive.reading():
             meta = archive.meta
             for name, value in self._identity.items():
-                if (was := meta["identity"][name]) != value:
+                if (was := meta["identity"].get(name)) != value:
                     cause = f"other {name}" if name in ("counts", "init") else f"{name}={was}, not {value}"
                     raise InputError(
                         f"{self.path}: the checkpoint is of a fit with {cause}; delete it or name another"

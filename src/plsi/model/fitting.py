@@ -13,7 +13,7 @@ from plsi.matrix.convert import as_csr, as_labels
 from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.model import tuning
 from plsi.model.backend import MIN_BETA, Factors
-from plsi.model.checkpoint import Checkpoint, identity_of
+from plsi.model.checkpoint import Checkpoint, Slot, identity_of
 from plsi.model.cpu import CpuBackend, memory_needed
 from plsi.model.fitted import Model
 from plsi.model.start import as_factors
@@ -41,7 +41,7 @@ def fit(
     n_threads: int | None = None,
     device: str = "cpu",
     progress: bool | None = None,
-    checkpoint: StrPath | None = None,
+    checkpoint: StrPath | Slot | None = None,
     checkpoint_interval: float | None = None,
     comm: Any = None,
     gather: bool = True,
@@ -87,7 +87,10 @@ def fit(
         )
         start = as_factors(init, counts.shape, settings.k, own_rows, n_rows)
         store = None
-        if checkpoint is not None:
+        if isinstance(checkpoint, Slot):
+            identity = {**checkpoint.origin, "fit": [n_rows, counts.n_columns, asdict(settings)]}
+            store = Checkpoint(checkpoint.path, identity, checkpoint_interval, group)
+        elif checkpoint is not None:
             identity = identity_of(counts, start, settings, own_rows, n_rows, group)
             store = Checkpoint(checkpoint, identity, checkpoint_interval, group)
         with progress_bar(progress if group.rank == 0 else False, "fitting") as bar:

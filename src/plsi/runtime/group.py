@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import import_extra
+from plsi.runtime.stopping import uninterrupted
 from plsi.runtime.threads import resolve_threads, usable_cpus
 
 T = TypeVar("T")
@@ -29,6 +30,10 @@ class Group:
 
     def add(self, array: NDArray[Any]) -> None:
         """Replace a contiguous array by its sum over the members."""
+
+    def deal(self, values: list[T]) -> T:
+        """This member's one of rank 0's `values`."""
+        return values[0]
 
     def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
         """On rank 0, every member's rows, by rank. Elsewhere, the member's own."""
@@ -65,6 +70,7 @@ class MpiGroup(Group):
         self._mpi = import_extra("mpi4py.MPI", "mpi")
         self.comm, self.rank, self.size = comm, comm.Get_rank(), comm.Get_size()
 
+    @uninterrupted()
     def _exchange(self, value: T, error: BaseException | None = None) -> list[T]:
         """Every collective call starts here, where a failed member meets the others."""
         values, errors = zip(*self.comm.allgather((value, error)), strict=True)
@@ -80,12 +86,19 @@ class MpiGroup(Group):
     def collect(self, value: T) -> list[T]:
         return self._exchange(value)
 
+    @uninterrupted()
     def add(self, array: NDArray[Any]) -> None:
         self._exchange(None)
         flat = array.reshape(-1)
         for start in range(0, flat.size, _MESSAGE):
             self.comm.Allreduce(self._mpi.IN_PLACE, flat[start : start + _MESSAGE])
 
+    @uninterrupted()
+    def deal(self, values: list[T]) -> T:
+        self._exchange(None)
+        return self.comm.scatter(values)
+
+    @uninterrupted()
     def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
         counts = self.collect(len(rows))
         whole = np.empty((sum(counts), *rows.shape[1:]), rows.dtype) if self.rank == 0 else rows

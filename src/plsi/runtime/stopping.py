@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGUSR1") if hasattr(signal, name)]
 RESUME_STATUS = 75  # EX_TEMPFAIL of sysexits.h
+_holds: list[bool] = []  # for each open `uninterrupted` block, whether a stop is waiting for its end
 
 
 class Stopped(SystemExit):
@@ -30,7 +31,9 @@ def noting_signals(resumable: bool, *, stop_at_once: bool = False) -> Iterator[l
     def note(number: int, _: object) -> None:
         received.append(number)
         if stop_at_once and len(received) == 1:
-            raise Stopped
+            if not _holds:
+                raise Stopped
+            _holds[0] = True
 
     numbers = SIGNALS if resumable and threading.current_thread() is threading.main_thread() else []
     previous = [signal.signal(number, note) for number in numbers]
@@ -40,4 +43,16 @@ def noting_signals(resumable: bool, *, stop_at_once: bool = False) -> Iterator[l
         for number, handler in zip(numbers, previous, strict=True):
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
     if received:
+        raise Stopped
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off a stop until the block's end: other ranks would wait for ever for half an exchange."""
+    _holds.append(False)
+    try:
+        yield
+    finally:
+        waiting = _holds.pop()
+    if waiting:
         raise Stopped

@@ -12,6 +12,7 @@ from plsi.errors import InputError, whole_number
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr, as_labels
 from plsi.model.fitted import Model
+from plsi.model.series import FitSeries
 from plsi.runtime.threads import resolve_threads
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.dense import DenseScorer
@@ -29,6 +30,7 @@ def build(
     seed: int,
     n_threads: int | None,
     progress: bool | None,
+    fits: FitSeries,
 ) -> Thesaurus:
     recipe_class = recipe_named(name)
     own = [field.name for field in fields(recipe_class)]
@@ -39,7 +41,8 @@ def build(
     seed, n_threads = whole_number("seed", seed, 0), resolve_threads(n_threads)
     source = corpus if isinstance(corpus, Counts) else Corpus(corpus, progress=progress, **reading)
 
-    learnt = recipe.learn(Job(source, seed, n_threads, progress))
+    fits.origin.update(recipe=name.lower(), seed=seed, **asdict(recipe))
+    learnt = recipe.learn(Job(source, seed, n_threads, progress, fits))
     meta = {
         "recipe": name.lower(),
         "parameters": {**asdict(recipe), **learnt.chosen, "seed": seed},

@@ -11,13 +11,13 @@ import numpy as np
 from plsi.corpus import KINDS, Corpus, Counts, count
 from plsi.errors import InputError, whole_number
 from plsi.model.fitted import Model
-from plsi.model.fitting import fit
+from plsi.model.series import FitSeries
 from plsi.thesaurus.measures import one_of
 from plsi.thesaurus.scorer import Scorer
 
 # Name: (module in this package, class).
 RECIPES = {
-    "default": ("paper", "Paper"),
+    "default": ("default.recipe", "Default"),
     "paper": ("paper", "Paper"),
     "tf": ("baselines", "Tf"),
     "tf-idf": ("baselines", "TfIdf"),
@@ -37,18 +37,25 @@ class Job:
     seed: int
     n_threads: int
     progress: bool | None
+    fits: FitSeries = field(default_factory=FitSeries)
 
     def count(self, kinds: Sequence[str], *, terms: bool, **options: Any) -> Counts:
         """The contexts of those `kinds`. `options` go to `plsi.corpus.count`, unless the counting is done."""
-        if not isinstance(self.source, Counts):
-            return count(self.source, kinds=kinds, terms=terms, **options)
-        counts = self.source.of_kinds(*kinds)
-        return counts if terms else counts.take(columns=[word not in counts.heads for word in counts.words])
+        if isinstance(self.source, Counts):
+            counts = self.source.of_kinds(*kinds)
+            if not terms:
+                counts = counts.take(columns=[word not in counts.heads for word in counts.words])
+        else:
+            counts = count(self.source, kinds=kinds, terms=terms, **options)
+        self.fits.derive_from(counts.matrix)
+        return counts
 
     def fit(self, matrix: Any, k: int, run: int, **options: Any) -> Model:
         """Every fit of a build. Runs are numbered from 0, and no two builds' seeds share a start."""
         seed = self.seed * MAX_RUNS + run
-        return fit(matrix, k, seed=seed, n_threads=self.n_threads, progress=self.progress, **options)
+        return self.fits.fit(
+            matrix, k, seed=seed, n_threads=self.n_threads, progress=self.progress, **options
+        )
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ class Thesaurus:
         seed: int = 0,
         n_threads: int | None = None,
         progress: bool | None = None,
+        checkpoint: StrPath | None = None,
+        checkpoint_interval: float | None = None,
         **options: Any,
     ) -> "Thesaurus":
         """Learn a thesaurus from a corpus, a table of triples, or counts from `plsi.corpus.count`.
@@ -60,11 +62,21 @@ class Thesaurus:
         `recipe` is "default", "paper" or a baseline. `options` override the recipe's parameters (`k`, `beta`,
         `runs`, `threshold`...) or say how to read the corpus (`lang`, `parser`, `model`...).
         With `examples`, sentences of the corpus are kept for `explain`, and are saved with the thesaurus.
+        `checkpoint` is a folder in which each fit is checkpointed, as `plsi.fit` describes.
         """
+        from plsi.model.series import FitSeries
         from plsi.thesaurus.building import build
 
+        fits = FitSeries(checkpoint, checkpoint_interval)
         return build(
-            corpus, recipe, options, examples=examples, seed=seed, n_threads=n_threads, progress=progress
+            corpus,
+            recipe,
+            options,
+            examples=examples,
+            seed=seed,
+            n_threads=n_threads,
+            progress=progress,
+            fits=fits,
         )
 
     @classmethod

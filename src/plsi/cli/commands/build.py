@@ -3,18 +3,16 @@
 import argparse
 from typing import Any
 
-from plsi.cli.common import add_json, add_seed, add_threads, note, print_json
+from plsi.cli.batch import add_batch, batch_job
+from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.corpus import KINDS
 from plsi.io.files import check_writable
-from plsi.thesaurus import Thesaurus
+from plsi.model.series import FitSeries
+from plsi.thesaurus.building import build
 from plsi.thesaurus.measures import MEASURES, MERGES
 from plsi.thesaurus.recipe import RECIPES
 from plsi.thesaurus.summary import describe
-
-
-def beta(text: str) -> float | str:
-    return text if text == "auto" else float(text)
 
 
 def _names(text: str) -> list[str]:
@@ -56,6 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_seed(parser)
     add_threads(parser)
     add_json(parser)
+    add_batch(parser, "FOLDER")
     group = parser.add_argument_group(
         "parameters of the recipe", "In brackets, the values of --recipe paper."
     )
@@ -64,18 +63,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    corpus = corpus_from(args)
-    check_writable(args.output, *corpus.files)
-    options = {name: getattr(args, name) for name in RECIPE_OPTIONS if getattr(args, name) is not None}
-    thesaurus = Thesaurus.build(
-        corpus, args.recipe, examples=not args.no_examples, seed=args.seed, n_threads=args.threads, **options
-    )
-    thesaurus.save(args.output)
-    if args.json:
-        print_json({"file": args.output, "words": len(thesaurus), **thesaurus.meta})
-        return
-    quotes = thesaurus.evidence and thesaurus.evidence.examples and len(thesaurus.evidence.examples.text)
-    note(
-        f"{args.output}: {describe(thesaurus)}"
-        + ("; quotes the corpus, unless --no-examples" if quotes else "")
-    )
+    with batch_job(args, *args.corpus) as job:
+        n_threads = job.group.threads(args.threads)
+        corpus = corpus_from(args, n_threads, job.progress)
+        if job.leads:
+            check_writable(args.output, *corpus.files)
+        fits = FitSeries(args.checkpoint, args.checkpoint_interval, job.comm)
+        if job.group.size > 1:
+            job.group.collect(None)  # no rank starts on work that could not be saved
+            with job.stage("parse"):
+                corpus.parse_share(job.group.rank, job.group.size)
+                job.group.collect(None)
+        if not job.leads:
+            return fits.serve(n_threads)
+        options = {name: getattr(args, name) for name in RECIPE_OPTIONS if getattr(args, name) is not None}
+        with job.stage("build"):
+            thesaurus = build(
+                corpus,
+                args.recipe,
+                options,
+                examples=not args.no_examples,
+                seed=args.seed,
+                n_threads=n_threads,
+                progress=job.progress,
+                fits=fits,
+            )
+        fits.dismiss()
+        with job.stage("write"):
+            thesaurus.save(args.output)
+        job.result = {"file": args.output, "words": len(thesaurus), **thesaurus.meta}
+        if args.json:
+            return print_json(job.result)
+        quotes = thesaurus.evidence and thesaurus.evidence.examples and len(thesaurus.evidence.examples.text)
+        job.say(
+            f"{args.output}: {describe(thesaurus)}"
+            + ("; quotes the corpus, unless --no-examples" if quotes else "")
+        )

@@ -3,7 +3,7 @@ import os
 from typing import Any
 
 from plsi.cli.batch import add_batch, batch_job
-from plsi.cli.common import add_json, add_seed, add_threads, print_json
+from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.io.files import check_writable
 from plsi.loading import load
 from plsi.matrix.files import READING_BYTES, read_counts, read_labels, size_of
@@ -14,10 +14,6 @@ from plsi.model.training import Settings
 from plsi.runtime.memory import format_bytes
 
 _PYTHON_BYTES = 100 << 20
-
-
-def beta(text: str) -> float | str:
-    return "auto" if text.lower() == "auto" else float(text)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
