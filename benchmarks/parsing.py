@@ -1,6 +1,6 @@
 """`plsi parse` with spaCy beside a loop over `nlp.pipe`, as whole processes on the same paragraphs.
 
-python -m benchmarks.parsing reference/text/brown.jsonl --words 400000
+python -m benchmarks.parsing reference/text/brown.jsonl
 """
 
 import argparse
@@ -11,6 +11,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from benchmarks.tables import print_table
 
 LOOP = """
 import json, sys, spacy
@@ -24,7 +26,7 @@ for document in nlp.pipe(paragraph for text in texts for paragraph in text.split
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("jsonl", type=Path)
-    parser.add_argument("--words", type=int, default=400_000, help="how much of the file to use")
+    parser.add_argument("--words", type=int, default=600_000, help="how much of the file to use")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         sample, n_words = Path(folder, "sample.jsonl"), 0
@@ -39,16 +41,18 @@ def main() -> None:
             "`plsi parse`": parse,
             "`plsi parse` again": parse,
         }
-        print(f"| {n_words:,} words | seconds | words a second | speed-up |\n| --- | --- | --- | --- |")
-        peer = 0.0
-        for name, command in jobs.items():
+        seconds = []
+        for command in jobs.values():
             start = time.perf_counter()
             subprocess.run([sys.executable, *command], env=os.environ | {"PLSI_CACHE": folder}, check=True)
-            seconds = time.perf_counter() - start
-            peer = peer or seconds
-            print(
-                f"| {name} | {seconds:.1f} | {n_words / seconds:,.0f} | {peer / seconds:.2f}x |", flush=True
-            )
+            seconds.append(time.perf_counter() - start)
+    print_table(
+        [f"{n_words:,} words", "seconds", "words a second", "speed-up"],
+        (
+            [name, f"{took:.1f}", f"{n_words / took:,.0f}", f"{seconds[0] / took:.2f}x"]
+            for name, took in zip(jobs, seconds, strict=True)
+        ),
+    )
 
 
 if __name__ == "__main__":

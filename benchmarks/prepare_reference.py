@@ -14,6 +14,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from benchmarks.tables import print_table
+
 Record = dict[str, str]
 NOT_PROSE = ("bible", "blake", "milton", "shakespeare", "whitman")
 
@@ -92,12 +94,13 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     args = parser.parse_args()
     args.output.mkdir(parents=True, exist_ok=True)
-    print("| source | documents | words |\n| --- | --- | --- |")
+    rows = []
     for name, source in SOURCES.items():
         records = list(source(args.nltk_data / "corpora"))
         lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
         (args.output / f"{name}.jsonl").write_text(lines, encoding="utf-8")
-        print(f"| {name} | {len(records):,} | {sum(len(one['text'].split()) for one in records):,} |")
+        rows.append([name, f"{len(records):,}", f"{sum(len(one['text'].split()) for one in records):,}"])
+    print_table(["source", "documents", "words"], rows)
 
 
 if __name__ == "__main__":

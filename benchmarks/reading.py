@@ -2,17 +2,19 @@
 
     python -m benchmarks.reading reference/parsed/brown
 
-Each row is a process of its own. The corpus ten times over has the same distinct pairs.
+Each row is the median of three fresh processes. The corpus ten times over has the same distinct pairs.
 """
 
 import argparse
 import multiprocessing
-import resource
 import shutil
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+from benchmarks.tables import print_table
+from plsi.runtime.memory import peak_memory
 
 
 def with_conllu(path: Path) -> Callable[[], int]:
@@ -44,7 +46,7 @@ def measure(prepare: Callable[[Path], Callable[[], int]], path: Path) -> tuple[i
     job = prepare(path)
     start = time.perf_counter()
     n_tokens = job()
-    return n_tokens, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return n_tokens, time.perf_counter() - start, peak_memory() / 2**20
 
 
 def main() -> None:
@@ -65,20 +67,20 @@ def main() -> None:
             ("plsi, counts of rich contexts and terms", rich_counts, once),
             ("the same, on the corpus ten times over", rich_counts, tenfold),
         ]
-        print(
-            "| job | tokens | seconds | tokens a second | against `conllu` | peak MiB |\n"
-            + "| --- " * 6
-            + "|"
-        )
-        peer = 0.0
+        results = {}
         for name, prepare, path in rows:
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                n_tokens, seconds, memory = pool.apply(measure, (prepare, path))
-            rate = n_tokens / seconds
-            peer = peer or rate
-            print(
-                f"| {name} | {n_tokens:,} | {seconds:.2f} | {rate:,.0f} | {rate / peer:.0f}x | {memory:.0f} |"
-            )
+            with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+                runs = [pool.apply(measure, (prepare, path)) for _ in range(3)]
+            results[name] = sorted(runs)[1]
+    n_tokens, seconds, _ = results[rows[0][0]]
+    peer = n_tokens / seconds
+    print_table(
+        ["job", "tokens", "seconds", "tokens a second", "against `conllu`", "peak MiB"],
+        (
+            [name, f"{n:,}", f"{took:.2f}", f"{n / took:,.0f}", f"{n / took / peer:.0f}x", f"{memory:.0f}"]
+            for name, (n, took, memory) in results.items()
+        ),
+    )
 
 
 if __name__ == "__main__":

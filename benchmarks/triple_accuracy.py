@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.tables import print_table
 from plsi.corpus import UPOS, Corpus, _rules
 from plsi.io.text import read_lines
 
@@ -69,21 +70,21 @@ def main() -> None:
     parsed = analyses(Corpus(texts, check_language=False, **options), by_document=True)
     pairs = list(zip(gold, parsed, strict=True))
 
-    print("| sentences | gold triples | precision | recall |\n| --- | --- | --- | --- |")
-    for name, part in {
-        "all": pairs,
-        "first half": pairs[: len(pairs) // 2],
-        "second half": pairs[len(pairs) // 2 :],
-    }.items():
-        right = sum((a.triples & b.triples).total() for a, b in part)
-        wanted, given = (sum(pair[side].triples.total() for pair in part) for side in (0, 1))
-        print(f"| {name} ({len(part):,}) | {wanted:,} | {right / given:.1%} | {right / wanted:.1%} |")
-
+    right = sum((a.triples & b.triples).total() for a, b in pairs)
     missed = Counter(cause(one, b) for a, b in pairs for one in (a.triples - b.triples).elements())
     wrong = Counter(cause(one, a) for a, b in pairs for one in (b.triples - a.triples).elements())
-    print("\n| cause | of the missed | of the wrong |\n| --- | --- | --- |")
-    for name, _ in (missed + wrong).most_common():
-        print(f"| {name} | {missed[name] / missed.total():.0%} | {wrong[name] / wrong.total():.0%} |")
+    n_gold, n_parsed = right + missed.total(), right + wrong.total()
+    print_table(
+        ["sentences", "gold triples", "precision", "recall"],
+        [[f"{len(pairs):,}", f"{n_gold:,}", f"{right / n_parsed:.1%}", f"{right / n_gold:.1%}"]],
+    )
+    print_table(
+        ["cause", "of the missed", "of the wrong"],
+        (
+            [name, f"{missed[name] / missed.total():.0%}", f"{wrong[name] / wrong.total():.0%}"]
+            for name, _ in (missed + wrong).most_common()
+        ),
+    )
 
 
 if __name__ == "__main__":

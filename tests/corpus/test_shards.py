@@ -79,7 +79,10 @@ def test_shards_of_other_files_are_kept(corpus, parse, tmp_path):
     with pytest.warns(PlsiWarning, match="also holds 1 shards"):
         plsi.corpus.parse(corpus / "Peter.txt", tmp_path / "parsed", parser="spacy")
     own.unlink()
-    assert subjects(tmp_path / "parsed") == ["Mary", "Peter"]
+    for name in "Susan", "David":
+        with pytest.warns(PlsiWarning, match="also holds"):
+            plsi.corpus.parse([GAVE_TEXT.replace("John", name)], tmp_path / "parsed", parser="spacy")
+    assert subjects(tmp_path / "parsed") == sorted(NAMES)
 
 
 @pytest.mark.parametrize("jobs", [(0, 1, 2), (1, 2, 3)])

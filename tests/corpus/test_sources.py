@@ -69,6 +69,15 @@ def test_a_broken_record_is_placed(line, cause, tmp_path):
         documents(write(tmp_path / "a.jsonl", '{"text": "Fine."}\n' + line))
 
 
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [("# text = x\n" + conllu(CHASE), "conllu"), ('{"text": "x"}', "jsonl"), ("Verb,Case,Noun", "triples")],
+)
+def test_another_format_is_not_parsed_as_prose(content, name, tmp_path):
+    with pytest.raises(InputError, match=f"a.txt, line .: is no plain text; say --input-format {name}"):
+        documents(write(tmp_path / "a.txt", content))
+
+
 def test_a_folder(tmp_path):
     for name in "b.TXT", "a/plain", ".git/x", "README.md", "scan.pdf", "index.csv":
         write(tmp_path / name, "Text.")

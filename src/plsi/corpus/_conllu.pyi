@@ -1,14 +1,14 @@
-from collections.abc import Callable
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus._strings import Vocabulary
+
 class BadLine(Exception): ...
 
 class Scanner:
-    def __init__(
-        self, describe: Callable[[str], tuple[int, int, int, int]], relate: Callable[[str], tuple[int]]
-    ) -> None: ...
+    def __init__(self, vocabulary: Vocabulary, annotation: ModuleType) -> None: ...
     def scan(
         self, data: bytes
     ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int64], int, list[tuple[int, str]], int]: ...

@@ -1,13 +1,17 @@
 """Scan CoNLL-U into integer arrays.
 
 The five columns from FORM to FEATS repeat together, so they are looked up as one string: a word line
-costs two hash probes, and Python sees only what has not been met before.
+costs two hash probes, and strings are made only of what has not been met before.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
+from unicodedata import normalize
+
 import numpy as np
+
+from plsi.corpus._strings cimport Vocabulary
 
 cdef enum:
     SHORTEST_LINE = 11  # an ID, nine tabs and a line end
@@ -48,14 +52,14 @@ cdef inline uint32_t _hash(Text text, Py_ssize_t length) noexcept nogil:
 
 
 cdef class _Memo:
-    """Remember the integers (up to four) that a Python function makes of a piece of a line."""
+    """Remember the integers (up to four) that `function` makes of a piece of a line."""
 
     cdef object function, table
     cdef list texts  # owns what the entries point to
     cdef Entry* entries
     cdef uint32_t mask
 
-    def __cinit__(self, function):
+    def __cinit__(self, function, *_):
         self.function = function
         self.texts = []
         self._allocate(256)
@@ -71,9 +75,16 @@ cdef class _Memo:
             hash += 1
         return self.entries + (hash & self.mask)
 
+    cdef int compute(self, Text text, Py_ssize_t length, int* values) except -1:
+        for i, value in enumerate(self.function(text[:length].decode())[:4]):
+            values[i] = value
+        return 0
+
     cdef Entry* _learn(self, Text text, Py_ssize_t length, uint32_t hash) except NULL:
         cdef bytes owned = text[:length]
-        cdef tuple values = self.function(owned.decode())
+        cdef Entry new
+        new.text, new.length, new.hash = owned, length, hash
+        self.compute(text, length, new.values)
         cdef Entry* old = self.entries
         cdef Py_ssize_t i, size = <Py_ssize_t> self.mask + 1
         if 2 * len(self.texts) > size:
@@ -84,9 +95,7 @@ cdef class _Memo:
                     self._free_slot(old[i].hash)[0] = old[i]
         self.texts.append(owned)
         cdef Entry* entry = self._free_slot(hash)
-        for i in range(min(len(values), 4)):
-            entry.values[i] = values[i]
-        entry.text, entry.length, entry.hash = owned, length, hash
+        entry[0] = new
         return entry
 
     cdef inline Entry* get(self, Text text, Py_ssize_t length) except NULL:
@@ -98,6 +107,52 @@ cdef class _Memo:
             at += 1
             entry = self.entries + (at & self.mask)
         return self._learn(text, length, hash)
+
+
+cdef str _string(Text start, Text end):
+    cdef Text at = start
+    while at < end and <unsigned char> at[0] < 128:
+        at += 1
+    return start[:end - start].decode() if at == end else normalize("NFC", start[:end - start].decode())
+
+
+cdef class _Types(_Memo):
+    """From the columns FORM to FEATS, the ids of the form and the lemma, the UPOS and the flags."""
+
+    cdef Vocabulary vocabulary
+    cdef _Memo tags
+    cdef dict lemma_flags, initial_flags
+
+    def __cinit__(self, of_initial, Vocabulary vocabulary, of_tags, dict lemma_flags):
+        self.vocabulary, self.tags = vocabulary, _Memo(of_tags)
+        self.lemma_flags, self.initial_flags = lemma_flags, {}
+
+    cdef int compute(self, Text text, Py_ssize_t length, int* values) except -1:
+        cdef Text end = text + length
+        cdef Py_ssize_t i, n_tabs = 0
+        for i in range(length):
+            n_tabs += text[i] == b"\t"
+        if n_tabs != 4:
+            values[FORM] = 0  # the empty string, which the scanner refuses
+            return 0
+        cdef Text after_form = <Text> memchr(text, b"\t", length)
+        cdef Text after_lemma = <Text> memchr(after_form + 1, b"\t", end - after_form - 1)
+        cdef int* tags = self.tags.get(after_lemma + 1, end - after_lemma - 1).values
+        cdef str form = _string(text, after_form), lemma = _string(after_form + 1, after_lemma)
+        cdef int lower
+        values[FORM] = self.vocabulary.add(form)
+        if lemma == "_" or not lemma:
+            values[LEMMA] = values[FORM] if tags[2] else self.vocabulary._lower[values[FORM]]
+        else:
+            values[LEMMA] = values[FORM] if lemma == form else self.vocabulary.add(lemma)
+        initial = form[:1]
+        if initial not in self.initial_flags:
+            self.initial_flags[initial] = self.function(initial)
+        lower = self.vocabulary._lower[values[LEMMA]]
+        values[UPOS] = tags[0]
+        values[FLAGS] = tags[1] | <int> self.initial_flags[initial]
+        values[FLAGS] |= <int> self.lemma_flags.get(self.vocabulary.strings[lower], 0)
+        return 0
 
 
 cdef inline Text _tab_before(Text at, Text first) noexcept nogil:
@@ -151,13 +206,13 @@ cdef bint _link(int[:, ::1] words, int start, int end) except -1:
 
 
 cdef class Scanner:
-    """`describe` turns "FORM ... FEATS" into (form, lemma, upos, flags), and `relate` a DEPREL into (code,)."""
+    """Reads words into `vocabulary`, and gives them the codes and flags that `annotation` defines."""
 
     cdef _Memo types, relations
 
-    def __cinit__(self, describe, relate):
-        self.types = _Memo(describe)
-        self.relations = _Memo(relate)
+    def __cinit__(self, Vocabulary vocabulary, annotation):
+        self.types = _Types(annotation.of_initial, vocabulary, annotation.of_tags, annotation.LEMMA_FLAGS)
+        self.relations = _Memo(annotation.of_relation)
 
     def scan(self, bytes data):
         """Read the sentences of `data` that are complete.
@@ -220,10 +275,9 @@ cdef class Scanner:
             before_deps = _tab_before(_tab_before(end, first), first)
             before_relation = _tab_before(before_deps, first)
             before_head = _tab_before(before_relation, first)
-            try:
-                entry = self.types.get(first + 1, max(before_head - first - 1, 0))
-            except ValueError as error:
-                raise _bad_line(start, end, line, str(error)) from None
+            entry = self.types.get(first + 1, max(before_head - first - 1, 0))
+            if not entry.values[FORM]:
+                raise _bad_line(start, end, line, "FORM is empty")
             words[FORM, n], words[LEMMA, n] = entry.values[0], entry.values[1]
             words[UPOS, n], words[FLAGS, n] = entry.values[2], entry.values[3]
             entry = self.relations.get(before_relation + 1, before_deps - before_relation - 1)

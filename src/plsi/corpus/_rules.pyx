@@ -30,6 +30,7 @@ cpdef enum Flag:  # what the rules ask of a word; plsi.corpus.annotation knows t
     HYPHEN = 32768
     CAPITAL = 65536
     UNSPACED = 131072
+    COPULA = 262144
 
 cpdef enum Link:  # what a context word is to the noun
     GOVERNING_VERB, MODIFYING_ADJECTIVE, COMPOUND_HEAD, COMPOUND_MODIFIER, POSSESSED, POSSESSOR, CONJUNCT, \
@@ -383,7 +384,7 @@ cdef class _Linker:
                 self.last_term[i] = self.terms.n
         for i in range(self.head.shape[0]):
             dep, flags = self.dep[i], self.flags[i]
-            if flags & VERB and dep != FIXED and dep != CASE:
+            if flags & (VERB | COPULA) == VERB and dep != FIXED and dep != CASE:
                 self.link_verb(i)
             if self.wanted == 1 << GOVERNING_VERB:
                 continue

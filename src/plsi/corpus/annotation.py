@@ -1,11 +1,8 @@
 """What the rules need to know of a word and of a relation. The words of particular languages are here."""
 
 import re
-from functools import lru_cache
 
 from plsi.corpus._rules import Dep, Flag
-from plsi.corpus._strings import Vocabulary
-from plsi.io.text import composed
 
 UPOS = (
     *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
@@ -13,7 +10,6 @@ UPOS = (
 )
 # Kana, ideographs and their punctuation: scripts that put no space between words.
 UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
-_is_unspaced = re.compile(f"[{UNSPACED}]").match
 
 # A subtype that is not listed counts as its base relation.
 RELATIONS = {
@@ -68,6 +64,7 @@ LEMMA_FLAGS = {
     lemma: int(flag)
     for flag, lemmas in {
         Flag.RELATIVE: "who whom which that",
+        Flag.COPULA: "be",  # tagged as a verb in "there is", and elsewhere by a tagger's slip
         Flag.SUBJECT_CONTROL: "promise",
         Flag.HYPHEN: "- ‐ / . &",
         Flag.FOCUS: "は も こそ さえ でも しか だけ のみ ばかり など すら くらい なんて って ずつ か",
@@ -77,16 +74,15 @@ LEMMA_FLAGS = {
     }.items()
     for lemma in lemmas.split()
 }
-_VERB, _NAME, _CAPITAL, _UNSPACED = map(int, (Flag.VERB, Flag.NAME, Flag.CAPITAL, Flag.UNSPACED))
 
 
-def relate(deprel: str) -> tuple[int]:
+def of_relation(deprel: str) -> tuple[int]:
     deprel = deprel.strip().lower()
     return (RELATIONS.get(deprel, RELATIONS.get(deprel.partition(":")[0], Dep.OTHER)),)
 
 
-@lru_cache(maxsize=4096)
-def _tags(columns: str) -> tuple[int, int]:
+def of_tags(columns: str) -> tuple[int, int, bool]:
+    """From UPOS, XPOS and FEATS: the index into UPOS, the flags, and whether a lemma keeps its capitals."""
     upos, xpos, feats = columns.split("\t")
     upos = upos.strip().upper()
     flags = TAG_FLAGS.get(upos, 0) | (Flag.ACTIVE if xpos in ACTIVE_PENN_TAGS else 0)
@@ -94,22 +90,9 @@ def _tags(columns: str) -> tuple[int, int]:
         name, _, values = feature.partition("=")
         for value in values.split(","):
             flags |= FEATURE_FLAGS.get(f"{name}={value}", 0)
-    return UPOS.index(upos) if upos in UPOS else 0, int(flags)
+    return UPOS.index(upos) if upos in UPOS else 0, flags, upos == "PROPN"
 
 
-def describe(vocabulary: Vocabulary, columns: str) -> tuple[int, int, int, int]:
-    """The ids of the form and the lemma, the UPOS and the flags, from the columns FORM to FEATS."""
-    form, lemma, tags = composed(columns).split("\t", 2)
-    upos, flags = _tags(tags)
-    if not form:
-        raise ValueError("FORM is empty")
-    if lemma in ("_", ""):
-        lemma = form if flags & _NAME else form.lower()
-    flags |= LEMMA_FLAGS.get(lemma.lower(), 0)
-    if lemma == "be":  # a verb only in "there is", and elsewhere by a tagger's slip
-        flags &= ~_VERB
-    if form[0].isupper():
-        flags |= _CAPITAL
-    elif _is_unspaced(form):
-        flags |= _UNSPACED
-    return vocabulary.add(form), vocabulary.add(lemma), upos, flags
+def of_initial(letter: str) -> int:
+    """The flags that a word has for its first letter."""
+    return Flag.CAPITAL if letter.isupper() else Flag.UNSPACED if re.match(f"[{UNSPACED}]", letter) else 0

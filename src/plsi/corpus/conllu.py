@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus import annotation
 from plsi.corpus._conllu import BadLine, Scanner
 from plsi.corpus._strings import Vocabulary
-from plsi.corpus.annotation import describe, relate
 from plsi.errors import InputError
 from plsi.io.text import composed, read_blocks
 
@@ -97,7 +96,7 @@ class Reader:
 
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
-        self._scanner = Scanner(partial(describe, self.vocabulary), relate)
+        self._scanner = Scanner(self.vocabulary, annotation)
 
     def batches(self, file: ConlluFile) -> Iterator[Batch]:
         unread, offset, line = b"", 0, 1
@@ -139,7 +138,7 @@ def _text_of_words(data: bytes, start: int) -> str | None:
     pieces: list[str] = []
     spelled = last = 0  # the last ID that a token covers, and the last ID of a word
     while (end := data.find(b"\n", start)) >= 0:
-        line, start = data[start:end].decode().lstrip(), end + 1
+        line, start = data[start:end].decode(errors="replace").lstrip(), end + 1
         cells = line.split("\t")
         first, _, through = cells[0].partition("-")
         if last and (not line or first == "1"):

@@ -20,6 +20,9 @@ _SENTENCE_END = r"""[.!?…]["')\]”’»]*\s|[。！？।؟۔።][」』）]*
 _NEXT_END = re.compile(_SENTENCE_END)
 _LAST_END = re.compile(f".*(?:{_SENTENCE_END})", re.DOTALL)
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+_OTHER_FORMAT = re.compile(
+    r'(?P<conllu>1(-\d+)?(\t[^\t]+){9}$)|(?P<jsonl>\{\s*"[^"]+"\s*:)|(?P<triples>(?i:verb\Wcase\Wnoun)\b)'
+)
 _BOTH_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
 
 
@@ -32,12 +35,14 @@ class Skipped:
 
     def add(self, cause: str, place: str, characters: int = 0) -> None:
         self.characters[cause] = self.characters.get(cause, 0) + characters
-        self._places.setdefault(cause, place)
+        first = self._places.setdefault(cause, place)
+        if first != place and not first.endswith(" and elsewhere"):
+            self._places[cause] += " and elsewhere"
 
     def report(self, *, nothing_left: bool) -> None:
         """Warn of each cause; if the whole corpus is gone, that is an error."""
         messages = [
-            f"{self._places[cause]}: skipped {size:,} characters, here and after, of {cause}"
+            f"{self._places[cause]}: skipped {size:,} characters of {cause}"
             for cause, size in self.characters.items()
         ]
         if nothing_left and messages:
@@ -134,11 +139,25 @@ def texts(source: Source) -> Iterator[tuple[str, str]]:
         yield from ((name, text) for _, name, text in _records(source))
 
 
+def _text_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """The lines of a text, unless the first shows that the file is something else under a text's name."""
+    lines = read_lines(source.path, source.encoding)
+    for number, line in lines:
+        if found := _OTHER_FORMAT.match(line):
+            raise InputError(
+                f"{source.name}, line {number}: is no plain text; say --input-format {found.lastgroup}"
+            )
+        yield number, line
+        if line.strip() and not line.startswith("#"):
+            break
+    yield from lines
+
+
 def _documents(source: Source, skipped: Skipped) -> Iterator[tuple[str, Iterator[str]]]:
     if source.format == "text":
         yield (
             source.short_name,
-            split_paragraphs(read_lines(source.path, source.encoding), source.name, skipped),
+            split_paragraphs(_text_lines(source), source.name, skipped),
         )
         return
     for number, name, text in _records(source):

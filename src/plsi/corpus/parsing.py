@@ -1,5 +1,6 @@
 """Parse pieces of text into the cache, on all cores, and never the same piece twice."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -8,11 +9,13 @@ import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
+from multiprocessing.connection import wait
 from pathlib import Path
+from typing import Any
 
 from plsi.corpus.conllu import CONTINUED
 from plsi.corpus.paragraphs import PIECE_SIZE, Piece, Skipped
@@ -52,10 +55,14 @@ class _Worker:
 
     def __init__(self, choice: ParserChoice, trees: bool) -> None:
         self.lang = choice.lang
-        self.pipeline = PARSERS[choice.parser].Pipeline(
-            choice.lang, choice.model, trees=trees, gpu=choice.gpu
-        )
-        self.check = LanguageCheck(choice.lang, choice.parser) if choice.check_language else None
+        # The language model is unpacked while the parser is imported.
+        with ThreadPoolExecutor(1) as thread:
+            check = (
+                thread.submit(LanguageCheck, choice.lang, choice.parser) if choice.check_language else None
+            )
+            adapter = PARSERS[choice.parser]
+            self.pipeline = adapter.Pipeline(choice.lang, choice.model, trees=trees, gpu=choice.gpu)
+        self.check = check.result() if check else None
 
     def _foreign(self, piece: Piece) -> list[str | None]:
         if not self.check:
@@ -104,20 +111,20 @@ class _Worker:
 _worker: _Worker
 
 
-def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool) -> None:
+def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool, stop: Any) -> None:
     global _worker
+    import threadpoolctl
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
-            parent.join()
+            wait([parent.sentinel, stop])
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=end_with_parent, daemon=True).start()
     _worker = inherited or _Worker(choice, trees)
-    import threadpoolctl
-
+    gc.freeze()  # the collector would walk, and so copy, the model's objects again and again
     threadpoolctl.threadpool_limits(1)
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(1)
@@ -125,6 +132,43 @@ def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool)
 
 def _run_in_process(task: Task) -> None:
     _worker.run(task)
+
+
+@contextmanager
+def _processes(worker: _Worker, choice: ParserChoice, trees: bool, n: int) -> Iterator[ProcessPoolExecutor]:
+    """A pool that ends at once when its parent fails or dies: a task can take minutes."""
+    # Forked processes share the model's memory, and need no `if __name__ == "__main__"` in a script.
+    fork = sys.platform == "linux"
+    context = multiprocessing.get_context("fork" if fork else "spawn")
+    stop, stopper = context.Pipe(duplex=False)
+    arguments = worker if fork else None, choice, trees, stop
+    with stop, stopper, ProcessPoolExecutor(n, context, _start_process, arguments) as pool:
+        try:
+            yield pool
+        except BrokenProcessPool as error:
+            raise MemoryError("a parser process was killed; rerun with fewer --processes") from error
+        except BaseException:
+            stopper.send_bytes(b"")
+            raise
+
+
+def _groups(pieces: Iterable[Piece], faults: list[Exception]) -> Iterator[tuple[list[Piece], bool]]:
+    """Enough pieces at a time to fill a parser's batches, and whether they are the last.
+
+    Bad input ends the groups and is put in `faults`, so that what came before it is still parsed.
+    """
+    group: list[Piece] = []
+    size = 0
+    try:
+        for piece in pieces:
+            if size >= PIECE_SIZE:
+                yield group, False
+                group, size = [], 0
+            group.append(piece)
+            size += piece.size
+    except (InputError, OSError) as error:
+        faults.append(error)
+    yield group, True
 
 
 class Parser:
@@ -162,63 +206,32 @@ class Parser:
             self._worker.run(task)
             return None
         if not self._pool:
-            # Forked processes share the model's memory, and need no `if __name__ == "__main__"` in a script.
-            fork = sys.platform == "linux"
-            self._pool = ProcessPoolExecutor(
-                self.n_processes,
-                multiprocessing.get_context("fork" if fork else "spawn"),
-                _start_process,
-                (self._worker if fork else None, self.choice, self.trees),
+            self._pool = stack.enter_context(
+                _processes(self._worker, self.choice, self.trees, self.n_processes)
             )
-            stack.callback(self._pool.shutdown, cancel_futures=True)
         return self._pool.submit(_run_in_process, task)
 
     def run(self, pieces: Iterable[Piece], finished: Callable[[Piece, Path], None]) -> None:
         """Call `finished` with each piece and its parse, in order. Bad input stops it only at that place."""
         waiting: deque[tuple[Task, Future[None] | None]] = deque()
-        group: Task = []  # consecutive pieces, of which those in `missing` are parsed together
-        missing: dict[Path, Piece] = {}
-        started: set[Path] = set()
-
-        def flush(*, last: bool) -> None:
-            task = [(piece, path) for path, piece in missing.items()]
-            waiting.append((group.copy(), self._start(task, stack, last=last) if task else None))
-            started.update(missing)
-            group.clear()
-            missing.clear()
-            while waiting and (last or len(waiting) > 4 * self.n_processes or _is_done(waiting[0][1])):
-                done, future = waiting.popleft()
-                if future:
-                    future.result()
-                for piece, path in done:
-                    started.discard(path)
-                    finished(piece, path)
-
+        started: set[Path] = set()  # a text that comes twice is parsed once
+        faults: list[Exception] = []
         with ExitStack() as stack:
-            try:
-                size, stream, fault = 0, iter(pieces), None
-                while True:
-                    try:
-                        piece = next(stream)
-                    except StopIteration:
+            for group, last in _groups(pieces, faults):
+                placed = [(piece, self._path(piece)) for piece in group]
+                missing = {path: piece for piece, path in placed if path not in started and not path.exists()}
+                task = [(piece, path) for path, piece in missing.items()]
+                waiting.append((placed, self._start(task, stack, last=last) if task else None))
+                started.update(missing)
+                while waiting:
+                    placed, future = waiting[0]
+                    if future and not (future.done() or last or len(waiting) > 4 * self.n_processes):
                         break
-                    except (InputError, OSError) as error:
-                        fault = error
-                        break
-                    if size >= PIECE_SIZE:
-                        flush(last=False)
-                        size = 0
-                    path = self._path(piece)
-                    if path not in started and not path.exists():
-                        missing[path] = piece
-                    group.append((piece, path))
-                    size += piece.size
-                flush(last=True)
-            except BrokenProcessPool as error:
-                raise MemoryError("a parser process was killed; rerun with fewer --processes") from error
-        if fault:
-            raise fault
-
-
-def _is_done(future: Future[None] | None) -> bool:
-    return future is None or future.done()
+                    waiting.popleft()
+                    if future:
+                        future.result()
+                    for piece, path in placed:
+                        started.discard(path)
+                        finished(piece, path)
+        if faults:
+            raise faults[0]

@@ -74,8 +74,10 @@ class _Folder:
 
     def remove_stale(self) -> int:
         """Remove the shards that the corpus has outdated. Those of other corpora stay."""
-        roots = {path_key(root)[:6] for root in {source.root for source in self.corpus.sources}}
-        files = {path_key(source.name) for source in self.corpus.sources}
+        # A pipe or a list of texts has no name by which to tell its earlier version from another corpus.
+        sources = [source for source in self.corpus.sources if not source.owner]
+        roots = {path_key(root)[:6] for root in {one.root for one in sources if one.root != one.name}}
+        files = {path_key(source.name) for source in sources}
         mine = {name.split(".")[-2]: own for name, own in self.planned.items()}
         removed = foreign = 0
         for name, match in self.old.items():

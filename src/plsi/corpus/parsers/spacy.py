@@ -12,7 +12,7 @@ from plsi.errors import InputError, import_extra
 # Components that add nothing to lemmas, tags or trees.
 UNUSED = ["ner", "entity_linker", "entity_ruler", "span_ruler", "spancat", "textcat", "textcat_multilabel"]
 TIGER_ONLY = {"sb", "oa", "nk", "mo"}
-BATCH_CHARACTERS = 10_000  # larger batches fall out of the CPU's cache
+BATCH_CHARACTERS = 20_000  # larger batches take more memory and are no faster
 
 
 def default_model(lang: str) -> str:
