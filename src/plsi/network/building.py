@@ -15,15 +15,14 @@ from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
 from plsi.network.counting import NetworkCounts, count_network
-from plsi.network.lists import Lists, blocks, only, row_of_entries
+from plsi.network.lists import Lists, only, row_of_entries
 from plsi.network.mixing import energies, mixed_links
 from plsi.network.network import Network
-from plsi.network.similarity import Similarity
+from plsi.network.similarity import most_similar
 from plsi.network.tokens import read_tokens
 from plsi.network.vocabulary import choose_nodes, read_mapping, read_words
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
-from plsi.runtime.progress import progress_bar
 
 NODES = 3000
 NEIGHBOURS = 50
@@ -40,7 +39,7 @@ class Options:
     cutoff: int | None = None  # default: follows the corpus
     measure: str = "sim"
     weights: str = "mixed"
-    links: int | None = 64  # the strongest of each node; None keeps all
+    links: int | None = 80  # the strongest of each node; None keeps all
     neighbours: int = NEIGHBOURS
     alpha: float = ALPHA
     gain: Gain = "auto"
@@ -85,24 +84,16 @@ def from_counts(
     require_memory(
         80 * n * max(width, k), f"a network of {n:,} nodes with {max(width, k):,} links each", "ask for fewer"
     )
-    similarity, similar = Similarity(counts, options.measure, n_threads), Lists.empty(n, width)
-    with progress_bar(progress, "comparing", n, unit=" words") as bar:
-        for rows, block in blocks(n):
-            similarity.fill(rows.start, block)
-            similar.fill(rows, block, n_threads)
-            bar.update(len(block))
-    del similarity
+    similar = most_similar(counts, counts.wide, options.measure, width, n_threads, progress)
     alpha, gain = checked_activation(options.alpha, options.gain)
     if options.weights == "sim":
         weights = Weights.of(_mutual(_top(similar, k)), alpha, gain, n_threads)
     else:
-        links = (
-            mixed_links(counts.passages, similar, frequencies, k, n_threads)
-            if k
-            else Lists.empty(n, 0).matrix()
-        )
+        links = mixed_links(counts, similar, k, n_threads) if k else Lists.empty(n, 0).matrix()
         weights = Weights(links, 1.0, energies(counts.passages), alpha, gain)
-    parameters = asdict(replace(options, nodes=n, window=counts.window, cutoff=counts.cutoff, gain=gain))
+    parameters = asdict(
+        replace(options, nodes=n, window=counts.wide.window, cutoff=counts.wide.cutoff, gain=gain)
+    )
     meta = {
         "source": "corpus",
         "parameters": parameters,
@@ -129,7 +120,7 @@ def split_options(given: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
     """The network's own options, and those that say how to read the corpus."""
     own = [field.name for field in fields(Options)]
     reading = {name: value for name, value in given.items() if name not in own}
-    for name in reading.keys() - signature(Corpus).parameters.keys():
+    for name in reading.keys() - signature(Corpus.__init__).parameters.keys():
         raise InputError(f"a network has no option {name}; it has words, mapping, {', '.join(own)}")
     return Options(**{name: value for name, value in given.items() if name in own}), reading
 

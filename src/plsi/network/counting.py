@@ -1,6 +1,7 @@
 """All that a network needs to know of a corpus: counts in windows, and counts in passages."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,20 @@ from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
 from plsi.network.tokens import Integers, Tokens
 
-PASSAGE = 200  # tokens: a document is cut into equal passages of about this length
+NARROW_WINDOW = 3  # words that are alike in so small a window can stand in for each other
+PASSAGE = 250  # tokens: a document is cut into equal passages of about this length
 OPENING = 64  # tokens: places in a document are told apart up to here
 MAX_PASSAGE_TOKENS = 1 << 26  # beyond this, an even sample of the passages is counted
 _CHUNK = 1 << 24
 
-Windows = tuple[Integers, NDArray[np.int32], Integers]  # as `window_counts` gives them
+Side = tuple[Integers, NDArray[np.int32], Integers]  # as `window_counts` gives it
+
+
+class Windows(NamedTuple):
+    window: int
+    cutoff: int
+    after: Side  # f(node, word)
+    before: Side  # f(word, node)
 
 
 class Passages(NamedTuple):
@@ -30,10 +39,8 @@ class NetworkCounts:
     lexicon: Lexicon
     nodes: Integers  # among all the words of the corpus
     frequencies: Integers  # of all those words
-    window: int
-    cutoff: int
-    after: Windows  # f(node, word)
-    before: Windows  # f(word, node)
+    wide: Windows
+    narrow: Windows
     passages: Passages
 
 
@@ -71,17 +78,16 @@ def count_network(
     tokens: Tokens, nodes: Integers, lexicon: Lexicon, window: int, cutoff: int | None, n_threads: int
 ) -> NetworkCounts:
     frequencies = tokens.totals()
-    cutoff = suitable_cutoff(frequencies[nodes]) if cutoff is None else cutoff
-    after, before = (
-        window_counts(
-            tokens.stream,
-            len(frequencies),
-            nodes,
-            before=left,
-            after=right,
-            cutoff=cutoff,
-            n_threads=n_threads,
+    suitable = suitable_cutoff(frequencies[nodes])
+
+    def windows(window: int, cutoff: int) -> Windows:
+        count = partial(
+            window_counts, tokens.stream, len(frequencies), nodes, cutoff=cutoff, n_threads=n_threads
         )
-        for left, right in ((0, window - 1), (window - 1, 0))
+        return Windows(window, cutoff, count(after=window - 1), count(before=window - 1))
+
+    wide, narrow = (
+        windows(window, suitable if cutoff is None else cutoff),
+        windows(NARROW_WINDOW, suitable // 3),
     )
-    return NetworkCounts(lexicon, nodes, frequencies, window, cutoff, after, before, _passages(tokens, nodes))
+    return NetworkCounts(lexicon, nodes, frequencies, wide, narrow, _passages(tokens, nodes))

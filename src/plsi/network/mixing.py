@@ -9,18 +9,20 @@ import numpy as np
 
 from plsi.matrix.csr import Csr
 from plsi.network.activation import Rule
-from plsi.network.counting import OPENING, Passages
+from plsi.network.counting import OPENING, NetworkCounts, Passages
 from plsi.network.lists import Floats, Lists, block_width, blocks, row_of_entries
+from plsi.network.similarity import most_similar
 from plsi.runtime import kernels
 
-OPENING_BONUS, OPENING_WIDTH = 5.0, 20.0  # a document's first words say what it is about
+ENERGY_POWER = 1.4
+OPENING_BONUS, OPENING_WIDTH = 6.5, 20.0  # a document's first words say what it is about
 REPEAT_POWER = 0.7
-SIM_SHARE, SIM_LINKS = 0.1, 20
-RARITY_POWER, FOCUS_POWER = 1.3, 0.3
+SIM_SHARE, SIM_LINKS = 0.08, 20
+RARITY_POWER, FOCUS_POWER = 1.6, 0.15
 DETOUR_SHARE = 0.7
-LEVEL, LOOP_STEPS = 0.8, 12
+LEVEL, LOOP_STEPS = 0.7, 6
+SUBSTITUTES, SUBSTITUTE_FLOW, SUBSTITUTE_POWER = 2, 0.06, 7
 _UNSEEN_PASSAGES = 10  # keeps a tiny corpus, where every word is in every passage, from getting no energy
-Z, E = 1, 2
 _TINY = 1e-30
 
 
@@ -33,7 +35,7 @@ def _spread(passages: Passages) -> np.ndarray:
 
 def energies(passages: Passages) -> Floats:
     """Near 1 for most words, and near 0 for one that is in every passage, whatever its subject."""
-    return ((1 - _spread(passages) ** Z) ** E).astype(np.float32)
+    return ((1 - _spread(passages) ** ENERGY_POWER) ** 2).astype(np.float32)
 
 
 def _strongest(passages: Passages, neighbours: Lists, k: int, n_threads: int) -> Lists:
@@ -80,11 +82,22 @@ def _damp_loops(links: Lists, n_threads: int) -> None:
     links.scores[:] *= (v / np.maximum(powers.sum(0), v))[:, None]
 
 
-def mixed_links(
-    passages: Passages, neighbours: Lists, frequencies: np.ndarray, k: int, n_threads: int
-) -> Csr:
-    """Row i holds the links into node i. Their spectral radius is at most 1."""
-    links = _strongest(passages, neighbours, k, n_threads)
+def _with_substitutes(links: Lists, substitutes: Lists) -> Lists:
+    """Add links to the words that can stand in for each word, as "buy" can for "acquire"."""
+    ids, closeness = substitutes
+    weights = (closeness / np.maximum(closeness[:, :1], _TINY)) ** SUBSTITUTE_POWER
+    weights *= SUBSTITUTE_FLOW / np.maximum(weights.sum(1, keepdims=True), _TINY)
+    row, old, new = np.nonzero((links.ids[:, :, None] == ids[:, None, :]) & (ids >= 0)[:, None, :])
+    weights[row, new] += links.scores[row, old]
+    links.scores[row, old] = 0
+    return Lists(np.hstack([links.ids, ids]), np.hstack([links.scores, weights]))
+
+
+def mixed_links(counts: NetworkCounts, neighbours: Lists, k: int, n_threads: int) -> Csr:
+    """Up to `k` links from each node. Row i holds the links into node i. Their spectral radius is at most 1."""
+    passages, frequencies = counts.passages, counts.frequencies[counts.nodes]
+    n_substitutes = min(SUBSTITUTES, k // 4)
+    links = _strongest(passages, neighbours, k - n_substitutes, n_threads)
 
     def scale(outflow: np.ndarray, level: float) -> None:
         """Make the nodes' outflows proportional to `outflow`, and `level` for the mean token."""
@@ -94,5 +107,8 @@ def mixed_links(
     scale(links.scores.sum(1) ** FOCUS_POWER * (-np.log(_spread(passages))) ** RARITY_POWER, 1)
     _drop_detours(links, n_threads)
     scale(links.scores.sum(1), LEVEL)
+    if n_substitutes:
+        substitutes = most_similar(counts, counts.narrow, "csim", n_substitutes, n_threads)
+        links = _with_substitutes(links, substitutes)
     _damp_loops(links, n_threads)
     return links.matrix().transposed(1)

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from plsi.corpus.windows import offsets
 from plsi.errors import InputError, PlsiWarning, whole_number
@@ -165,10 +165,14 @@ class Network:
         words = self.lexicon.words
         return [(words[i], score) for i, score in zip(ids.tolist(), scores.tolist(), strict=True) if i >= 0]
 
-    def _largest(self, vectors: Floats, n: int, n_threads: int = 1) -> list[Ranking]:
-        best = Lists.empty(len(vectors), min(whole_number("n", n, 0), len(self)))
+    def strongest(self, vectors: ArrayLike, n: int = 10, *, n_threads: int | None = 1) -> list[Ranking]:
+        """The words with the `n` largest positive values in each row of `vectors`, such as those of a trace."""
+        rows = np.ascontiguousarray(vectors, np.float32)
+        if rows.ndim != 2 or rows.shape[1] != len(self):
+            raise InputError(f"the vectors must be rows of {len(self):,} values, not of shape {rows.shape}")
+        best = Lists.empty(len(rows), min(whole_number("n", n, 0), len(self)))
         if n:
-            best.fill(slice(None), vectors, n_threads)
+            best.fill(slice(None), rows, resolve_threads(n_threads))
         return list(map(self._ranking, *best))
 
     def similar(self, word: str, n: int = 10) -> Ranking:
@@ -191,7 +195,7 @@ class Network:
         links, weights = self._weights.rule.links, np.zeros((1, len(self)), np.float32)
         at = np.flatnonzero(links.indices == self.index(word))
         weights[0, np.searchsorted(links.indptr, at, "right") - 1] = links.data[at]
-        return self._largest(weights, n)[0]
+        return self.strongest(weights, n)[0]
 
     # Activation
 
@@ -260,7 +264,7 @@ class Network:
         nodes, vectors = self._stretch(text, start, stop, settle)
         if absent:
             vectors[0, nodes] = 0
-        return self._largest(vectors, n)[0]
+        return self.strongest(vectors, n)[0]
 
     def _batches(
         self, texts: Iterable[Text], settle: bool, n_threads: int
@@ -303,7 +307,7 @@ class Network:
         for fed, vectors in self._batches(texts, settle, n_threads):
             for row, nodes in enumerate(fed if absent else ()):
                 vectors[row, nodes] = 0
-            rankings += self._largest(vectors, n, n_threads)
+            rankings += self.strongest(vectors, n, n_threads=n_threads)
         return rankings
 
     def sources(self, text: Text, words: Iterable[str], n: int = 3) -> dict[str, Ranking]:
@@ -312,7 +316,7 @@ class Network:
         counts = np.bincount(self._known(text).nodes, minlength=len(self)).astype(np.float32)
         parts = self._weights.fading_rule.reach([self.index(word) for word in words]) * counts
         parts /= np.maximum(parts.sum(1, keepdims=True), np.finfo(np.float32).tiny)
-        return dict(zip(words, self._largest(parts, n), strict=True))
+        return dict(zip(words, self.strongest(parts, n), strict=True))
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
         """How well the `size` known words before each gap agree with the `size` after it. Low is a new topic."""

@@ -4,8 +4,9 @@ import argparse
 import time
 
 from plsi import demo
-from plsi.cli.commands.similar import add_count, look_up, print_as_json
-from plsi.cli.common import add_json, add_threads, note
+from plsi.cli.commands.similar import add_count, look_up
+from plsi.cli.common import add_json, add_threads, note, print_json
+from plsi.demo import network as demo_network
 from plsi.io.files import check_writable
 from plsi.thesaurus.summary import describe
 
@@ -16,23 +17,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="also save the thesaurus, for the other commands"
     )
+    parser.add_argument("--network", metavar="FILE", help="also save the semantic network")
+    parser.add_argument(
+        "--sentence", default=demo_network.SENTENCE, help="find the context words of this one"
+    )
     add_threads(parser)
     add_json(parser)
 
 
+def _network_half(args: argparse.Namespace, words: list[str]) -> tuple[dict[str, list[str]], list[str]]:
+    """The associates of those of `words` that the network has, and the context words of the sentence."""
+    network = demo_network.build(args.threads)
+    if args.network:
+        network.save(args.network)
+    associates = {word: list(dict(network.associates(word, args.n))) for word in words if word in network}
+    return associates, list(dict(network.context(args.sentence, args.n, absent=True)))
+
+
 def run(args: argparse.Namespace) -> int:
-    if args.output:
-        check_writable(args.output)
+    for path in filter(None, (args.output, args.network)):
+        check_writable(path)
     start = time.perf_counter()
     thesaurus = demo.build(args.threads)
     note(f"Learnt from public-domain prose in {time.perf_counter() - start:.1f} s: {describe(thesaurus)}")
     if args.output:
         thesaurus.save(args.output)
     found, status = look_up(thesaurus, args.words or demo.WORDS, args.n)
+    associates, context = _network_half(args, args.words or demo.WORDS[:1])
     if args.json:
-        print_as_json(found)
+        print_json(
+            {
+                "similar": {word: dict(found[word]) for word in found},
+                "associates": associates,
+                "context": context,
+            }
+        )
         return status
     width = max(map(len, found), default=0)
     for word, neighbours in found.items():
         print(f"{word:{width}}  " + ", ".join(f"{other} {score:.2f}" for other, score in neighbours))
+    print()
+    for word, others in associates.items():
+        print(f"Associates of {word}: {', '.join(others)}")
+    print(f"Context words that this sentence lacks: {args.sentence}\n  {', '.join(context)}")
     return status

@@ -1,0 +1,101 @@
+"""plsi network CORPUS... -o network.plsi"""
+
+import argparse
+import os
+from typing import Any
+
+from plsi.cli.common import add_json, add_threads, note, print_json
+from plsi.cli.corpus_options import add_corpus, corpus_from
+from plsi.errors import InputError
+from plsi.io.files import check_writable
+from plsi.io.storage import is_archive
+from plsi.loading import load
+from plsi.network import Network
+
+
+def gain(text: str) -> float | str | None:
+    return {"auto": "auto", "raw": None}[text] if text in ("auto", "raw") else float(text)
+
+
+def links(text: str) -> int | None:
+    return None if text == "all" else int(text)
+
+
+def tags(text: str) -> list[str]:
+    return text.upper().replace(",", " ").split()
+
+
+ACTIVATION: dict[str, dict[str, Any]] = {
+    "alpha": {"type": float, "help": "the share of its activation that a node keeps at each step [0.5]"},
+    "gain": {
+        "type": gain,
+        "help": "the spectral radius of the links, or raw for no scaling [0.7 (1 - alpha)]",
+    },
+}
+OPTIONS: dict[str, dict[str, Any]] = {
+    "nodes": {"type": int, "metavar": "N", "help": "keep the N commonest words [3000, or all of --words]"},
+    "pos": {"type": tags, "metavar": "A,B", "help": "the tags of content words [NOUN,PROPN,VERB,ADJ]"},
+    "words": {"metavar": "FILE", "help": "the nodes, one lemma a line"},
+    "mapping": {"metavar": "FILE", "help": "a table of word and node, to fold words into one node"},
+    "window": {"type": int, "metavar": "W", "help": "count a word with the W - 1 tokens after it [41]"},
+    "cutoff": {"type": int, "metavar": "F", "help": "use pairs seen more than F times [follows the corpus]"},
+    "measure": {"choices": ("sim", "csim"), "help": "of similarity [sim]"},
+    "neighbours": {"type": int, "metavar": "N", "help": "similar words to keep for each word [50]"},
+    "weights": {"choices": ("mixed", "sim"), "help": "sim: the paper's links, similarity alone [mixed]"},
+    "links": {"type": links, "metavar": "N|all", "help": "for each word [80; from a thesaurus 20]"},
+    **ACTIVATION,
+}
+
+
+def add_options(parser: argparse.ArgumentParser, title: str, options: dict[str, dict[str, Any]]) -> None:
+    """An option that is not given is left out of the arguments, since None is a value of some."""
+    group = parser.add_argument_group(title, "In brackets, the defaults.")
+    for name, settings in options.items():
+        group.add_argument(f"--{name}", default=argparse.SUPPRESS, **settings)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "CORPUS may also be a saved thesaurus, or with --labels a square matrix of links."
+    add_corpus(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="FILE")
+    parser.add_argument("--labels", metavar="FILE", help="the words of a matrix of links, one a line")
+    add_threads(parser)
+    add_json(parser)
+    add_options(parser, "the network", OPTIONS)
+
+
+def _from_links(args: argparse.Namespace, options: dict[str, Any]) -> Network:
+    path, *others = args.corpus
+    unused = options.keys() - ACTIVATION.keys() - (set() if args.labels else {"links"})
+    if others or unused:
+        raise InputError(
+            f"{path}: holds links already, so {others[0] if others else '--' + min(unused)} has no use"
+        )
+    check_writable(args.output, path, args.labels or path)
+    if args.labels:
+        from plsi.matrix.files import read_counts, read_labels
+
+        matrix = read_counts(path)
+        return Network.from_matrix(
+            matrix, read_labels(args.labels, matrix.shape[0], "row", args.encoding), **options
+        )
+    thesaurus = load(path, kinds=("thesaurus",))
+    if "links" in options:
+        n = options.pop("links")
+        options["n"] = len(thesaurus) if n is None else n
+    return Network.from_thesaurus(thesaurus, **options)
+
+
+def run(args: argparse.Namespace) -> None:
+    options = {name: value for name, value in vars(args).items() if name in OPTIONS}
+    if args.labels or (os.path.isfile(args.corpus[0]) and is_archive(args.corpus[0])):
+        network = _from_links(args, options)
+    else:
+        corpus = corpus_from(args)
+        check_writable(args.output, *corpus.files, *(options.get(name, "") for name in ("words", "mapping")))
+        network = Network.build(corpus, n_threads=args.threads, **options)
+    network.save(args.output)
+    if args.json:
+        print_json({"file": args.output, "words": len(network), "links": network.n_links, **network.meta})
+    else:
+        note(f"{args.output}: {network.describe()}")

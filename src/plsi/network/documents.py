@@ -1,0 +1,32 @@
+"""The documents of files, as texts for a network: raw, or lemmatised as the network's own corpus was."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from plsi.corpus import Corpus
+from plsi.corpus.paragraphs import texts
+from plsi.corpus.sources import RAW
+from plsi.errors import InputError
+
+
+def documents(corpus: Corpus, *, parse: bool = False) -> Iterator[tuple[str, str | list[str]]]:
+    """The name and the text of each document. Raw text stays a string, unless it is to be parsed."""
+    for source in corpus.sources:
+        if source.format not in (*RAW, "conllu"):
+            raise InputError(f"{source.name}: is a table, not a text; if it is, say --input-format text")
+    if not parse and all(source.format in RAW for source in corpus.sources):
+        for source in corpus.sources:
+            for name, text in texts(source):
+                yield source.name if source.format == "text" else name, text
+        return
+    name, lemmas = "", list[str]()
+    for batch in corpus.batches(trees=False):
+        words = list(map(corpus.vocabulary.strings.__getitem__, batch.word.tolist()))
+        bounds = [*batch.document_starts.tolist(), len(words)]
+        lemmas += words[: bounds[0]]
+        for next_name, (start, end) in zip(batch.document_ids, pairwise(bounds), strict=True):
+            if lemmas:
+                yield name, lemmas
+            name, lemmas = next_name, words[start:end]
+    if lemmas:
+        yield name, lemmas

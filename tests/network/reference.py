@@ -1,0 +1,49 @@
+"""The definitions, written out as plain loops in float64."""
+
+from collections import Counter
+
+import numpy as np
+
+
+def information(documents, window, cutoff):
+    """The vocabulary, and I(x, y) for all of it, with 0 where it is missing or negative."""
+    single = Counter(word for document in documents for word in document)
+    pairs = Counter(
+        (x, y) for document in documents for i, x in enumerate(document) for y in document[i + 1 : i + window]
+    )
+    words = sorted(single)
+    values = np.zeros((len(words), len(words)))
+    for (x, y), together in pairs.items():
+        if together > cutoff:
+            ratio = single.total() * together / ((window - 1) * single[x] * single[y])
+            values[words.index(x), words.index(y)] = max(0, np.log2(ratio))
+    return words, values
+
+
+def similarity(documents, nodes, window, cutoff, measure):
+    words, values = information(documents, window, cutoff)
+    rows = [np.concatenate([values[:, words.index(node)], values[words.index(node)]]) for node in nodes]
+    result = np.zeros((len(nodes), len(nodes)))
+    for i, x in enumerate(rows):
+        for j, y in enumerate(rows):
+            if i != j and x.any() and y.any():
+                csim = np.minimum(x, y).sum() / np.maximum(x, y).sum()
+                result[i, j] = csim if measure == "csim" else 1000 * csim / ((x > 0).sum() + (y > 0).sum())
+    return result
+
+
+def trace(network, lemmas, silent=0):
+    """The activation after each known word, and after `silent` further steps without input."""
+    links, words = network.links.toarray().astype(float), network.words
+    activation, states = np.zeros(len(words)), []
+    for word in [*(lemma for lemma in lemmas if lemma in words), *[None] * silent]:
+        activation = network.alpha * activation + links @ activation
+        if word:
+            activation[words.index(word)] += network.energy[words.index(word)]
+        states.append(activation)
+    return np.array(states)
+
+
+def context_vector(network, lemmas, start=0, stop=None, settle=False):
+    before, upto = (sum(lemma in network.words for lemma in lemmas[:end]) for end in (start, stop))
+    return trace(network, lemmas[:stop], 400 * settle)[before:].sum(0) / (upto - before)

@@ -1,0 +1,107 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import plsi
+from plsi.errors import InputError, PlsiWarning
+from plsi.lexicon import UnknownWord
+from tests.network import toy
+
+COUNTS = Counter(lemma for document in toy.corpus() for lemma in toy.lemmas(document))
+
+
+def test_the_nodes_are_the_commonest_content_words(network, corpus_file):
+    expected = sorted(COUNTS.keys() - {"the", "."}, key=lambda word: (-COUNTS[word], word))
+    assert network.words == expected
+    assert network.frequencies.tolist() == [COUNTS[word] for word in expected]
+    assert plsi.Network.build(corpus_file, nodes=7).words == expected[:7]
+    assert set(plsi.Network.build(corpus_file, pos=["VERB"]).words) == {
+        "heal",
+        "examine",
+        "sail",
+        "moor",
+        "plough",
+        "harvest",
+    }
+
+
+def test_a_word_that_is_mostly_a_function_word_is_no_node(tmp_path):
+    tags = [
+        ("have", "AUX"),
+        ("have", "AUX"),
+        ("have", "VERB"),
+        ("%", "NOUN"),
+        ("tea", "NOUN"),
+        ("a@b.c", "X"),
+    ]
+    network = plsi.Network.build(
+        toy.write(tmp_path / "a.conllu", [[[(word, word, tag) for word, tag in tags]]])
+    )
+    assert network.words == ["tea"]
+    assert "a@b.c" not in network.lexicon.rare
+    with pytest.raises(UnknownWord, match=r"'have' is in the corpus \(3 times\), but not among"):
+        network.similar("have")
+    with pytest.raises(UnknownWord, match="never seen"):
+        network.similar("coffee")
+
+
+def test_a_word_list_is_the_vocabulary(network, corpus_file):
+    with pytest.warns(PlsiWarning, match="left out 1 .*: zebra"):
+        listed = plsi.Network.build(corpus_file, words=["Ship", "deck", "the", "zebra", "SHIP"], cutoff=4)
+    assert set(listed.words) == {"Ship", "deck", "the"}
+    full = dict(plsi.Network.build(corpus_file, cutoff=4).similar("ship", 50))
+    assert dict(listed.similar("ships"))["deck"] == pytest.approx(full["deck"], rel=1e-5)
+
+
+def test_a_mapping_equals_rewriting_the_corpus(corpus_file, tmp_path):
+    mapping = {"Feverish": "fever", "sailor": "sail", "sail": "sailing", "goat": "goat"}
+    final = {"feverish": "fever", "sailor": "sailing", "sail": "sailing"}
+    rewritten = [
+        [[(form, final.get(lemma, lemma), tag) for form, lemma, tag in one] for one in document]
+        for document in toy.corpus()
+    ]
+    expected = plsi.Network.build(toy.write(tmp_path / "rewritten.conllu", rewritten))
+    mapped = plsi.Network.build(corpus_file, mapping=mapping)
+    assert mapped.words == expected.words
+    np.testing.assert_allclose(mapped.links.toarray(), expected.links.toarray(), atol=1e-6)
+    assert mapped.read(["sail", "sailor", "feverish"]).words == ["sailing", "sailing", "fever"]
+    assert mapped.read("Sailors sailed.").words == ["sailing", "sailing"]
+    assert plsi.Network.build(corpus_file, words=["sailor"], mapping=mapping).words == ["sailing"]
+
+
+def test_files_as_people_save_them(corpus_file, tmp_path):
+    (tmp_path / "words.txt").write_bytes("\ufeffShip\r\n\r\nfever \r\n".encode())
+    (tmp_path / "map.csv").write_bytes("\ufeffWord;Node\r\nfeverish;fever\r\n".encode())
+    network = plsi.Network.build(corpus_file, words=tmp_path / "words.txt", mapping=str(tmp_path / "map.csv"))
+    assert dict(zip(network.words, network.frequencies, strict=True)) == {
+        "fever": COUNTS["fever"] + COUNTS["feverish"],
+        "Ship": COUNTS["ship"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"mapping": {"a": "b", "b": "c", "c": "a"}}, "in a circle"),
+        ({"mapping": {"a": "b", "A": "c"}}, "mapped to both 'b' and 'c'"),
+        ({"mapping": [1]}, "dict from words to words"),
+        ({"words": ["zebra"]}, "no word of the list"),
+        ({"words": []}, "no word of the list"),
+        ({"words": [1]}, "must hold strings"),
+        ({"pos": ["ADV"]}, "no word with a content tag"),
+        ({"pos": "NOUN"}, "pos must list tags"),
+        ({"window": 1}, "window must be"),
+        ({"weights": "raw"}, "mixed or sim"),
+        ({"k": 3}, "no option k"),
+    ],
+)
+def test_mistakes_are_named(corpus_file, options, message):
+    with pytest.raises(InputError, match=message):
+        plsi.Network.build(corpus_file, **options)
+
+
+def test_triples_are_no_running_text(tmp_path):
+    (tmp_path / "triples.tsv").write_text("sail\tobj\tship\t3\n")
+    with pytest.raises(InputError, match="triples.tsv: .*running text"):
+        plsi.Network.build(tmp_path / "triples.tsv")

@@ -1,0 +1,66 @@
+"""A seeded corpus on three subjects, with lemmas and parts of speech but no trees."""
+
+import random
+
+TOPICS = {
+    "ward": ("doctor nurse ward fever patient bandage", "heal examine", "feverish pale"),
+    "sea": ("ship sailor deck anchor harbour wave", "sail moor", "salty stormy"),
+    "farm": ("farmer barn tractor meadow goat apple", "plough harvest", "muddy ripe"),
+}
+WORDS = {name: set(" ".join(parts).split()) for name, parts in TOPICS.items()}
+
+
+def document(topic, sentences, rng):
+    """Sentences of (form, lemma, tag)."""
+    nouns, verbs, adjectives = (part.split() for part in TOPICS[topic])
+
+    def noun():
+        lemma = rng.choice([*nouns, "day"])
+        return lemma + rng.choice(["", "s"]), lemma, "NOUN"
+
+    def sentence():
+        verb, adjective = rng.choice(verbs), rng.choice(adjectives)
+        subject = [("The", "the", "DET"), (adjective, adjective, "ADJ"), noun()]
+        return [
+            *subject,
+            (verb.removesuffix("e") + "ed", verb, "VERB"),
+            ("the", "the", "DET"),
+            noun(),
+            (".", ".", "PUNCT"),
+        ]
+
+    return [sentence() for _ in range(sentences)]
+
+
+def corpus(documents=90, sentences=4, seed=0):
+    rng = random.Random(seed)
+    return [document(list(TOPICS)[i % 3], rng.randint(1, 2 * sentences), rng) for i in range(documents)]
+
+
+def lemmas(sentences):
+    return [lemma for sentence in sentences for _, lemma, _ in sentence]
+
+
+def about(topic, sentences, seed=1):
+    return document(topic, sentences, random.Random(seed))
+
+
+def raw(sentences):
+    return " ".join(form for sentence in sentences for form, _, _ in sentence).replace(" .", ".")
+
+
+def nouns(*documents):
+    """Documents of one sentence each, from lists of words."""
+    return [[[(word, word, "NOUN") for word in words]] for words in documents]
+
+
+def write(path, documents):
+    with open(path, "w", encoding="utf-8") as file:
+        for number, sentences in enumerate(documents):
+            file.write(f"# newdoc id = d{number}\n")
+            for sentence in sentences:
+                file.writelines(
+                    "\t".join([str(i), *token, *"______"]) + "\n" for i, token in enumerate(sentence, 1)
+                )
+                file.write("\n")
+    return path
