@@ -1,0 +1,42 @@
+"""plsi view FILE -o page.html"""
+
+import argparse
+
+from plsi.cli.commands.export import add_judgements
+from plsi.cli.common import note
+from plsi.export import view
+from plsi.io.files import check_writable
+from plsi.io.text import read_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a saved thesaurus, network or model")
+    parser.add_argument("-o", "--output", required=True, metavar="PAGE", help="the HTML file to write")
+    parser.add_argument(
+        "-n", type=int, default=20, help="neighbours per word, or items per class (default: 20)"
+    )
+    parser.add_argument("--title", help="default: the name of FILE")
+    parser.add_argument(
+        "--no-examples", action="store_true", help="put no sentences of the corpus in the page"
+    )
+    parser.add_argument("--text", metavar="TEXT_FILE", help="for a network: the text that the page opens on")
+    add_judgements(parser, "go on with that review")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.text:
+        check_writable(args.output, args.text)
+    quotes = view(
+        args.file,
+        args.output,
+        n=args.n,
+        title=args.title,
+        examples=not args.no_examples,
+        judgements=args.judgements,
+        text=read_text(args.text, args.encoding) if args.text else None,
+        encoding=args.encoding,
+    )
+    note(
+        f"{args.output}: open it in a browser"
+        + ("; quotes the corpus, unless --no-examples" if quotes else "")
+    )

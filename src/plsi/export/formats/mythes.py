@@ -1,0 +1,48 @@
+"""LibreOffice's thesaurus: a .dat file of entries, and an .idx file of their byte offsets."""
+
+import os
+
+from plsi.errors import InputError
+from plsi.export.formats import Job
+from plsi.export.source import kind_of
+from plsi.io.files import StrPath, atomic_write
+
+# libmythes reads an index line into 200 bytes, and a line of synonyms into 16,384.
+_WORD_BYTES = 180
+_WORDS_PER_LINE = 80
+
+
+def files(path: StrPath) -> list[str]:
+    name = os.fspath(path)
+    if os.path.isdir(name) or name.endswith(("/", os.sep)):
+        raise InputError(f"{name}: is a folder; name a file to write")
+    stem = name[:-4] if name.lower().endswith((".dat", ".idx")) else name
+    return [f"{stem}.dat", f"{stem}.idx"]
+
+
+def refusal(word: str) -> str | None:
+    if "|" in word:
+        return "a |, which MyThes cannot escape"
+    too_long = max(len(word.encode()), len(word.lower().encode())) > _WORD_BYTES
+    return f"being over {_WORD_BYTES} bytes long" if too_long else None
+
+
+def write(job: Job, dat_path: str, idx_path: str) -> None:
+    part_of_speech = "(noun)" if kind_of(job.source) == "thesaurus" else "-"
+    offsets, known = {}, set(job.words)
+    # Neither file is replaced until both are written.
+    with atomic_write(idx_path) as idx, atomic_write(dat_path) as dat:
+        offset = dat.write(b"UTF-8\n")
+        for head, tails, _ in job.pairs.lists():
+            word, synonyms = job.words[head], [job.words[tail] for tail in tails]
+            lines = [
+                "|".join([part_of_speech, *synonyms[at : at + _WORDS_PER_LINE]])
+                for at in range(0, len(synonyms), _WORDS_PER_LINE)
+            ]
+            offsets[word.encode()] = offset
+            if word.lower() not in known:  # LibreOffice looks words up in lower case
+                offsets.setdefault(word.lower().encode(), offset)
+            offset += dat.write("\n".join([f"{word}|{len(lines)}", *lines, ""]).encode())
+        idx.write(b"UTF-8\n%d\n" % len(offsets))
+        idx.writelines(b"%s|%d\n" % entry for entry in sorted(offsets.items()))  # searched by strcmp
+        idx.flush()

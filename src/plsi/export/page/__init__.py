@@ -1,0 +1,1 @@
+"""The page that `plsi view` writes: its data is packed here, and its interface is in assets/."""

@@ -1,0 +1,114 @@
+// Reading a text and spreading its activation, as network/reading.py and network/activation.py do.
+
+const UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3000-\\u30ff\\u3400-\\u9fff\\uff66-\\uff9f\\u{20000}-\\u{3ffff}";
+const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}])`;
+const CONTRACTION = "[a-z]+(?=n['’]t\\b)|n['’]t\\b|['’](?:s|d|m|ll|re|ve)\\b";
+const UNIT = `${CONTRACTION}|${LETTER}(?:${LETTER}|(?=\\p{M})[\\u0300-\\u0dff])*|[^\\s_][\\u3099\\u309a\\uff9e\\uff9f]?`;
+
+/** Finds the network's words in raw text, by the forms that the corpus showed. */
+class Reader {
+  constructor({ words, aliases, aliasWords }) {
+    this.unit = new RegExp(UNIT, "giu");
+    this.unspaced = new RegExp(`^[${UNSPACED}]`, "u");
+    this.nodes = new Map();
+    this.beginnings = new Set();
+    for (const [form, node] of [...aliases.map((form, i) => [form, aliasWords[i]]), ...words.map((word, i) => [word, i])]) {
+      let key = "";
+      for (const unit of this.units(form)) {
+        this.beginnings.add(key);
+        key += (key ? unit.joint : "") + unit.key;
+      }
+      if (!this.nodes.has(key)) this.nodes.set(key, node);
+    }
+  }
+
+  units(text) {
+    let end = 0;
+    return Array.from(text.matchAll(this.unit), ({ 0: unit, index: start }) => {
+      const gap = text.slice(end, start);
+      end = start + unit.length;
+      const joint = gap && !(gap.includes("\n") && this.unspaced.test(unit)) ? " " : "";
+      return { key: fold(unit).replace("’", "'"), joint, start, end };
+    });
+  }
+
+  /** The longest known form at each unit, as {node, start, end}. */
+  read(text) {
+    const [units, steps] = [this.units(text), []];
+    for (let first = 0; first < units.length; first++) {
+      let [key, found] = ["", null];
+      for (let last = first; last < units.length && this.beginnings.has(key); last++) {
+        key += (key ? units[last].joint : "") + units[last].key;
+        if (this.nodes.has(key)) found = { node: this.nodes.get(key), last };
+      }
+      if (!found) continue;
+      steps.push({ node: found.node, start: units[first].start, end: units[found.last].end });
+      first = found.last;
+    }
+    return steps;
+  }
+}
+
+/** a(t+1) = alpha a(t) + K a(t) + E(t) */
+class Activation {
+  constructor(links) {
+    const rows = new SparseRows(links, "link");
+    const { weights, energy, alpha, rescaled } = links;
+    Object.assign(this, { offsets: rows.offsets, sources: rows.columns(), weights, energy, alpha, rescaled });
+  }
+
+  /** The weight of the link from `node` to each word. */
+  outOf(node) {
+    const { offsets, sources, weights } = this;
+    return this.energy.map((_, row) => {
+      const at = sources.subarray(offsets[row], offsets[row + 1]).indexOf(node);
+      return at < 0 ? 0 : weights[offsets[row] + at];
+    });
+  }
+
+  /** next = alpha state + K state */
+  spread(state, next, alpha) {
+    const { offsets, sources, weights } = this;
+    for (let row = 0; row < next.length; row++) {
+      let sum = alpha * state[row];
+      for (let at = offsets[row], end = offsets[row + 1]; at < end; at++) sum += weights[at] * state[sources[at]];
+      next[row] = sum;
+    }
+  }
+
+  /** The mean activation once all has faded: the sum of (K / (1 - alpha))^d E / (1 - alpha). It yields at each term. */
+  *settled(nodes) {
+    let [term, next, total] = range(3).map(() => new Float64Array(this.energy.length));
+    for (const node of nodes) term[node] += this.energy[node] / nodes.length;
+    for (let added = Infinity, sum = 0; added > 1e-6 * sum; sum += added) {
+      added = 0;
+      for (let i = 0; i < term.length; i++) {
+        total[i] += term[i] /= 1 - this.alpha;
+        added += term[i];
+      }
+      this.spread(term, next, 0);
+      [term, next] = [next, term];
+      yield;
+    }
+    return total;
+  }
+
+  /** The activation of each of `followed` after each of `nodes` is fed. It yields at each step. */
+  *trace(nodes, followed) {
+    let [state, next] = range(2).map(() => new Float64Array(this.energy.length));
+    const lines = followed.map(() => new Float32Array(nodes.length));
+    for (const [step, node] of nodes.entries()) {
+      this.spread(state, next, this.alpha);
+      next[node] += this.energy[node];
+      [state, next] = [next, state];
+      followed.forEach((word, i) => (lines[i][step] = state[word]));
+      yield;
+    }
+    return lines;
+  }
+}
+
+async function networkActivation() {
+  const links = await part("links");
+  return links && (links.activation ??= new Activation(links));
+}

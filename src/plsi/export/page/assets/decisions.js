@@ -1,0 +1,127 @@
+// The reader's decisions. Each is stored under a key of its own, so two tabs never overwrite each other's.
+
+const VERDICTS = [
+  { name: "accept", past: "accepted", grade: 1, key: "a", path: "M3 8.5l3.2 3.2L13 4.8" },
+  { name: "near", past: "near", grade: 0.5, key: "n", path: "M2.5 9.2c1.6-3.4 3.8-3.2 5.5-1.2s3.9 2.2 5.5-1.2" },
+  { name: "reject", past: "rejected", grade: 0, key: "r", path: "M4 4l8 8M12 4l-8 8" },
+];
+
+const verdictOf = (grade) => (grade == null ? null : VERDICTS[grade > 0.5 ? 0 : grade < 0.5 ? 2 : 1]);
+
+/** As io/tables.py writes a cell: a spreadsheet shows it as text, and `plsi export` reads the word back. */
+function tableCell(word) {
+  const text = word.replace(/[\t\n\r]/g, " ").replace(/^'*[=+\-@]/, "'$&");
+  return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+class Decisions extends EventTarget {
+  constructor({ identity, judgements, judgedAt }) {
+    super();
+    this.prefix = `plsi:${identity}:`;
+    this.byHeadword = new Map(); // headword -> neighbour -> {grade, time}; a withdrawn grade is null
+    this.undone = [];
+    this.unsaved = false;
+    for (const [headword, neighbour, grade] of judgements) this.put(headword, neighbour, { grade, time: judgedAt });
+    try {
+      for (const key of Object.keys(localStorage)) this.restore(key, localStorage.getItem(key));
+    } catch {
+      // Storage is blocked. The first decision says so.
+    }
+    addEventListener("storage", ({ key, newValue }) => this.restore(key, newValue) && this.dispatchEvent(new Event("change")));
+    addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
+  }
+
+  put(headword, neighbour, decision) {
+    if (!this.byHeadword.has(headword)) this.byHeadword.set(headword, new Map());
+    this.byHeadword.get(headword).set(neighbour, decision);
+  }
+
+  /** Take a stored decision, unless the judgements that came with the page are newer. */
+  restore(key, value) {
+    if (!key?.startsWith(this.prefix) || !value) return false;
+    const [headword, neighbour] = JSON.parse(key.slice(this.prefix.length));
+    const [grade, time] = JSON.parse(value);
+    if (time >= (this.byHeadword.get(headword)?.get(neighbour)?.time ?? 0)) this.put(headword, neighbour, { grade, time });
+    return true;
+  }
+
+  grade(headword, neighbour) {
+    return this.byHeadword.get(headword)?.get(neighbour)?.grade ?? null;
+  }
+
+  /** The neighbours of `headword` that have a decision. */
+  decided(headword) {
+    return [...(this.byHeadword.get(headword) ?? [])].filter(([, { grade }]) => grade !== null).map(([word]) => word);
+  }
+
+  /** Oldest first. */
+  all() {
+    const rows = [...this.byHeadword].flatMap(([headword, own]) =>
+      [...own].map(([neighbour, decision]) => ({ headword, neighbour, ...decision })),
+    );
+    return rows.filter((row) => row.grade !== null).sort((a, b) => a.time - b.time);
+  }
+
+  decide(headword, neighbour, grade) {
+    this.undone.push([headword, neighbour, this.grade(headword, neighbour)]);
+    this.store(headword, neighbour, grade);
+  }
+
+  /** Take back the last decision, and return its pair. */
+  undo() {
+    const last = this.undone.pop();
+    if (last) this.store(...last);
+    return last;
+  }
+
+  store(headword, neighbour, grade) {
+    // Later than what it replaces, even if that was dated by a clock that is ahead of this one.
+    const time = Math.max(Date.now(), (this.byHeadword.get(headword)?.get(neighbour)?.time ?? 0) + 1);
+    this.put(headword, neighbour, { grade, time });
+    try {
+      localStorage.setItem(this.prefix + JSON.stringify([headword, neighbour]), JSON.stringify([grade, time]));
+    } catch {
+      this.unsaved = true;
+      warn("This browser is not keeping your decisions. Download them before you close or reload the page.");
+    }
+    byId("spoken").textContent = `${headword}, ${neighbour}: ${verdictOf(grade)?.past ?? "undecided"}`;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  download() {
+    const rows = this.all().map((row) => `${tableCell(row.headword)}\t${tableCell(row.neighbour)}\t${row.grade}\n`);
+    if (!rows.length) return;
+    const file = new Blob(["headword\tneighbour\tjudgement\n", ...rows], { type: "text/tab-separated-values" });
+    html("a", { href: URL.createObjectURL(file), download: "decisions.tsv" }).click();
+    this.unsaved = false;
+  }
+
+  /** The three buttons of a pair. Pressing the one that is down withdraws the decision. */
+  buttons(headword, neighbour) {
+    const button = (verdict) =>
+      html(
+        "button",
+        {
+          class: verdict.name,
+          title: `${verdict.name} (${verdict.key})`,
+          "aria-label": `${verdict.name} ${neighbour}`,
+          onclick: () => {
+            const isDown = verdictOf(this.grade(headword, neighbour)) === verdict;
+            this.decide(headword, neighbour, isDown ? null : verdict.grade);
+          },
+        },
+        svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: verdict.path })),
+      );
+    return html("span", { class: "verdicts" }, VERDICTS.map(button));
+  }
+
+  /** Show a pair's decision on an element that stands for it, and on any buttons inside. */
+  mark(element, headword, neighbour) {
+    const verdict = verdictOf(this.grade(headword, neighbour));
+    const mirrored = !verdict && verdictOf(this.grade(neighbour, headword))?.name === "reject";
+    element.dataset.verdict = mirrored ? "mirrored" : (verdict?.name ?? "");
+    element.querySelector(".verdicts")?.childNodes.forEach((button, i) => {
+      button.setAttribute("aria-pressed", VERDICTS[i] === verdict);
+    });
+  }
+}

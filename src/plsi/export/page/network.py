@@ -1,0 +1,28 @@
+"""The page's data for spreading activation through a network."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from plsi.errors import InputError
+from plsi.export.page.packing import Part, rounded, sparse_rows
+
+if TYPE_CHECKING:
+    from plsi.network import Network
+
+MAX_LINKS = 20_000_000
+
+
+def link_part(network: "Network") -> Part:
+    if network.n_links > MAX_LINKS:
+        raise InputError(f"a page holds up to {MAX_LINKS:,} links, not {network.n_links:,}; build with fewer")
+    # Raw weights diverge, and the page would have no context words to show.
+    rescaled = network.meta["parameters"].get("gain") is None
+    links = (network.with_activation(alpha=min(network.alpha, 0.9)) if rescaled else network).links.tocoo()
+    return {
+        **sparse_rows("link", links.row, links.col, len(network)),
+        "weights": rounded(links.data, 15),
+        "energy": network.energy.astype(np.float32),
+        "alpha": min(network.alpha, 0.9) if rescaled else network.alpha,
+        "rescaled": rescaled,
+    }

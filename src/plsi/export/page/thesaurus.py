@@ -1,0 +1,122 @@
+"""The page's data for explaining a thesaurus, cut to a size that grows only with the number of words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.export.page.packing import Part, narrow, rounded, sparse_rows
+
+if TYPE_CHECKING:
+    from plsi.thesaurus.classes import LatentClasses
+    from plsi.thesaurus.evidence import Evidence, Examples
+
+Integers = NDArray[np.int64]
+
+# What a page holds per headword, on average. A small thesaurus gets as much as one of `_SMALL` words.
+ENTRIES = 110
+SENTENCE_BYTES = 900
+CLASSES = 24
+_SMALL = 4000
+_LEAST_SHARE = 0.005  # of a word's probability, for a class to be kept
+_EXPLAINED = 10  # neighbours of a word whose shared contexts get examples
+_QUOTED = 3  # contexts of a pair that get them
+_SENTENCES_PER_PART = 4096  # the page unpacks a part when it first shows one of its sentences
+
+
+def _within(rows: Integers, weights: NDArray[Any]) -> Integers:
+    """Each entry's rank in its row, heaviest first. `rows` is sorted, and no weight is negative."""
+    keys = rows << 32 | ~weights.astype(np.float32).view(np.uint32)  # such floats sort as their bits do
+    ranks = np.empty(len(rows), np.int64)
+    ranks[np.argsort(keys, kind="stable")] = np.arange(len(rows))
+    lengths = np.bincount(rows)
+    return ranks - (np.cumsum(lengths) - lengths)[rows]
+
+
+def _heaviest(rows: Integers, weights: NDArray[Any], budget: int) -> Integers:
+    """At most `budget` entries: short rows stay whole, and long ones are cut to one length."""
+    if len(rows) <= budget:
+        return np.arange(len(rows))
+    ranks = _within(rows, weights)
+    return np.flatnonzero(ranks < np.searchsorted(np.cumsum(np.bincount(ranks)), budget, "right"))
+
+
+def class_part(classes: "LatentClasses") -> Part:
+    p = classes.p_z_given_word
+    rows, columns = np.nonzero(p >= _LEAST_SHARE)
+    kept = _heaviest(rows, p[rows, columns], CLASSES * max(len(p), _SMALL))
+    rows, columns = rows[kept], columns[kept]
+    return {
+        "sizes": classes.p_z.astype(np.float32),
+        "columns": classes.words,
+        "rows": classes.contexts,
+        **sparse_rows("share", rows, columns, len(p)),
+        "shares": rounded(p[rows, columns], 11),
+    }
+
+
+def _urgency(
+    rows: Integers, columns: Integers, strengths: NDArray[Any], ids: NDArray[np.int32]
+) -> NDArray[Any]:
+    """How early an explanation would quote each entry: low for the best contexts of the best pairs."""
+    from scipy.sparse import csr_array
+
+    # An entry is stored as its position plus 1, so that it can be found again in a product.
+    entries = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (len(ids) + 1, columns.max() + 1))
+    present = entries.astype(bool)
+    urgency = 4.0 * (1 + _within(rows, strengths))
+    for rank, others in enumerate(ids.T[:_EXPLAINED], 1):
+        others = np.append(others, -1) % (len(ids) + 1)  # the last row is empty
+        own, other = entries.multiply(present[others]).data - 1, present.multiply(entries[others]).data - 1
+        place = _within(rows[own], np.minimum(strengths[own], strengths[other]))
+        quoted = place < _QUOTED
+        for side in (own, other):
+            np.minimum.at(urgency, side[quoted], rank**0.5 * (1 + place[quoted]))
+    return urgency
+
+
+def _sentences(examples: "Examples", wanted: NDArray[Any], budget: int) -> Integers:
+    """The distinct sentences of `wanted`, in its order, for as long as they fit."""
+    wanted = wanted[wanted >= 0]
+    wanted = wanted[np.sort(np.unique(wanted, return_index=True)[1])]
+    return np.sort(wanted[np.cumsum(np.diff(examples.offsets)[wanted]) <= budget])
+
+
+def _sentence_parts(examples: "Examples", sentences: Integers) -> Iterator[tuple[str, Part]]:
+    text = memoryview(examples.text.data)
+    for number, at in enumerate(range(0, len(sentences), _SENTENCES_PER_PART)):
+        some = sentences[at : at + _SENTENCES_PER_PART]
+        spans = zip(examples.offsets[some].tolist(), examples.offsets[some + 1].tolist(), strict=True)
+        yield f"sentences{number}", {"sentences": [str(text[lo:hi], "utf-8", "replace") for lo, hi in spans]}
+
+
+def evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -> dict[str, Part]:
+    """The counts by context and, with `quote`, the examples. `ids` are the neighbours that the page lists."""
+    counts, n_words, examples = evidence.counts, len(ids), evidence.examples
+    scale, rows = max(n_words, _SMALL), evidence.word_of_entry()
+    strengths = np.concatenate([evidence.profile(word)[2] for word in range(n_words)])
+    kept = _heaviest(rows, strengths, ENTRIES * scale)
+    used, columns = np.unique(counts.indices[kept], return_inverse=True)
+    totals = np.bincount(counts.indices, counts.data, counts.n_columns)
+    part = {
+        "contexts": [evidence.contexts[context] for context in used.tolist()],
+        "contextShares": (totals[used] / totals.sum()).astype(np.float32),
+        **sparse_rows("entry", rows[kept], columns, n_words),
+        "counts": counts.data[kept],
+        "trimmed": (np.bincount(rows[kept], minlength=n_words) < np.diff(counts.indptr)).astype(np.uint8),
+    }
+    if not (quote and examples and len(examples.text)):
+        return {"evidence": part}
+    chosen = examples.chosen[kept]
+    order = np.argsort(_urgency(rows[kept], columns, strengths[kept], ids), kind="stable")
+    sentences = _sentences(examples, chosen[order], SENTENCE_BYTES * scale)
+    number = np.zeros(len(examples.offsets), np.int64)  # the last slot answers for -1
+    number[sentences] = np.arange(1, len(sentences) + 1)
+    quoted = number[chosen] > 0
+    part |= {
+        "quoted": quoted.astype(np.uint8),
+        "sentenceOfQuoted": narrow(number[chosen[quoted]] - 1),
+        "sentencesPerPart": _SENTENCES_PER_PART,
+    }
+    return {"evidence": part, **dict(_sentence_parts(examples, sentences))}

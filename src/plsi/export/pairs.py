@@ -1,0 +1,133 @@
+"""Choose the pairs to export: by rank, score and mutuality, and then by people's judgements."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.export.source import Judgement, Source
+
+# Both were chosen on half of the reference corpus's headwords (benchmarks/solr_precision.py).
+DEFAULT_RECIPE_CUT = 0.35
+CONFIDENT_SHARE = 0.1
+FEW_WORDS = 100  # among so few, a share of the headwords means nothing
+
+
+class Filters(NamedTuple):
+    n: int
+    min_score: float | None  # None: as `confident_score` says
+    mutual: bool
+
+
+PLAIN = Filters(10, 0, False)
+PRECISE = Filters(3, None, True)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """One-way pairs of positions in the words, by headword and then best first."""
+
+    n_words: int
+    heads: NDArray[np.int64]
+    tails: NDArray[np.int64]
+    scores: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, ids: NDArray[np.int32], scores: NDArray[np.float32]) -> "Pairs":
+        """From what `neighbours` gives."""
+        return cls(len(ids), np.nonzero(ids >= 0)[0], ids[ids >= 0].astype(np.int64), scores[ids >= 0])
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    def __getitem__(self, which: NDArray[Any]) -> "Pairs":
+        return Pairs(self.n_words, self.heads[which], self.tails[which], self.scores[which])
+
+    def keys(self, reverse: bool = False) -> NDArray[np.int64]:
+        return self.tails * self.n_words + self.heads if reverse else self.heads * self.n_words + self.tails
+
+    def members(self) -> list[int]:
+        """The words that are in some pair."""
+        return np.flatnonzero(np.bincount(np.concatenate([self.heads, self.tails]))).tolist()
+
+    def lists(self) -> Iterator[tuple[int, list[int], list[float]]]:
+        """Each headword with its neighbours and their scores."""
+        for lo, hi in pairwise(np.flatnonzero(np.diff(self.heads, prepend=-1, append=-1)).tolist()):
+            yield int(self.heads[lo]), self.tails[lo:hi].tolist(), self.scores[lo:hi].tolist()
+
+
+def confident_score(source: Source, best: NDArray[np.float32]) -> float:
+    """The cut-off for synonyms, given each word's best score.
+
+    Only the default recipe's scores mean the same on every corpus. For others, the cut-off is what the most
+    confident share of the headwords reach.
+    """
+    if len(best) < FEW_WORDS:
+        return 0
+    if source.meta.get("recipe") == "default":
+        return DEFAULT_RECIPE_CUT
+    score = float(np.quantile(best, 1 - CONFIDENT_SHARE, method="lower"))
+    step = 10 ** (np.floor(np.log10(score)) - 3) if score else 1
+    return float(f"{score // step * step:.4g}")  # short enough to type again, and never above a tied score
+
+
+def filtered(
+    source: Source, ids: NDArray[np.int32], scores: NDArray[np.float32], filters: Filters
+) -> tuple[Pairs, float]:
+    """The pairs of the neighbour lists that pass, and the cut-off that was applied."""
+    cut = confident_score(source, scores[:, 0]) if filters.min_score is None else filters.min_score
+    pairs = Pairs.of(ids[:, : filters.n], scores[:, : filters.n])
+    passes = pairs.scores >= np.float32(cut)
+    if filters.mutual:
+        passes &= np.isin(pairs.keys(reverse=True), pairs.keys())
+    return pairs[passes], cut
+
+
+class Verdicts(NamedTuple):
+    """Pairs as `Pairs.keys` gives them, and the judged words that the source lacks."""
+
+    accepted: NDArray[np.int64]
+    rejected: NDArray[np.int64]
+    unknown: list[str]
+
+    @classmethod
+    def of(cls, source: Source, judgements: list[Judgement]) -> "Verdicts":
+        """Judgements of one pair are averaged. A rejection holds both ways, unless the reverse is judged."""
+        found = {word: source.lexicon.find(word) for row in judgements for word in row[:2]}
+        votes = defaultdict(list)
+        for headword, neighbour, grade in judgements:
+            head, tail = found[headword], found[neighbour]
+            if head is not None and tail is not None and head != tail:
+                votes[head, tail].append(grade)
+        grades = {pair: sum(values) / len(values) for pair, values in votes.items()}
+        grades = {(tail, head): grade for (head, tail), grade in grades.items() if grade < 0.5} | grades
+        keys = np.array([head * len(source) + tail for head, tail in grades], np.int64)
+        values = np.array(list(grades.values()))
+        return cls(keys[values > 0.5], keys[values < 0.5], [word for word in found if found[word] is None])
+
+    def applied(self, source: Any, pairs: Pairs) -> Pairs:
+        """`pairs` without the rejected ones, and with every accepted one."""
+        pairs = pairs[~np.isin(pairs.keys(), self.rejected)]
+        heads, tails = np.divmod(np.setdiff1d(self.accepted, pairs.keys()), pairs.n_words)
+        if not len(heads):
+            return pairs
+        both = Pairs(
+            pairs.n_words,
+            np.append(pairs.heads, heads),
+            np.append(pairs.tails, tails),
+            np.append(pairs.scores, _scores(source, heads, tails)),
+        )
+        return both[np.lexsort((-both.scores, both.heads))]
+
+
+def _scores(source: Any, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> NDArray[np.float32]:
+    """A network has scores only for the neighbours that it keeps; other pairs get 0."""
+    if hasattr(source, "similarities"):
+        return source.similarities(heads, tails)
+    words = source.lexicon.words
+    lists = {head: dict(source.similar(words[head], len(words))) for head in set(heads.tolist())}
+    return np.array([lists[h].get(words[t], 0) for h, t in zip(heads, tails, strict=True)], np.float32)

@@ -1,0 +1,93 @@
+"""Export a thesaurus or a network: check the options, choose the pairs, hand them to a format."""
+
+import os
+import warnings
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from plsi.errors import InputError, PlsiWarning, real_number, whole_number
+from plsi.export.formats import Job, skipped_words
+from plsi.export.pairs import PLAIN, PRECISE, Filters, Verdicts, filtered
+from plsi.export.report import Report
+from plsi.export.source import Judgements, Source, listed, opened, paths_among
+from plsi.io.files import StrPath, check_writable
+
+FORMATS = ("solr", "word2vec", "tsv", "skos", "mythes", "graphml")
+_LISTS = tuple(name for name in FORMATS if name != "word2vec")
+_APPLIES_TO = {"forms": ("solr", "skos"), "base": ("skos",)}
+
+
+def write(
+    source: "Source | StrPath",
+    path: StrPath,
+    format: str,
+    *,
+    n: int | None = None,
+    min_score: float | None = None,
+    mutual: bool | None = None,
+    judgements: Judgements | None = None,
+    accepted_only: bool = False,
+    forms: bool = False,
+    base: str | None = None,
+    encoding: str | None = None,
+) -> Report:
+    """Write a thesaurus or a network, or the one saved in a file, in one of `FORMATS`.
+
+    A word gets its top `n` neighbours that score at least `min_score`; with `mutual`, only those that have it
+    in their own top `n`. The defaults are 10, 0 and False, but are stricter for "solr".
+    `judgements` is a file (in `encoding`) or rows of (headword, neighbour, 1 or 0.5 or 0): accepted pairs are
+    written whatever the filters say, and rejected ones never. `accepted_only` writes nothing else.
+    `forms` adds the inflected forms that the corpus showed. `base` is what the IRIs of "skos" begin with.
+    Words that the format cannot hold are skipped, with a warning, and listed in the report.
+    """
+    if format not in FORMATS:
+        raise InputError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    options = {"n": n, "min_score": min_score, "mutual": mutual, "judgements": judgements, "base": base}
+    for name, value in (options | {"accepted_only": accepted_only or None, "forms": forms or None}).items():
+        if value is not None and format not in (formats := _APPLIES_TO.get(name, _LISTS)):
+            raise InputError(f"{name} applies to {', '.join(formats)}, not to {format}")
+    if accepted_only and judgements is None:
+        raise InputError("accepted_only needs judgements")
+    usual = PRECISE if format == "solr" else PLAIN
+    filters = Filters(
+        usual.n if n is None else whole_number("n", n, 1),
+        usual.min_score if min_score is None else real_number("min_score", min_score, 0, 1e30),
+        usual.mutual if mutual is None else bool(mutual),
+    )
+    module = import_module(f"plsi.export.formats.{format}")
+    files = module.files(path) if hasattr(module, "files") else [os.fspath(path)]
+    for file in files:
+        check_writable(file, *paths_among(source, judgements))
+    source = opened(source, "thesaurus", "network")
+    verdicts = Verdicts.of(source, listed(judgements, encoding))
+
+    report = Report(files, len(source), unknown=verdicts.unknown)
+    if format == "word2vec":
+        module.write(source, report)
+    else:
+        pairs = _choose(source, filters, verdicts, accepted_only, module, report)
+        module.write(Job(source, pairs, forms, base), *files)
+    for problem in report.problems():
+        warnings.warn(problem, PlsiWarning, stacklevel=2)
+    return report
+
+
+def _choose(
+    source: Source, filters: Filters, verdicts: Verdicts, accepted_only: bool, module: Any, report: Report
+) -> Any:
+    """The pairs to write. The report is filled in to match."""
+    pairs, cut = filtered(source, *source.neighbours(min(filters.n, len(source))), filters)
+    if accepted_only:
+        pairs = pairs[np.isin(pairs.keys(), verdicts.accepted)]
+    report.min_score = None if accepted_only else cut
+    report.rejected = int(np.isin(pairs.keys(), verdicts.rejected).sum())
+    pairs = verdicts.applied(source, pairs)
+
+    skipped = skipped_words(source, pairs.members(), module)
+    pairs = pairs[~(np.isin(pairs.heads, list(skipped)) | np.isin(pairs.tails, list(skipped)))]
+    report.skipped = {source.lexicon.words[word]: cause for word, cause in skipped.items()}
+    report.headwords, report.pairs = len(np.unique(pairs.heads)), len(pairs)
+    report.accepted = int(np.isin(pairs.keys(), verdicts.accepted).sum())
+    return pairs
