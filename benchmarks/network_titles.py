@@ -85,8 +85,8 @@ def methods(task: Task, network: plsi.Network, bodies: list[list[str]]) -> Itera
     yield "term frequency", tf
     yield "tf-idf", tf * np.log(len(task.training) / holding)
     yield "most frequent corpus words", np.broadcast_to(network.frequencies, tf.shape)
-    only_sim = network_of(task.training, weights="sim", links=20)
-    yield "sim alone, 20 links a word, scaled", only_sim.context_vectors(bodies, settle=True)
+    only_sim = plsi.Network.from_thesaurus(network, 20, alpha=0, gain=0.5)
+    yield "sim alone: 20 links a word, scaled by degree", only_sim.context_vectors(bodies, settle=True)
 
 
 def report(name: str, task: Task) -> None:

@@ -7,13 +7,14 @@ of TILE). Callers check shapes and indices. Each row has one owner, so the threa
 from cython.parallel cimport prange
 from libc.float cimport FLT_MIN
 from libc.math cimport log2
-from libc.stdint cimport int32_t, int64_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memcpy, memset
 
 from plsi._simd cimport *
 
 cdef enum:
     SPAN = 128
+    GROUPS = 8 * SPAN
     VECTORS = 8  # sums that stay in registers
 
 TILE = SPAN
@@ -135,6 +136,37 @@ def associations(
         memset(&block[r, 0], 0, block.shape[1] * sizeof(float))
         scatter(left, first + r, right, False, &block[r, 0])
         totals[r] = finish_association(first + r, &shares[0], block.shape[1], &block[r, 0])
+
+
+cdef void shortlist_row(float *scores, Py_ssize_t width, Py_ssize_t k) noexcept nogil:
+    cdef float[GROUPS] maxima
+    cdef Py_ssize_t j, at = 0, groups = min(GROUPS, (k // 96 + 1) * SPAN)
+    cdef uint32_t bits = 0, trial, bit = 1 << 30
+    cdef float floor
+    cdef vec under
+    memset(maxima, 0, groups * sizeof(float))
+    for j in range(width // WIDTH):
+        vstore(maxima + at, vmax(vload(maxima + at), vload(scores + j * WIDTH)))
+        at = at + WIDTH if at + WIDTH < groups else 0
+    while bit >= 1 << 17:  # positive floats are ordered as their bits are
+        trial = bits | bit
+        memcpy(&floor, &trial, 4)
+        under = vset(0)
+        for j in range(groups // WIDTH):
+            under = vadd(under, vwhere_less(vload(maxima + j * WIDTH), vset(floor), vset(1), vset(0)))
+        bits = trial if groups - vsum(under) >= k else bits
+        bit >>= 1
+    memcpy(&floor, &bits, 4)
+    for j in range(width // WIDTH):
+        under = vload(scores + j * WIDTH)
+        vstore(scores + j * WIDTH, vwhere_less(under, vset(floor), vset(0), under))
+
+
+def shortlist(float[:, ::1] block, Py_ssize_t k, int n_threads):
+    """Zero most of what is not among a row's k largest: all that is under the maxima of k groups of columns."""
+    cdef Py_ssize_t r
+    for r in prange(block.shape[0], nogil=True, num_threads=n_threads):
+        shortlist_row(&block[r, 0], block.shape[1], k)
 
 
 def detours(links, Py_ssize_t first, float[:, ::1] block, int n_threads):

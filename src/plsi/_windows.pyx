@@ -3,6 +3,20 @@
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int32_t, int64_t
 
+import numpy as np
+
+cdef extern from "_simd.h" nogil:
+    """
+    static int64_t claim(int64_t *used, int64_t size) {
+        int64_t at;
+    #pragma omp critical(plsi_claim)
+        { at = *used; *used += size; }
+        return at;
+    }
+    """
+    int64_t claim(int64_t *used, int64_t size)
+    void prefetch(const void *p)
+
 
 def tally(const int32_t[::1] tokens, int64_t[::1] frequencies):
     """Add each word's occurrences to `frequencies`. Returns False at an id that is out of range."""
@@ -20,15 +34,18 @@ def tally(const int32_t[::1] tokens, int64_t[::1] frequencies):
 
 
 def locate(const int32_t[::1] tokens, int64_t[::1] cursors, int64_t[::1] positions):
-    """A counting sort: list each word's positions from its cursor on. A negative cursor skips the word."""
-    cdef int64_t p
-    cdef int32_t word
+    """A counting sort: list the positions of word w from cursors[w + 1] on.
+
+    A cursor on the last position stays there, which drops a word without a branch that would be mispredicted.
+    """
+    cdef int64_t p, at, last = positions.shape[0] - 1
+    cdef int64_t *cursor
     with nogil:
         for p in range(tokens.shape[0]):
-            word = tokens[p]
-            if word >= 0 and cursors[word] >= 0:
-                positions[cursors[word]] = p
-                cursors[word] += 1
+            cursor = &cursors[max(tokens[p], -1) + 1]
+            at = cursor[0]
+            positions[at] = p
+            cursor[0] = at + (at < last)
 
 
 cdef inline int64_t _scan(
@@ -51,45 +68,55 @@ cdef inline int64_t _scan(
 
 cdef int64_t _count_row(
     const int32_t *tokens, int64_t n_tokens, const int64_t *positions, int64_t n_positions, int64_t before,
-    int64_t after, int64_t cutoff, int64_t *scratch, int32_t *columns, int64_t *counts,
+    int64_t after, int64_t enough, int64_t *tallies, int64_t base, int32_t *kept,
 ) noexcept nogil:
-    cdef int64_t i, p, size = 0, base = scratch[0], enough = base + cutoff + 1
-    cdef int64_t *tallies = scratch + 1
-    scratch[0] += n_positions * (before + after)
+    cdef int64_t i, p, line, size = 0
     for i in range(n_positions):
+        p = positions[min(i + 8, n_positions - 1)]
+        for line in range(0, min(before + after, 64) + 16, 16):
+            prefetch(tokens + max(p - before, 0) + line)
         p = positions[i]
-        size = _scan(tokens + p, -1, min(before, p), tallies, base, enough, columns, size)
-        size = _scan(tokens + p, 1, min(after, n_tokens - 1 - p), tallies, base, enough, columns, size)
-    for i in range(size):
-        counts[i] = tallies[columns[i]] - base
+        size = _scan(tokens + p, -1, min(before, p), tallies, base, enough, kept, size)
+        size = _scan(tokens + p, 1, min(after, n_tokens - 1 - p), tallies, base, enough, kept, size)
     return size
 
 
 def count(
-    const int32_t[::1] tokens, const int64_t[::1] positions, const int64_t[::1] starts, int64_t before,
-    int64_t after, int64_t cutoff, int64_t[:, ::1] tallies, const int64_t[::1] slots, int32_t[::1] columns,
-    int64_t[::1] counts, int64_t[::1] indptr,
+    const int32_t[::1] tokens, Py_ssize_t n_words, const int64_t[::1] positions, const int64_t[::1] starts,
+    int64_t before, int64_t after, int64_t cutoff, int64_t room, int n_threads,
 ):
     """Row r counts the words around positions[starts[r]:starts[r + 1]], and keeps counts above `cutoff`.
 
-    It works from slots[r] on, with room for one entry more than it can keep; the rows are then packed as
-    `indptr` tells. `tallies` has a zero for each thread and word, after one for the thread's base. They are
-    never cleared: a row counts up from the base, which no earlier row can have passed.
+    At most `room` are kept in all. A thread's tallies are never cleared: each row counts up from a base
+    that no earlier row can have passed. Rows are piled up as they finish, and put in order at the end.
     """
-    cdef int64_t r, i, n_rows = starts.shape[0] - 1
-    cdef int n_threads = tallies.shape[0]
+    cdef int64_t r, i, at, base, size, piled = 0, n_rows = starts.shape[0] - 1
+    cdef int thread
+    cdef int64_t[:, ::1] tallies = np.zeros((n_threads, n_words + 1), np.int64)  # and the base
+    cdef int32_t[:, ::1] kept = np.empty((n_threads, n_words + 1), np.int32)
+    cdef int32_t[::1] columns, piled_columns = np.empty(room, np.int32)
+    cdef int64_t[::1] counts, piled_counts = np.empty(room, np.int64)
+    cdef int64_t[::1] places = np.empty(n_rows, np.int64), indptr = np.zeros(n_rows + 1, np.int64)
     for r in prange(n_rows, nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=4):
-        indptr[r + 1] = _count_row(
+        thread = threadid()
+        base = tallies[thread, n_words]
+        tallies[thread, n_words] = base + (starts[r + 1] - starts[r]) * (before + after)
+        size = _count_row(
             &tokens[0], tokens.shape[0], &positions[starts[r]], starts[r + 1] - starts[r], before, after,
-            cutoff, &tallies[threadid(), 0], &columns[slots[r]], &counts[slots[r]],
+            base + cutoff + 1, &tallies[thread, 0], base, &kept[thread, 0],
         )
-    with nogil:
-        indptr[0] = 0
-        for r in range(n_rows):
-            for i in range(indptr[r + 1]):
-                columns[indptr[r] + i] = columns[slots[r] + i]
-                counts[indptr[r] + i] = counts[slots[r] + i]
-            indptr[r + 1] += indptr[r]
+        at = claim(&piled, size)
+        places[r], indptr[r + 1] = at, size
+        for i in range(size):
+            piled_columns[at + i] = kept[thread, i]
+            piled_counts[at + i] = tallies[thread, kept[thread, i]] - base
+    columns, counts = np.empty(piled, np.int32), np.empty(piled, np.int64)
+    for r in range(n_rows):
+        for i in range(indptr[r + 1]):
+            columns[indptr[r] + i] = piled_columns[places[r] + i]
+            counts[indptr[r] + i] = piled_counts[places[r] + i]
+        indptr[r + 1] += indptr[r]
+    return indptr.base, columns.base, counts.base
 
 
 def bags(

@@ -1,10 +1,15 @@
 """Count which words occur near which, in a stream of word ids with -1 between documents."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plsi import _windows
 from plsi.runtime.threads import resolve_threads
+
+Window = tuple[int, int, int]  # before, after, cutoff
+Counted = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]  # CSR, with unsorted columns
 
 # Rows are counted in groups whose positions and results fit this many entries, about 200 MB.
 GROUP_ENTRIES = 1 << 24
@@ -22,6 +27,43 @@ def offsets(sizes: ArrayLike) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
+def count_in_windows(
+    tokens: NDArray[np.int32],
+    n_words: int,
+    rows: ArrayLike,
+    windows: Sequence[Window],
+    n_threads: int | None = None,
+) -> list[Counted]:
+    """`window_counts` for several windows, which share the search for each word's positions."""
+    rows, n_threads = np.asarray(rows, np.int64), resolve_threads(n_threads)
+    frequencies = word_frequencies(tokens, n_words)[rows]
+    rooms = [
+        np.minimum(frequencies * (before + after) // (cutoff + 1), n_words)
+        for before, after, cutoff in windows
+    ]
+    groups = np.flatnonzero(np.diff(np.cumsum(frequencies + np.max(rooms, 0)) // GROUP_ENTRIES)) + 1
+    parts: list[list[Counted]] = [[] for _ in windows]
+    for group in np.split(np.arange(len(rows)), groups):
+        starts = offsets(frequencies[group])
+        cursors, positions = np.full(n_words + 1, starts[-1]), np.empty(starts[-1] + 1, np.int64)
+        cursors[rows[group] + 1] = starts[:-1]
+        _windows.locate(tokens, cursors, positions)
+        for window, room, found in zip(windows, rooms, parts, strict=True):
+            found.append(
+                _windows.count(tokens, n_words, positions, starts, *window, room[group].sum(), n_threads)
+            )
+    return [found[0] if len(found) == 1 else _stacked(found) for found in parts]
+
+
+def _stacked(parts: list[Counted]) -> Counted:
+    indptrs, columns, counts = zip(*parts, strict=True)
+    return (
+        offsets(np.concatenate([np.diff(one) for one in indptrs])),
+        np.concatenate(columns),
+        np.concatenate(counts),
+    )
+
+
 def window_counts(
     tokens: NDArray[np.int32],
     n_words: int,
@@ -31,31 +73,10 @@ def window_counts(
     after: int = 0,
     cutoff: int = 0,
     n_threads: int | None = None,
-) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]:
+) -> Counted:
     """How often each word is at most `before` tokens before, or `after` tokens after, each word of `rows`.
 
-    Returns (indptr, columns, counts) of a CSR matrix with unsorted columns, holding only counts above
-    `cutoff`. The ids in `rows` are distinct. Each row is finished and cut before the next begins, so the
-    pairs under the cut-off are never stored, and `tokens` can be a mapped file.
+    Only counts above `cutoff` are kept. The ids in `rows` are distinct. Each row is finished and cut before
+    the next begins, so the pairs under the cut-off are never stored, and `tokens` can be a mapped file.
     """
-    rows = np.asarray(rows, np.int64)
-    frequencies = word_frequencies(tokens, n_words)[rows]
-    room = np.minimum(frequencies * (before + after) // (cutoff + 1), n_words) + 1
-    groups = np.flatnonzero(np.diff(np.cumsum(frequencies + room) // GROUP_ENTRIES)) + 1
-    n_threads = resolve_threads(n_threads)
-    parts = []
-    for group in np.split(np.arange(len(rows)), groups):
-        starts, slots = offsets(frequencies[group]), offsets(room[group])
-        cursors = np.full(n_words, -1, np.int64)
-        cursors[rows[group]] = starts[:-1]
-        positions = np.empty(starts[-1], np.int64)
-        _windows.locate(tokens, cursors, positions)
-        tallies = np.zeros((n_threads, n_words + 1), np.int64)
-        columns, counts = np.empty(slots[-1], np.int32), np.empty(slots[-1], np.int64)
-        indptr = np.empty_like(starts)
-        _windows.count(
-            tokens, positions, starts, before, after, cutoff, tallies, slots, columns, counts, indptr
-        )
-        parts.append((np.diff(indptr), columns[: indptr[-1]].copy(), counts[: indptr[-1]].copy()))
-    sizes, columns, counts = map(np.concatenate, zip(*parts, strict=True))
-    return offsets(sizes), columns, counts
+    return count_in_windows(tokens, n_words, rows, [(before, after, cutoff)], n_threads)[0]

@@ -11,11 +11,12 @@ from importlib.resources import files
 
 import numpy as np
 
+from plsi.corpus.windows import Counted
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
 from plsi.network import Network
 from plsi.network.building import Options, from_counts
-from plsi.network.counting import NetworkCounts, Passages, Side, Windows
+from plsi.network.counting import NetworkCounts, Passages, Windows
 from plsi.runtime.threads import resolve_threads
 
 SENTENCE = "The sailors lowered a boat as the wind rose and the waves broke over the deck."
@@ -26,7 +27,7 @@ def _counts() -> NetworkCounts:
     arrays = np.load(io.BytesIO(lzma.decompress((files(__package__) / "network.npz.xz").read_bytes())))
     about = json.loads(arrays["about"].tobytes())
 
-    def side(name: str) -> Side:
+    def side(name: str) -> Counted:
         # Columns are stored as differences, modulo 2^16, which compress well.
         columns = np.cumsum(arrays[f"{name} steps"], dtype=np.uint16).astype(np.int32)
         return (
@@ -36,7 +37,8 @@ def _counts() -> NetworkCounts:
         )
 
     wide, narrow = (
-        Windows(*about[name], side(f"{name} after"), side(f"{name} before")) for name in ("wide", "narrow")
+        Windows(about[name][0], about[name][1], side(f"{name} after"), side(f"{name} before"))
+        for name in ("wide", "narrow")
     )
     indptr, nodes, counts = side("passages")
     lexicon = Lexicon(about["words"], aliases=about["aliases"])

@@ -103,7 +103,7 @@ class Rule:
 
     def reach(self, targets: list[int]) -> Floats:
         """For each target, how much of its settled activation comes from feeding each node once."""
-        spans = np.arange(len(targets), dtype=np.int64)[:, None] + [0, 0, 1]
+        spans = np.arange(len(targets), dtype=np.int64)[:, None] + np.array([0, 0, 1])
         runs = self._reversed.means(np.array(targets, np.int32), spans, True, 1)
         return (
             np.concatenate([np.empty((0, len(self.energy)), np.float32), *runs]) * self._without_memory.energy
@@ -115,11 +115,12 @@ def spectral_radius(links: Csr, n_threads: int) -> float:
     state = np.ones(links.shape[0], np.float32)
     largest = links.row_totals(n_threads).max(initial=0) or 1
     rule = Rule(replace(links, data=(links.data / largest).astype(np.float32)), state.copy(), 0)
-    growth = 0.0
-    for _ in range(200):
+    for _ in range(300):
         (spread,) = rule.echoes(state, 1, n_threads)
-        if not (growth := float(spread.max())):
+        growth = float(spread.max())
+        # No node grows faster than the largest, so no small cluster is still to overtake it.
+        if (spread <= 1.0002 * growth * state).all():
             break
-        state = spread + growth / 2 * state
+        state = spread + growth / 4 * state
         state /= state.max()
     return float(growth * largest)

@@ -1,14 +1,13 @@
 """All that a network needs to know of a corpus: counts in windows, and counts in passages."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi import _windows
-from plsi.corpus.windows import offsets, window_counts
+from plsi.corpus.windows import Counted, count_in_windows, offsets
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
 from plsi.network.tokens import Integers, Tokens
@@ -19,14 +18,12 @@ OPENING = 64  # tokens: places in a document are told apart up to here
 MAX_PASSAGE_TOKENS = 1 << 26  # beyond this, an even sample of the passages is counted
 _CHUNK = 1 << 24
 
-Side = tuple[Integers, NDArray[np.int32], Integers]  # as `window_counts` gives it
-
 
 class Windows(NamedTuple):
     window: int
     cutoff: int
-    after: Side  # f(node, word)
-    before: Side  # f(word, node)
+    after: Counted  # f(node, word)
+    before: Counted  # f(word, node)
 
 
 class Passages(NamedTuple):
@@ -80,14 +77,8 @@ def count_network(
     frequencies = tokens.totals()
     suitable = suitable_cutoff(frequencies[nodes])
 
-    def windows(window: int, cutoff: int) -> Windows:
-        count = partial(
-            window_counts, tokens.stream, len(frequencies), nodes, cutoff=cutoff, n_threads=n_threads
-        )
-        return Windows(window, cutoff, count(after=window - 1), count(before=window - 1))
-
-    wide, narrow = (
-        windows(window, suitable if cutoff is None else cutoff),
-        windows(NARROW_WINDOW, suitable // 3),
-    )
+    sizes = [(window, suitable if cutoff is None else cutoff), (NARROW_WINDOW, suitable // 3)]
+    sides = [side for size, cut in sizes for side in ((0, size - 1, cut), (size - 1, 0, cut))]
+    counted = iter(count_in_windows(tokens.stream, len(frequencies), nodes, sides, n_threads))
+    wide, narrow = (Windows(size, cut, next(counted), next(counted)) for size, cut in sizes)
     return NetworkCounts(lexicon, nodes, frequencies, wide, narrow, _passages(tokens, nodes))

@@ -13,6 +13,7 @@ from plsi.runtime.memory import aligned_zeros
 
 Floats = NDArray[np.float32]
 _BLOCK_ROWS, _BLOCK_SIZE = 256, 1 << 23
+_SHORT_LIST = 8  # a longer heap is slow unless most entries are ruled out first
 
 
 class Lists(NamedTuple):
@@ -34,9 +35,20 @@ class Lists(NamedTuple):
         lists.scores[rows[top], rank[top]] = matrix.data[order[top]]
         return lists
 
+    @classmethod
+    def largest(cls, rows: Floats, k: int, n_threads: int) -> "Lists":
+        """The `k` largest positive entries of each row, best first. Ties go to the earlier word."""
+        lists = cls.empty(len(rows), k)
+        if k:
+            kernels.neighbours.select(rows, *lists, n_threads)
+        return lists
+
     def fill(self, rows: slice, block: Floats, n_threads: int) -> None:
-        """Take the largest positive entries of `block` for `rows`, best first. Ties go to the earlier word."""
-        kernels.neighbours.select(block, self.ids[rows], self.scores[rows], n_threads)
+        """Take the largest entries of one of the `blocks`, which is used up."""
+        k = self.ids.shape[1]
+        if k > _SHORT_LIST:
+            kernels.association.shortlist(block, k, n_threads)
+        self.ids[rows], self.scores[rows] = self.largest(block, k, n_threads)
 
     def matrix(self) -> Csr:
         """The positive entries. Columns stay in the lists' order; transposing sorts them."""

@@ -170,9 +170,7 @@ class Network:
         rows = np.ascontiguousarray(vectors, np.float32)
         if rows.ndim != 2 or rows.shape[1] != len(self):
             raise InputError(f"the vectors must be rows of {len(self):,} values, not of shape {rows.shape}")
-        best = Lists.empty(len(rows), min(whole_number("n", n, 0), len(self)))
-        if n:
-            best.fill(slice(None), rows, resolve_threads(n_threads))
+        best = Lists.largest(rows, min(whole_number("n", n, 0), len(self)), resolve_threads(n_threads))
         return list(map(self._ranking, *best))
 
     def similar(self, word: str, n: int = 10) -> Ranking:

@@ -41,13 +41,13 @@ def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = No
         if fold(word) != fold(node) and fold(nodes.setdefault(fold(word), node)) != fold(node):
             raise InputError(f"{place}: {word!r} is mapped to both {nodes[fold(word)]!r} and {node!r}")
     for word, _, place in rows:
-        chain, node = {fold(word)}, nodes.get(fold(word))
-        while node is not None and fold(node) in nodes:
+        chain, node = set(), word
+        while fold(node) in nodes:
             if fold(node) in chain:
                 raise InputError(f"{place}: {word!r} is mapped in a circle, through {node!r}")
             chain.add(fold(node))
             node = nodes[fold(node)]
-        nodes.update(dict.fromkeys(chain, node) if node else {})
+        nodes.update(dict.fromkeys(chain, node))
     return nodes
 
 
@@ -82,8 +82,13 @@ def choose_nodes(
     named = _merge(tokens, listed or [], mapping) if listed or mapping else {}
     strings, totals = tokens.strings, tokens.totals()
     if listed is None:
-        content = np.flatnonzero(tokens.totals(tokens.content) > CONTENT_SHARE * totals).tolist()
-        candidates = [word for word in content if _LETTER.search(strings[word])]
+        content = np.flatnonzero(tokens.totals(tokens.content) > CONTENT_SHARE * totals)
+        candidates = []
+        for word in content[np.argsort(-totals[content])].tolist():
+            if n_nodes and len(candidates) >= n_nodes and totals[word] < totals[candidates[-1]]:
+                break
+            if _LETTER.search(strings[word]):
+                candidates.append(word)
         if not candidates:
             raise InputError("the corpus has no word with a content tag in its UPOS column; give a word list")
     else:
@@ -100,7 +105,7 @@ def choose_nodes(
     totals[nodes] = 0
     others = np.flatnonzero(totals)
     counted = zip(map(strings.__getitem__, others.tolist()), totals[others].tolist(), strict=True)
-    rare = {word: count for word, count in counted if not _NO_WORD.search(word)}
+    rare = {word: count for word, count in counted if word.isalpha() or not _NO_WORD.search(word)}
     kept = set(words)
     folded = {word: strings[named[word]] for word in mapping if strings[named[word]] in kept}
     return nodes, Lexicon(words, rare=rare, aliases=_aliases(tokens, nodes) | folded)
