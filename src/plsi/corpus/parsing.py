@@ -23,7 +23,7 @@ from plsi.corpus.parsers import PARSERS
 from plsi.corpus.parsers.choice import ParserChoice
 from plsi.corpus.parsers.language import LanguageCheck
 from plsi.corpus.parsers.stanza import MAX_SENTENCE
-from plsi.errors import InputError
+from plsi.errors import InputError, import_extra
 from plsi.io.files import atomic_write
 
 SKIPPED_COMMENT = "# skipped = "
@@ -113,7 +113,6 @@ _worker: _Worker
 
 def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool, stop: Any) -> None:
     global _worker
-    import threadpoolctl
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -125,7 +124,7 @@ def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool,
     threading.Thread(target=end_with_parent, daemon=True).start()
     _worker = inherited or _Worker(choice, trees)
     gc.freeze()  # the collector would walk, and so copy, the model's objects again and again
-    threadpoolctl.threadpool_limits(1)
+    import_extra("threadpoolctl", choice.parser).threadpool_limits(1)
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(1)
 
@@ -203,7 +202,8 @@ class Parser:
             ) from error
         self.n_parsed += len(task)
         if self.n_processes == 1 or (last and not self._pool):
-            self._worker.run(task)
+            with import_extra("threadpoolctl", self.choice.parser).threadpool_limits(self.n_processes):
+                self._worker.run(task)
             return None
         if not self._pool:
             self._pool = stack.enter_context(

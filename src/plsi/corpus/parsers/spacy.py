@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +75,11 @@ class Pipeline:
         spacy = import_extra("spacy", "spacy")
         if gpu and not spacy.prefer_gpu():
             raise InputError("spaCy finds no GPU; install CuPy, or leave out --gpu")
+        use_ops = import_extra("thinc.api", "spacy").use_ops
         try:
-            self.nlp = spacy.load(model, exclude=[*UNUSED, "senter" if trees else "parser"])
+            # NumPy's BLAS knows more CPUs than spaCy's own, which is several times slower on a new one.
+            with nullcontext() if gpu else use_ops("numpy", use_blis=False):
+                self.nlp = spacy.load(model, exclude=[*UNUSED, "senter" if trees else "parser"])
         except OSError as error:
             raise InputError(
                 f"the spaCy model {model} is neither installed nor a model's folder; "
