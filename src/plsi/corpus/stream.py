@@ -149,7 +149,7 @@ class Corpus:
         return parser.n_parsed, skipped
 
     def parse_share(self, job: int, n_jobs: int) -> None:
-        """Put every `n_jobs`-th piece of the raw text into the cache. What it skips is reported on reading."""
+        """Cache every `n_jobs`-th piece of the raw text. What it skips is reported on reading."""
         turns = count()
         with warnings.catch_warnings(action="ignore", category=PlsiWarning):
             self.parse(lambda *_: None, trees=True, wanted=lambda *_: next(turns) % n_jobs == job)
