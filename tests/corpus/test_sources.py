@@ -1,6 +1,7 @@
 """From what the user names to files, documents and paragraphs."""
 
 import gzip
+import inspect
 import io
 import json
 import os
@@ -124,6 +125,7 @@ def test_standard_input_can_be_read_twice(monkeypatch):
 
 def test_a_corpus_keeps_its_options(tmp_path):
     corpus = Corpus(["Some text."], parser="spacy", model="ja_ginza")
+    assert {"source", "lang", "parser"} < set(inspect.signature(Corpus).parameters)
     assert Corpus(corpus, lang=None, progress=False) is corpus
     assert corpus.description == {"lang": "ja", "parser": "spacy", "model": "ja_ginza"}
     with pytest.raises(InputError, match="give lang where it is made"):

@@ -75,6 +75,8 @@ class Corpus:
         self._reader = Reader()
         self._parses: dict[bool, dict[str, list[ConlluFile]]] = {}
 
+    __new__.__wrapped__ = __init__  # type: ignore[attr-defined]  # so that help() lists the options
+
     def __repr__(self) -> str:
         return f"<Corpus of {len(self.sources):,} files: {self.sources[0].name}, ...>"
 
