@@ -5,7 +5,6 @@ python -m benchmarks.neighbours triples.npz [--only peer|large|command]
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -21,7 +20,9 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 import plsi
+from benchmarks.tables import print_table
 from plsi.lexicon import Lexicon
+from plsi.runtime.memory import peak_memory
 from plsi.thesaurus import Thesaurus
 from plsi.thesaurus.dense import DenseScorer
 from plsi.thesaurus.measures import MEASURES
@@ -52,39 +53,31 @@ def beside_scipy(counts: sparse.sparray) -> None:
     np.testing.assert_allclose(found, np.sort(distances)[:, :TOP], atol=1e-4)
 
     print(f"Top {TOP} of all {len(distances):,} nouns at k={K}. SciPy's cdist, on one thread: {peer:.1f} s\n")
-    print(
-        "| measure | 1 thread | all threads | SciPy / 1 thread | SciPy / all threads |\n" + "| --- " * 5 + "|"
-    )
-    cases = {name: thesaurus_of(runs[:1], name) for name in MEASURES} | {
-        "skew, 5 runs": thesaurus_of(runs, "skew")
-    }
-    for name, thesaurus in cases.items():
-        one, every = (seconds(partial(thesaurus.neighbours, TOP, n_threads=n), 3) for n in (1, None))
-        print(
-            f"| {name} | {one * 1e3:.0f} ms | {every * 1e3:.0f} ms | "
-            f"{peer / one:,.0f}x | {peer / every:,.0f}x |"
+    cases = {name: thesaurus_of(runs[:1], name) for name in MEASURES}
+    rows = []
+    for name, thesaurus in (cases | {"skew, 5 runs": thesaurus_of(runs, "skew")}).items():
+        times = [seconds(partial(thesaurus.neighbours, TOP, n_threads=n), 3) for n in (1, None)]
+        rows.append(
+            [name, *(f"{one * 1e3:.0f} ms" for one in times), *(f"{peer / one:,.0f}x" for one in times)]
         )
+    print_table(["measure", "1 thread", "all threads", "SciPy / 1 thread", "SciPy / all threads"], rows)
 
 
 def _search_saved(path: Path) -> str:
     thesaurus = plsi.load(path)
     every, one = seconds(lambda: thesaurus.neighbours(TOP)), seconds(lambda: thesaurus.similar("7", TOP), 21)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+    peak = peak_memory() / 2**20
     return f"all top-{TOP} lists {every:.1f} s, one query {one * 1e3:.1f} ms, peak memory {peak:,.0f} MiB"
 
 
 def at_scale(counts: sparse.sparray, folder: Path) -> None:
     """Each made-up noun is a real one with every class's probability scaled by a log-normal factor."""
-    # Started first, as a process inherits its parent's peak memory.
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        pool.submit(int).result()
-        random, real = np.random.default_rng(0), plsi.fit(counts, K, 0.86).p_z_given_col
-        p = real[random.integers(len(real), size=LARGE)] * np.exp(
-            random.standard_normal((LARGE, K), np.float32)
-        )
-        thesaurus_of([p / p.sum(axis=1, keepdims=True)], "skew").save(folder / "large.plsi")
+    random, real = np.random.default_rng(0), plsi.fit(counts, K, 0.86).p_z_given_col
+    p = real[random.integers(len(real), size=LARGE)] * np.exp(random.standard_normal((LARGE, K), np.float32))
+    thesaurus_of([p / p.sum(axis=1, keepdims=True)], "skew").save(folder / "large.plsi")
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # so that the peak is the search's own
         print(
-            f"\n{LARGE:,} nouns at k={K}, skew: {pool.submit(_search_saved, folder / 'large.plsi').result()}"
+            f"{LARGE:,} nouns at k={K}, skew: {pool.submit(_search_saved, folder / 'large.plsi').result()}\n"
         )
 
 
@@ -102,7 +95,7 @@ def from_the_command_line(path: Path, folder: Path) -> None:
     ]
     floor, ours = np.median([[seconds(call) for call in calls] for _ in range(31)], axis=0) * 1e3
     query = seconds(lambda: thesaurus.similar(word), 21) * 1e3
-    print(f"\n{thesaurus}")
+    print(thesaurus)
     print(
         f"import numpy {floor:.0f} ms, plsi similar {ours:.0f} ms ({ours / floor:.2f}x), query {query:.1f} ms"
     )

@@ -12,6 +12,7 @@ import numpy as np
 
 import plsi
 from benchmarks.gold import simlex_nouns
+from benchmarks.tables import print_table
 from plsi.corpus import Corpus, count
 from plsi.evaluation import WordNetTest, score_ratings
 from plsi.lexicon import Lexicon
@@ -68,7 +69,9 @@ class Experiments:
 
     def classes(self) -> Curves:
         curves = {
-            "PLSI": {k: mean(self.score(self.compare([self.fit(k, i)])) for i in REPEATS) for k in CLASSES}
+            "single PLSI": {
+                k: mean(self.score(self.compare([self.fit(k, i)])) for i in REPEATS) for k in CLASSES
+            }
         }
         counts = self.counts(Paper.threshold).matrix.T
         for name, weights in {"tf-lsi": counts, "tf-idf-lsi": tf_idf(counts)}.items():
@@ -103,20 +106,14 @@ class Experiments:
         }
 
 
-def print_table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    header = list(header)
-    print(f"\n## {title}\n")
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
-
-
 def cell(report: Report, name: str) -> str:
     return f"{report[name]:.{3 if name == 'SimLex' else 2 if name in ('score', 'graded@20') else 1}f}"
 
 
 def print_reports(title: str, reports: Mapping[str, Report]) -> None:
     rows = ([label, *(cell(report, name) for name in ALL_MEASURES)] for label, report in reports.items())
-    print_table(title, ["", *ALL_MEASURES], rows)
+    print(f"## {title}\n")
+    print_table(["", *ALL_MEASURES], rows)
 
 
 def print_curves(title: str, axis: str, curves: Curves) -> None:
@@ -126,7 +123,8 @@ def print_curves(title: str, axis: str, curves: Curves) -> None:
     rows = (
         [x, *(cell(curves[label][x], name) for name, label in columns)] for x in next(iter(curves.values()))
     )
-    print_table(title, [axis, *(f"{name}, {label}" for name, label in columns)], rows)
+    print(f"## {title}\n")
+    print_table([axis, *(f"{name}, {label}" for name, label in columns)], rows)
 
 
 def plot(path: Path, axis: str, curves: Curves) -> None:
@@ -172,7 +170,7 @@ def main() -> None:
         if args.plots:
             args.plots.mkdir(parents=True, exist_ok=True)
             plot(args.plots / f"paper-{name}.png", axis, curves)
-    print(f"\nThe thresholds are scored on {len(experiments.counts(max(THRESHOLDS)).words):,} nouns.")
+    print(f"The thresholds are scored on {len(experiments.counts(max(THRESHOLDS)).words):,} nouns.")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -120,3 +122,15 @@ def test_the_bound_prunes(measure):
 def test_bad_options_are_named(options):
     with pytest.raises(InputError, match=f"^{next(iter(options))} must be"):
         DenseScorer.of([np.eye(3)], **options)
+
+
+@pytest.mark.parametrize("top", [DenseScorer.top, Scorer.top])
+def test_search_never_holds_words_by_words(top):
+    scorer, everyone = DenseScorer.of([distributions(20_000, 4)], "dot"), np.arange(20_000)
+    tracemalloc.start()
+    try:
+        top(scorer, everyone[:2000], 20, everyone, 2)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 4 * 2000 * 20_000 / 2

@@ -1,7 +1,9 @@
 """The counts and sentences behind a thesaurus."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,11 +23,11 @@ class Examples(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[str | None]) -> "Examples":
-        ids: dict[str, int] = {}
-        chosen = [ids.setdefault(sentence, len(ids)) if sentence else -1 for sentence in sentences]
-        encoded = [sentence.encode(errors="replace") for sentence in ids]
+        ids: dict[str | None, int] = defaultdict(count().__next__, {None: -1, "": -1})
+        chosen = np.fromiter(map(ids.__getitem__, sentences), np.int32, len(sentences))
+        encoded = [sentence.encode(errors="replace") for sentence in ids if sentence]
         offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets, np.array(chosen, np.int32))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets, chosen)
 
     def sentence(self, entry: int) -> str | None:
         i = self.chosen[entry]
