@@ -160,3 +160,11 @@ def test_from_model_refuses_what_does_not_fit(matrix):
     ]:
         with pytest.raises(InputError, match=message):
             Thesaurus.from_model(*arguments, **options)
+
+
+def test_corpus_options_reach_the_corpus(corpus, thesaurus, tmp_path):
+    path = tmp_path / "toy.dat"
+    path.write_text(corpus.read_text(encoding="utf-8"), encoding="utf-16")
+    other = Thesaurus.build(path, "paper", k=6, input_format="conllu", encoding="utf-16", lang="de")
+    assert other.similar("ship") == thesaurus.similar("ship")
+    assert other.meta["corpus"]["lang"] == "de"
