@@ -151,8 +151,8 @@ def building(parsed: Path) -> None:
 def command(*arguments: object) -> tuple[float, str]:
     """The time and the peak memory of a command, in a process of its own."""
     code = (
-        "import sys; from plsi.cli.main import main; status = main(sys.argv[1:]);"
-        "from plsi.runtime.memory import peak_memory; print(f'{peak_memory() / 2**20:.0f} MiB'); sys.exit(status)"
+        "import sys; from plsi.cli.main import main; from plsi.runtime.memory import peak_memory;"
+        "status = main(sys.argv[1:]); print(f'{peak_memory() / 2**20:.0f} MiB'); sys.exit(status)"
     )
     argv = [sys.executable, "-c", code, *map(str, arguments)]
     seconds, result = best(lambda: subprocess.run(argv, capture_output=True, text=True, check=True), 2)

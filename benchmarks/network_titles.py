@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 import plsi
-from benchmarks.reference_documents import Document, documents, network_of
+from benchmarks.reference_documents import Document, documents, network_of, split
+from benchmarks.tables import print_table
 from plsi.network.reading import Text
 
 TOP, SHORTEST, PASSAGE = 10, 60, 10
@@ -24,12 +25,6 @@ TOP, SHORTEST, PASSAGE = 10, 60, 10
 class Task(NamedTuple):
     training: list[Document]
     cases: list[tuple[Text, list[str]]]  # (title, body)
-
-
-def _split(found: list[Document], choose: bool) -> tuple[list[Document], list[Document]]:
-    """Every fourth document is for testing. To choose, the others are split again."""
-    training = [one for i, one in enumerate(found) if i % 4 != 3]
-    return _split(training, False) if choose else (training, found[3::4])
 
 
 def reuters(reference: Path, choose: bool) -> Task:
@@ -44,14 +39,14 @@ def reuters(reference: Path, choose: bool) -> Task:
 
 def abc(reference: Path, choose: bool) -> Task:
     """Science and rural articles, whose first line is the headline."""
-    training, test = _split(documents(reference / "parsed" / "abc"), choose)
+    training, test = split(documents(reference / "parsed" / "abc"), choose)
     cases = [(one.sentences()[0], one.without_first_sentence().lemmas()) for one in test]
     return Task([one.without_first_sentence() for one in training], cases)
 
 
 def brown(reference: Path, choose: bool) -> Task:
     """Prose has no titles, so one sentence stands for the title of the ten after it."""
-    training, test = _split(documents(reference / "parsed" / "brown"), choose)
+    training, test = split(documents(reference / "parsed" / "brown"), choose)
     cases = [
         (sentences[i], [lemma for sentence in sentences[i + 1 : i + 1 + PASSAGE] for lemma in sentence])
         for sentences in map(Document.sentences, test)
@@ -99,20 +94,16 @@ def report(name: str, task: Task) -> None:
     titles, bodies = map(list, zip(*cases, strict=True))
     wanted, lacking = counts(network, titles) > 0, counts(network, bodies) == 0
     print(
-        f"\n{name}: {len(cases):,} texts, {(wanted & lacking).sum() / wanted.sum():.0%} of title words absent\n"
+        f"{name}: {len(cases):,} texts, {(wanted & lacking).sum() / wanted.sum():.0%} of title words absent\n"
     )
-    print(
-        "| method | title recall | the default's lead, 95% interval | absent recall |\n| --- | --- | --- | --- |"
-    )
-    ours = None
+    rows, ours = [], None
     for method, scores in methods(task, network, bodies):
-        found = recalls(scores, wanted)
+        found, absent = recalls(scores, wanted), recalls(scores * lacking, wanted & lacking)
         ours = found if ours is None else ours
         margin = 1.96 * np.std(ours - found) / np.sqrt(len(found))
         lead = "" if ours is found else f"{np.mean(ours - found):.1f} ± {margin:.1f}"
-        print(
-            f"| {method} | {found.mean():.1f} | {lead} | {recalls(scores * lacking, wanted & lacking).mean():.1f} |"
-        )
+        rows.append([method, f"{found.mean():.1f}", lead, f"{absent.mean():.1f}"])
+    print_table(["method", "title recall", "the default's lead, 95% interval", "absent recall"], rows)
 
 
 def main() -> None:

@@ -31,6 +31,12 @@ def documents(folder: Path) -> list[Document]:
     return [Document(*part.split("\n", 1)) for part in text.split(_NEW_DOCUMENT)[1:]]
 
 
+def split(found: list[Document], choose: bool = False) -> tuple[list[Document], list[Document]]:
+    """Every fourth document is for testing. To choose parameters, the others are split again."""
+    training = [one for i, one in enumerate(found) if i % 4 != 3]
+    return split(training) if choose else (training, found[3::4])
+
+
 def write_documents(path: Path, chosen: Iterable[Document]) -> Path:
     path.write_text("".join(f"{_NEW_DOCUMENT}{one.id}\n{one.conllu}" for one in chosen), encoding="utf-8")
     return path

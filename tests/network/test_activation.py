@@ -143,7 +143,7 @@ def test_raw_weights_give_only_a_short_trace(corpus_file, variant):
         network.cohesion,
         lambda text: network.contexts([text]),
     ):
-        with pytest.raises(InputError, match="diverges on the raw weights.*spectral radius"):
+        with pytest.raises(InputError, match=r"diverges on the raw weights.*spectral radius"):
             ask(text)
     with pytest.warns(PlsiWarning, match="trace stops after"):
         reading, states = network.trace(text)

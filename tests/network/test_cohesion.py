@@ -13,7 +13,7 @@ def test_scores_are_cosines_of_the_two_sides(network, monkeypatch):
     assert len(found.positions) > 20
     for gap, score in zip(*found, strict=True):
         sides = text[max(0, gap - 16) : gap], text[gap : gap + 16]
-        before, after = (reference.context_vector(network, side, settle=True) for side in sides)
+        before, after = (reference.context_vector(network, side, settle=True) ** 0.5 for side in sides)
         assert score == pytest.approx(
             before @ after / np.linalg.norm(before) / np.linalg.norm(after), abs=1e-5
         )

@@ -60,7 +60,7 @@ def test_a_damaged_file_is_refused(network_file, tmp_path, name, damage):
     write_archive(tmp_path / "whole.plsi", "network", archive.meta, members)
     assert plsi.load(tmp_path / "whole.plsi").context(["ship"])
     write_archive(tmp_path / "bad.plsi", "network", archive.meta, members | {name: damage(members[name])})
-    with pytest.raises(InputError, match="bad.plsi: .*damaged"):
+    with pytest.raises(InputError, match=r"bad.plsi: .*damaged"):
         plsi.load(tmp_path / "bad.plsi")
 
 

@@ -103,5 +103,5 @@ def test_mistakes_are_named(corpus_file, options, message):
 
 def test_triples_are_no_running_text(tmp_path):
     (tmp_path / "triples.tsv").write_text("sail\tobj\tship\t3\n")
-    with pytest.raises(InputError, match="triples.tsv: .*running text"):
+    with pytest.raises(InputError, match=r"triples.tsv: .*running text"):
         plsi.Network.build(tmp_path / "triples.tsv")

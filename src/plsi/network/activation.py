@@ -49,7 +49,7 @@ class Rule:
         )
 
     def steps(self, nodes: Nodes, n_threads: int, start: Floats | float = 0) -> Iterator[Floats]:
-        """The activation after each of `nodes`, in runs of rows that share one buffer. Node -1 feeds nothing."""
+        """The activation after each of `nodes`, in runs of rows that share a buffer. -1 feeds nothing."""
         n, kernel = len(self.energy), self._kernel(self._dense)
         size = max(1, min(len(nodes), _CALL_SIZE // n, _CALL_WORK // (self.links.nnz + 1)))
         states = aligned_zeros(size + 1, padded(n))
@@ -118,8 +118,7 @@ def spectral_radius(links: Csr, n_threads: int) -> float:
     for _ in range(300):
         (spread,) = rule.echoes(state, 1, n_threads)
         growth = float(spread.max())
-        # No node grows faster than the largest, so no small cluster is still to overtake it.
-        if (spread <= 1.0002 * growth * state).all():
+        if np.abs(spread - growth * state).max() <= 1e-4 * growth:
             break
         state = spread + growth / 4 * state
         state /= state.max()

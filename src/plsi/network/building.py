@@ -31,7 +31,7 @@ MAX_WINDOW = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """How a network is built (docs/network.md). The paper's is Options(cutoff=40, weights="sim", links=None)."""
+    """How a network is built (docs/network.md)."""
 
     nodes: int | None = None  # default: NODES, or the whole of a word list
     pos: Sequence[str] = ("NOUN", "PROPN", "VERB", "ADJ")  # of the content words
@@ -90,7 +90,7 @@ def from_counts(
         weights = Weights.of(_mutual(_top(similar, k)), alpha, gain, n_threads)
     else:
         links = mixed_links(counts, similar, k, n_threads) if k else Lists.empty(n, 0).matrix()
-        weights = Weights(links, 1.0, energies(counts.passages), alpha, gain)
+        weights = Weights(links, 1.0, energies(counts), alpha, gain)
     parameters = asdict(
         replace(options, nodes=n, window=counts.wide.window, cutoff=counts.wide.cutoff, gain=gain)
     )

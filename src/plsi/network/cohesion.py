@@ -12,7 +12,7 @@ _GAPS_PER_STRETCH = 8
 
 
 class Cohesion(NamedTuple):
-    """At each of `positions` in a text, the cosine of the context vectors just before and just after."""
+    """At each of `positions` in a text, the cosine of the roots of the context vectors on its two sides."""
 
     positions: NDArray[np.int64]
     scores: NDArray[np.float64]
@@ -23,7 +23,7 @@ class Cohesion(NamedTuple):
         sides = np.lib.stride_tricks.sliding_window_view(np.pad(self.scores, reach, "edge"), reach + 1).max(1)
         return np.minimum(sides[:-reach], sides[reach:]) - self.scores
 
-    def boundaries(self, depth: float = 0.15) -> list[int]:
+    def boundaries(self, depth: float = 0.05) -> list[int]:
         """Where the topic changes: the lowest point of each valley that is at least `depth` deep."""
         reach = _GAPS_PER_STRETCH - 1
         around = np.lib.stride_tricks.sliding_window_view(
@@ -46,7 +46,8 @@ def cohesion(
         starts, which = np.unique(np.concatenate([some - size, some]), return_inverse=True)
         spans = np.stack([starts, starts, starts + size], 1).clip(0, len(nodes))
         vectors = np.concatenate(list(rule.means(nodes, spans, True, n_threads)))
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+        # Under the roots, what the links spread thinly counts beside the few words that were fed.
+        vectors = np.sqrt(vectors / np.maximum(vectors.sum(1, keepdims=True), 1e-30))
         before, after = vectors[which].reshape(2, len(some), -1)
         scores.append(np.minimum(np.einsum("ij,ij->i", before, after, dtype=np.float64), 1))
     return gaps, np.concatenate(scores)

@@ -14,7 +14,7 @@ from plsi.network.lists import Floats, Lists, block_width, blocks, row_of_entrie
 from plsi.network.similarity import most_similar
 from plsi.runtime import kernels
 
-ENERGY_POWER = 1.4
+COMMON_SHARE, COMMON_COUNT = 0.003, 200  # of the tokens; a word is common if it passes both
 OPENING_BONUS, OPENING_WIDTH = 6.5, 20.0  # a document's first words say what it is about
 REPEAT_POWER = 0.7
 SIM_SHARE, SIM_LINKS = 0.08, 20
@@ -22,20 +22,20 @@ RARITY_POWER, FOCUS_POWER = 1.6, 0.15
 DETOUR_SHARE = 0.7
 LEVEL, LOOP_STEPS = 0.7, 6
 SUBSTITUTES, SUBSTITUTE_FLOW, SUBSTITUTE_POWER = 2, 0.06, 7
-_UNSEEN_PASSAGES = 10  # keeps a tiny corpus, where every word is in every passage, from getting no energy
 _TINY = 1e-30
 
 
-def _spread(passages: Passages) -> np.ndarray:
-    """The share of the passages that hold each node."""
+def energies(counts: NetworkCounts) -> Floats:
+    """1, except for the few words that are in every text whatever its subject, such as "say" in news."""
+    frequencies = counts.frequencies[counts.nodes]
+    common = max(COMMON_SHARE * counts.frequencies.sum(), COMMON_COUNT, np.median(frequencies))
+    return (np.minimum(common / frequencies, 1) ** 2).astype(np.float32)
+
+
+def _rarity(passages: Passages) -> np.ndarray:
+    """The inverse passage frequency of each node, smoothed to stay positive in a tiny corpus."""
     counts = passages.counts
-    holding = np.bincount(counts.indices, minlength=counts.n_columns)
-    return np.maximum(holding, 1) / (counts.shape[0] + _UNSEEN_PASSAGES)
-
-
-def energies(passages: Passages) -> Floats:
-    """Near 1 for most words, and near 0 for one that is in every passage, whatever its subject."""
-    return ((1 - _spread(passages) ** ENERGY_POWER) ** 2).astype(np.float32)
+    return np.log((counts.shape[0] + 10) / np.bincount(counts.indices, minlength=counts.n_columns).clip(1))
 
 
 def _strongest(passages: Passages, neighbours: Lists, k: int, n_threads: int) -> Lists:
@@ -94,7 +94,7 @@ def _with_substitutes(links: Lists, substitutes: Lists) -> Lists:
 
 
 def mixed_links(counts: NetworkCounts, neighbours: Lists, k: int, n_threads: int) -> Csr:
-    """Up to `k` links from each node. Row i holds the links into node i. Their spectral radius is at most 1."""
+    """Up to `k` links from each node, with a spectral radius of at most 1. Row i holds those into node i."""
     passages, frequencies = counts.passages, counts.frequencies[counts.nodes]
     n_substitutes = min(SUBSTITUTES, k // 4)
     links = _strongest(passages, neighbours, k - n_substitutes, n_threads)
@@ -104,7 +104,7 @@ def mixed_links(counts: NetworkCounts, neighbours: Lists, k: int, n_threads: int
         wanted = outflow * level / max(np.average(outflow, weights=frequencies), _TINY)
         links.scores[:] *= (wanted / np.maximum(links.scores.sum(1), _TINY))[:, None]
 
-    scale(links.scores.sum(1) ** FOCUS_POWER * (-np.log(_spread(passages))) ** RARITY_POWER, 1)
+    scale(links.scores.sum(1) ** FOCUS_POWER * _rarity(passages) ** RARITY_POWER, 1)
     _drop_detours(links, n_threads)
     scale(links.scores.sum(1), LEVEL)
     if n_substitutes:

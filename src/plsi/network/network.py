@@ -94,13 +94,13 @@ class Network:
     def from_matrix(
         cls, matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gain: Gain = "auto"
     ) -> "Network":
-        """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j]. The diagonal is left out."""
+        """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j], for i other than j."""
         from plsi.network.building import from_matrix
 
         return from_matrix(matrix, labels, *checked_activation(alpha, gain), resolve_threads())
 
     def with_activation(self, *, alpha: float = ALPHA, gain: Gain = "auto") -> "Network":
-        """The same words and links under another `alpha` and `gain`. A gain of None leaves the links unscaled."""
+        """The same words and links under another `alpha` and `gain`. A gain of None scales nothing."""
         alpha, gain = checked_activation(alpha, gain)
         meta = {**self.meta, "parameters": {**self.meta["parameters"], "alpha": alpha, "gain": gain}}
         weights = replace(self._weights, alpha=alpha, gain=gain)
@@ -166,7 +166,7 @@ class Network:
         return [(words[i], score) for i, score in zip(ids.tolist(), scores.tolist(), strict=True) if i >= 0]
 
     def strongest(self, vectors: ArrayLike, n: int = 10, *, n_threads: int | None = 1) -> list[Ranking]:
-        """The words with the `n` largest positive values in each row of `vectors`, such as those of a trace."""
+        """The words with the `n` largest positive values in each row of `vectors`, such as a trace's."""
         rows = np.ascontiguousarray(vectors, np.float32)
         if rows.ndim != 2 or rows.shape[1] != len(self):
             raise InputError(f"the vectors must be rows of {len(self):,} values, not of shape {rows.shape}")
@@ -209,7 +209,7 @@ class Network:
         return reading
 
     def trace(self, text: Text, words: Iterable[str] | None = None, *, n_threads: int | None = None) -> Trace:
-        """The activation of `words`, or of every node, after each step. Unscaled, it stops before it overflows."""
+        """The activation of `words`, or of all, after each step. Unscaled, it stops before it overflows."""
         reading = self._known(text)
         chosen = [words] if isinstance(words, str) else words
         columns = slice(None) if chosen is None else [self.index(word) for word in chosen]
@@ -239,7 +239,7 @@ class Network:
     def context_vector(
         self, text: Text, start: int = 0, stop: int | None = None, *, settle: bool = False
     ) -> Floats:
-        """The mean activation of each node over the steps of text[start:stop], the text being fed from its start.
+        """Each node's mean activation over the steps of text[start:stop], the text being fed from its start.
 
         With `settle`, the activation that is still spreading at `stop` is counted too, until it has faded.
         """
@@ -309,7 +309,7 @@ class Network:
         return rankings
 
     def sources(self, text: Text, words: Iterable[str], n: int = 3) -> dict[str, Ranking]:
-        """For each of `words`, the `n` words of `text` that gave it most activation, and their shares of it."""
+        """For each of `words`, the `n` words of `text` that gave it most activation, with their shares."""
         words = [words] if isinstance(words, str) else list(words)
         counts = np.bincount(self._known(text).nodes, minlength=len(self)).astype(np.float32)
         parts = self._weights.fading_rule.reach([self.index(word) for word in words]) * counts
@@ -317,7 +317,7 @@ class Network:
         return dict(zip(words, self.strongest(parts, n), strict=True))
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
-        """How well the `size` known words before each gap agree with the `size` after it. Low is a new topic."""
+        """How well the `size` known words before each gap agree with the `size` after it, from 0 to 1."""
         reading, size = self._known(text), whole_number("size", size, 1)
         if len(reading.nodes) < 2:
             raise InputError("cohesion needs a text with at least two words that the network knows")

@@ -79,7 +79,7 @@ class Reader:
 
     @cached_property
     def _forms(self) -> tuple[dict[str, int], set[str]]:
-        """The node of each form, and what longer forms begin with. A form outranks a node of the same name."""
+        """The node of each form, and what longer forms begin with. A form outranks a node's own name."""
         lexicon, nodes, beginnings = self._lexicon, {}, set()
         aliases = [(lexicon.find(word, aliases=False), form) for form, word in lexicon.aliases.items()]
         for node, form in reversed([*aliases, *enumerate(lexicon.words)]):

@@ -20,9 +20,10 @@ def information(counts: NetworkCounts, windows: Windows, n_threads: int) -> list
     totals, sides = counts.frequencies, []
     for indptr, columns, together in (windows.after, windows.before):
         values = np.empty(len(together), np.float32)
+        of_nodes, reach = totals[counts.nodes], windows.window - 1
         kernels.association.information(
-            indptr, columns, together, totals[counts.nodes], totals, totals.sum(), windows.window - 1, values, n_threads
-        )  # fmt: skip
+            indptr, columns, together, of_nodes, totals, totals.sum(), reach, values, n_threads
+        )
         sides.append(only(Csr(indptr, columns, values, len(totals)), values > 0))
     return sides
 

@@ -52,7 +52,7 @@ def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = No
 
 
 def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> dict[str, int]:
-    """Give each node that the user names an id of its own, which its words take. Returns those by folded name."""
+    """Give each node that the user names a new id, which its words take. Returns the ids by folded word."""
     ids: dict[str, int] = {}
     for name in [*(mapping.get(fold(word), word) for word in listed), *mapping.values()]:
         if ids.setdefault(fold(name), len(tokens.strings)) == len(tokens.strings):
@@ -83,7 +83,7 @@ def choose_nodes(
     strings, totals = tokens.strings, tokens.totals()
     if listed is None:
         content = np.flatnonzero(tokens.totals(tokens.content) > CONTENT_SHARE * totals)
-        candidates = []
+        candidates: list[int] = []
         for word in content[np.argsort(-totals[content])].tolist():
             if n_nodes and len(candidates) >= n_nodes and totals[word] < totals[candidates[-1]]:
                 break

@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "texts",
         nargs="*",
         metavar="TEXT",
-        help="files or folders of text, JSON Lines or CoNLL-U, or sentences in quotes (default: standard input)",
+        help="files or folders (text, JSON Lines, CoNLL-U) or quoted sentences; default: standard input",
     )
     add("-n", type=int, default=10, help="words for each text (default: 10)")
     add("--absent", action="store_true", help="only words that the text lacks")
