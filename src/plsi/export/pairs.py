@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,20 +12,21 @@ from numpy.typing import NDArray
 
 from plsi.export.source import Judgement, Source
 
-# Both were chosen on half of the reference corpus's headwords (benchmarks/solr_precision.py).
-DEFAULT_RECIPE_CUT = 0.35
-CONFIDENT_SHARE = 0.1
-FEW_WORDS = 100  # among so few, a share of the headwords means nothing
+# Chosen on half of the reference corpus's headwords (benchmarks/solr_precision.py).
+DEFAULT_RECIPE_CUT = 0.4
+CONFIDENT_SHARE = 0.05
+LEAST_HEADWORDS = 100
 
 
 class Filters(NamedTuple):
     n: int
     min_score: float | None  # None: as `confident_score` says
     mutual: bool
+    screen: bool
 
 
-PLAIN = Filters(10, 0, False)
-PRECISE = Filters(3, None, True)
+PLAIN = Filters(10, 0, False, False)
+PRECISE = Filters(3, None, True, True)
 
 
 @dataclass(frozen=True)
@@ -60,31 +62,35 @@ class Pairs:
             yield int(self.heads[lo]), self.tails[lo:hi].tolist(), self.scores[lo:hi].tolist()
 
 
-def confident_score(source: Source, best: NDArray[np.float32]) -> float:
-    """The cut-off for synonyms, given each word's best score.
+def confident_score(source: Source, pairs: Pairs) -> float:
+    """The cut-off for synonyms.
 
-    Only the default recipe's scores mean the same on every corpus. For others, the cut-off is what the most
-    confident share of the headwords reach.
+    Only the default recipe's scores mean the same on every corpus. For others it is the score that leaves the
+    most confident share of the words with a pair.
     """
-    if len(best) < FEW_WORDS:
-        return 0
     if source.meta.get("recipe") == "default":
         return DEFAULT_RECIPE_CUT
-    score = float(np.quantile(best, 1 - CONFIDENT_SHARE, method="lower"))
-    step = 10 ** (np.floor(np.log10(score)) - 3) if score else 1
-    return float(f"{score // step * step:.4g}")  # short enough to type again, and never above a tied score
+    best = np.sort(pairs.scores[np.diff(pairs.heads, prepend=-1) > 0])
+    wanted = max(LEAST_HEADWORDS, round(CONFIDENT_SHARE * pairs.n_words))
+    if len(best) <= wanted:
+        return 0
+    # Rounded down to four digits, so that it can be typed again.
+    return float(Context(4, ROUND_FLOOR).create_decimal(float(best[-wanted])))
 
 
 def filtered(
     source: Source, ids: NDArray[np.int32], scores: NDArray[np.float32], filters: Filters
 ) -> tuple[Pairs, float]:
     """The pairs of the neighbour lists that pass, and the cut-off that was applied."""
-    cut = confident_score(source, scores[:, 0]) if filters.min_score is None else filters.min_score
     pairs = Pairs.of(ids[:, : filters.n], scores[:, : filters.n])
-    passes = pairs.scores >= np.float32(cut)
     if filters.mutual:
-        passes &= np.isin(pairs.keys(reverse=True), pairs.keys())
-    return pairs[passes], cut
+        pairs = pairs[np.isin(pairs.keys(reverse=True), pairs.keys())]
+    if filters.screen:
+        from plsi.export.screen import suspect
+
+        pairs = pairs[~suspect(source, pairs.heads, pairs.tails)]
+    cut = confident_score(source, pairs) if filters.min_score is None else filters.min_score
+    return pairs[pairs.scores >= np.float32(cut)], cut
 
 
 class Verdicts(NamedTuple):

@@ -56,12 +56,16 @@ def language(source: Source) -> str | None:
     return tag if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", tag) else None
 
 
-def own_forms(source: Source, word: int) -> list[str]:
-    """The word's other forms, less those that are headwords themselves or belong to a commoner word."""
-    headword = source.lexicon.words[word]
-    forms = {form.lower(): form for form in reversed(source.forms.get(headword, ()))}
-    forms.pop(headword.lower(), None)
-    return [form for form in reversed(forms.values()) if source.lexicon.find(form) == word]
+def own_forms(source: Source) -> dict[int, list[str]]:
+    """Each word's other forms. A spelling that several words have, such as "leaves", is the commonest's."""
+    words, owners, forms = source.lexicon.words, dict[str, int](), dict[int, list[str]]()
+    for word in commonest_first(source).tolist():
+        owners.setdefault(words[word].lower(), word)
+        for form in source.forms.get(words[word], ()):
+            if form.lower() not in owners:
+                owners[form.lower()] = word
+                forms.setdefault(word, []).append(form)
+    return forms
 
 
 def listed(judgements: Judgements | None, encoding: str | None) -> list[Judgement]:

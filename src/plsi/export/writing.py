@@ -9,7 +9,7 @@ import numpy as np
 
 from plsi.errors import InputError, PlsiWarning, real_number, whole_number
 from plsi.export.formats import Job, skipped_words
-from plsi.export.pairs import PLAIN, PRECISE, Filters, Verdicts, filtered
+from plsi.export.pairs import PLAIN, PRECISE, Filters, Pairs, Verdicts, filtered
 from plsi.export.report import Report
 from plsi.export.source import Judgements, Source, listed, opened, paths_among
 from plsi.io.files import StrPath, check_writable
@@ -27,6 +27,7 @@ def write(
     n: int | None = None,
     min_score: float | None = None,
     mutual: bool | None = None,
+    screen: bool | None = None,
     judgements: Judgements | None = None,
     accepted_only: bool = False,
     forms: bool = False,
@@ -36,7 +37,8 @@ def write(
     """Write a thesaurus or a network, or the one saved in a file, in one of `FORMATS`.
 
     A word gets its top `n` neighbours that score at least `min_score`; with `mutual`, only those that have it
-    in their own top `n`. The defaults are 10, 0 and False, but are stricter for "solr".
+    in their own top `n`. `screen` drops pairs that the corpus joins by "and", and a term with a part of it.
+    By default "solr" applies all of these, and the other formats only n=10.
     `judgements` is a file (in `encoding`) or rows of (headword, neighbour, 1 or 0.5 or 0): accepted pairs are
     written whatever the filters say, and rejected ones never. `accepted_only` writes nothing else.
     `forms` adds the inflected forms that the corpus showed. `base` is what the IRIs of "skos" begin with.
@@ -44,8 +46,15 @@ def write(
     """
     if format not in FORMATS:
         raise InputError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    options = {"n": n, "min_score": min_score, "mutual": mutual, "judgements": judgements, "base": base}
-    for name, value in (options | {"accepted_only": accepted_only or None, "forms": forms or None}).items():
+    options: dict[str, Any] = {
+        "n": n,
+        "min_score": min_score,
+        "mutual": mutual,
+        "screen": screen,
+        "base": base,
+    }
+    options |= {"judgements": judgements, "accepted_only": accepted_only or None, "forms": forms or None}
+    for name, value in options.items():
         if value is not None and format not in (formats := _APPLIES_TO.get(name, _LISTS)):
             raise InputError(f"{name} applies to {', '.join(formats)}, not to {format}")
     if accepted_only and judgements is None:
@@ -55,6 +64,7 @@ def write(
         usual.n if n is None else whole_number("n", n, 1),
         usual.min_score if min_score is None else real_number("min_score", min_score, 0, 1e30),
         usual.mutual if mutual is None else bool(mutual),
+        usual.screen if screen is None else bool(screen),
     )
     module = import_module(f"plsi.export.formats.{format}")
     files = module.files(path) if hasattr(module, "files") else [os.fspath(path)]
@@ -76,7 +86,7 @@ def write(
 
 def _choose(
     source: Source, filters: Filters, verdicts: Verdicts, accepted_only: bool, module: Any, report: Report
-) -> Any:
+) -> Pairs:
     """The pairs to write. The report is filled in to match."""
     pairs, cut = filtered(source, *source.neighbours(min(filters.n, len(source))), filters)
     if accepted_only:

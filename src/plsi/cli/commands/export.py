@@ -34,12 +34,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="only words that are in each other's top N (default: for solr)",
     )
+    pairs.add_argument(
+        "--screen",
+        action=argparse.BooleanOptionalAction,
+        help='drop pairs seen as "a and b", and a term with a part of it (default: for solr)',
+    )
     add_judgements(pairs, "accepted pairs are always written, and rejected ones never")
     pairs.add_argument("--accepted-only", action="store_true", help="write no pair that was not accepted")
 
 
 def run(args: argparse.Namespace) -> None:
-    names = ("n", "min_score", "mutual", "judgements", "accepted_only", "forms", "base", "encoding")
+    names = "n min_score mutual screen judgements accepted_only forms base encoding".split()
     report = write(args.file, args.output, args.format, **{name: getattr(args, name) for name in names})
     if args.json:
         print_json(asdict(report))

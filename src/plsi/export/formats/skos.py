@@ -37,9 +37,9 @@ def _name(word: str) -> str:
 def _concepts(job: Job, base: str) -> Iterator[_Concept]:
     iris = {word: base + _name(job.words[word]) for word in job.pairs.members()}
     related = {head: tails for head, tails, _ in job.pairs.lists()}
+    forms = own_forms(job.source) if job.forms else {}
     for word, iri in iris.items():
-        forms = own_forms(job.source, word) if job.forms else []
-        hidden = [("hiddenLabel", form) for form in forms if not unprintable(form)]
+        hidden = [("hiddenLabel", form) for form in forms.get(word, ()) if not unprintable(form)]
         yield _Concept(
             iri, [("prefLabel", job.words[word]), *hidden], [iris[t] for t in related.get(word, ())]
         )

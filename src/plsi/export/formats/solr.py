@@ -23,18 +23,26 @@ def key(word: str) -> str:
     return " ".join(word.lower().split())
 
 
-def _spellings(job: Job, word: int) -> list[str]:
-    """Escaped, the headword first."""
-    forms = own_forms(job.source, word) if job.forms else []
-    usable = [job.words[word], *(form for form in forms if not (unprintable(form) or refusal(form)))]
-    return [_SPECIAL.sub(r"\\\g<0>", spelling.strip()) for spelling in usable]
+def _escaped(word: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", word.strip())
 
 
 def write(job: Job, path: str) -> None:
-    spellings = {word: _spellings(job, word) for word in job.pairs.members()}
+    forms = own_forms(job.source) if job.forms else {}
+    spellings = {
+        word: [
+            _escaped(one)
+            for one in (job.words[word], *forms.get(word, ()))
+            if not (unprintable(one) or refusal(one))
+        ]
+        for word in job.pairs.members()
+    }
+    # A form that is also the headword of a rule gets no second one, which Lucene would merge with the first.
+    headwords = {key(spellings[head][0]) for head in job.pairs.heads.tolist()}
     with write_text(path) as file:
         file.write(_HEADER)
         for head, tails, _ in job.pairs.lists():
+            headword, *others = spellings[head]
             synonyms = [spelling for tail in tails for spelling in spellings[tail]]
-            for form in spellings[head]:
-                file.write(f"{form} => {', '.join(dict.fromkeys([form, *spellings[head], *synonyms]))}\n")
+            for form in [headword, *(other for other in others if key(other) not in headwords)]:
+                file.write(f"{form} => {', '.join(dict.fromkeys([form, headword, *others, *synonyms]))}\n")

@@ -14,6 +14,15 @@ function tableCell(word) {
   return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** The entries whose keys begin with `prefix`. If storage is blocked, the first decision says so. */
+function stored(prefix) {
+  try {
+    return Object.entries(localStorage).filter(([key]) => key.startsWith(prefix));
+  } catch {
+    return [];
+  }
+}
+
 class Decisions extends EventTarget {
   constructor({ identity, judgements, judgedAt }) {
     super();
@@ -22,13 +31,31 @@ class Decisions extends EventTarget {
     this.undone = [];
     this.unsaved = false;
     for (const [headword, neighbour, grade] of judgements) this.put(headword, neighbour, { grade, time: judgedAt });
-    try {
-      for (const key of Object.keys(localStorage)) this.restore(key, localStorage.getItem(key));
-    } catch {
-      // Storage is blocked. The first decision says so.
-    }
+    for (const [key, value] of stored(this.prefix)) this.restore(key, value);
+    this.offerEarlier();
     addEventListener("storage", ({ key, newValue }) => this.restore(key, newValue) && this.dispatchEvent(new Event("change")));
     addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
+  }
+
+  /** Decisions belong to a vocabulary. If this file showed another one before, its decisions can come along. */
+  offerEarlier() {
+    const name = `page:${location.pathname}`;
+    const before = settings.get(name);
+    const earlier = (before && before !== this.prefix ? stored(before) : [])
+      .map(([key, value]) => [...JSON.parse(key.slice(before.length)), ...JSON.parse(value)])
+      .filter(([headword, neighbour, grade]) => grade !== null && this.grade(headword, neighbour) === null);
+    const settle = (taken) => {
+      for (const [headword, neighbour, grade] of taken) this.store(headword, neighbour, grade);
+      settings.set(name, this.prefix);
+      this.dispatchEvent(new Event("change"));
+      byId("alert").hidden = !this.unsaved;
+    };
+    if (!earlier.length) return settle([]);
+    warn(
+      `An earlier version of this page, with other words, has ${plural(earlier.length, "decision")}.`,
+      html("button", { onclick: () => settle(earlier) }, "Bring them over"),
+      html("button", { onclick: () => settle([]) }, "Leave them"),
+    );
   }
 
   put(headword, neighbour, decision) {
@@ -64,13 +91,13 @@ class Decisions extends EventTarget {
 
   decide(headword, neighbour, grade) {
     this.undone.push([headword, neighbour, this.grade(headword, neighbour)]);
-    this.store(headword, neighbour, grade);
+    this.change(headword, neighbour, grade);
   }
 
   /** Take back the last decision, and return its pair. */
   undo() {
     const last = this.undone.pop();
-    if (last) this.store(...last);
+    if (last) this.change(...last);
     return last;
   }
 
@@ -84,6 +111,10 @@ class Decisions extends EventTarget {
       this.unsaved = true;
       warn("This browser is not keeping your decisions. Download them before you close or reload the page.");
     }
+  }
+
+  change(headword, neighbour, grade) {
+    this.store(headword, neighbour, grade);
     byId("spoken").textContent = `${headword}, ${neighbour}: ${verdictOf(grade)?.past ?? "undecided"}`;
     this.dispatchEvent(new Event("change"));
   }

@@ -41,8 +41,8 @@ function largest(weights, n, least = 0) {
   return found.sort((a, b) => weights[b] - weights[a]).slice(0, n);
 }
 
-function warn(message) {
-  Object.assign(byId("alert"), { textContent: message, hidden: false });
+function warn(...message) {
+  fill(byId("alert"), message).hidden = false;
 }
 
 /** Small settings that outlive a reload, where the browser allows it. */

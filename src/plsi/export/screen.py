@@ -1,0 +1,25 @@
+"""Pairs that are alike in use, but that a search should not take for synonyms."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.corpus.contexts import RELATIONS
+
+_BEFORE, _AFTER = next(one.label for one in RELATIONS.values() if one.kind == "conjunct").split("{0}")
+
+
+def suspect(source: Any, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which pairs the corpus joins ("north and south"), and which are a term and a part of it."""
+    words = [f" {word.lower()} " for word in source.lexicon.words]
+    pairs = zip(heads.tolist(), tails.tolist(), strict=True)
+    nested = np.array([words[a] in words[b] or words[b] in words[a] for a, b in pairs], bool)
+    evidence = getattr(source, "evidence", None)
+    if evidence is None:
+        return nested
+    word_of_label = {f"{_BEFORE}{word[1:-1]}{_AFTER}": i for i, word in enumerate(words)}
+    conjunct = np.array([word_of_label.get(label.lower(), -1) for label in evidence.contexts])
+    others = conjunct[evidence.counts.indices]
+    joined = evidence.word_of_entry()[others >= 0] * len(words) + others[others >= 0]
+    return nested | np.isin([heads * len(words) + tails, tails * len(words) + heads], joined).any(axis=0)

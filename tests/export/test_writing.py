@@ -1,0 +1,173 @@
+"""Which pairs are written, and the two commands."""
+
+import json
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import plsi
+from plsi.errors import InputError, PlsiWarning
+from plsi.export import FORMATS, view, write
+from plsi.export.pairs import DEFAULT_RECIPE_CUT
+from plsi.matrix.convert import as_csr
+from plsi.thesaurus.evidence import Evidence, Examples
+from tests.export.samples import fitted, grouped, network_of, tab_pairs, thesaurus_of
+
+WORDS = [f"w{i}" for i in range(12)]
+MANY = [f"w{i}" for i in range(3000)]
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    path = tmp_path_factory.mktemp("written") / "pairs.tsv"
+
+    def pairs(source, **options):
+        with warnings.catch_warnings(action="ignore"):
+            write(source, path, "tsv", **options)
+        return [tuple(pair) for pair in tab_pairs(path.read_text())[1:]]
+
+    return pairs
+
+
+@given(
+    n=st.integers(1, 14),
+    cut=st.floats(0, 1),
+    mutual=st.booleans(),
+    accepted_only=st.booleans(),
+    grades=st.dictionaries(st.tuples(*[st.sampled_from(WORDS)] * 2), st.sampled_from([0, 0.5, 1])),
+)
+def test_filters_and_judgements_against_a_reference(written, n, cut, mutual, accepted_only, grades):
+    source = thesaurus_of(WORDS)
+    top = {word: dict(source.similar(word, n)) for word in WORDS}
+
+    def belongs(a, b):
+        grade = grades.get((a, b), 0 if grades.get((b, a)) == 0 else 0.5)
+        passes = top[a].get(b, -1) >= np.float32(cut) and (a in top[b] or not mutual)
+        return grade == 1 or (grade == 0.5 and passes and not accepted_only)
+
+    expected = [(a, b) for a in WORDS for b, _ in source.similar(a, 99) if belongs(a, b)]
+    rows = [(*pair, grade) for pair, grade in grades.items()]
+    assert (
+        written(source, n=n, min_score=cut, mutual=mutual, judgements=rows, accepted_only=accepted_only)
+        == expected
+    )
+
+
+def test_a_network_takes_an_accepted_pair_that_it_has_no_score_for(written):
+    network = network_of(WORDS)
+    stranger = next(word for word in WORDS[1:] if word not in dict(network.similar("w0", 99)))
+    lists = grouped(written(network, n=1, judgements=[("w0", stranger, True)]))
+    assert lists["w0"] == [network.similar("w0", 1)[0][0], stranger]
+
+
+def test_judgements_are_found_as_people_type_them(thesaurus, tmp_path):
+    table = "Mine\r\nHeadword;Neighbour;Judgement\r\nDOCTORS;nurse;Reject\r\nship;pear;1,0\r\nship;yawl;1"
+    (tmp_path / "j.csv").write_text(table, encoding="utf-8-sig", newline="")
+    with pytest.warns(PlsiWarning, match="not among the words: 'yawl'"):
+        report = write(thesaurus, tmp_path / "t.tsv", "tsv", n=3, judgements=tmp_path / "j.csv")
+    lists = grouped(tab_pairs((tmp_path / "t.tsv").read_text()))
+    assert set(lists["doctor"]) == set(lists["nurse"]) == {"surgeon", "dentist"}
+    assert lists["ship"][3:] == ["pear"]
+    assert (report.accepted, report.rejected, report.pairs, report.headwords) == (1, 2, 35, 12)
+
+
+def test_the_screen_drops_joined_words_and_parts_of_terms(written):
+    words = ["North", "south", "rate", "interest rate", "pirate"]
+    counts = np.array([[1, 0], [0, 1], [1, 0], [1, 0], [1, 0]])
+    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), ["go obj", "_ and north (conjunct)"]))
+    dropped = set(written(source)) - set(written(source, screen=True))
+    assert set(map(frozenset, dropped)) == {frozenset(words[:2]), frozenset(words[2:4])}
+    assert len(dropped) == 4
+
+
+@pytest.mark.parametrize("scale", [1e-3, 50])
+def test_the_solr_cut_off_follows_the_scale_of_the_scores(scale, tmp_path):
+    links = sparse.random_array((len(MANY), len(MANY)), density=0.002, random_state=0)
+    source = plsi.Network.from_matrix(scale * (links + links.T), MANY)
+    report = write(source, tmp_path / "s.txt", "solr")
+    assert report.headwords == pytest.approx(0.05 * len(MANY), abs=10)
+    write(source, tmp_path / "again.txt", "solr", min_score=report.min_score)
+    assert (tmp_path / "s.txt").read_text() == (tmp_path / "again.txt").read_text()
+
+
+def test_the_default_recipe_has_a_fixed_cut_off(tmp_path):
+    source = thesaurus_of(MANY, meta={"recipe": "default"})
+    assert write(source, tmp_path / "s.txt", "solr").min_score == DEFAULT_RECIPE_CUT
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_command_writes_what_python_does(cli, saved, thesaurus, tmp_path, format):
+    result = cli("export", saved, "--format", format, "-o", tmp_path / "a.dat", "--json")
+    write(thesaurus, tmp_path / "b.dat", format)
+    assert (result.status, result.err, json.loads(result.out)["headwords"]) == (0, "", 12)
+    assert (tmp_path / "a.dat").read_bytes() == (tmp_path / "b.dat").read_bytes()
+
+
+def test_the_command_says_what_it_wrote(cli, saved, tmp_path):
+    out = tmp_path / "s.txt"
+    assert cli("export", saved, "--format", "solr", "-o", out).err == f"{out}: 36 pairs for 12 of 12 words\n"
+    assert "no pair was written" in cli("export", saved, "--format", "solr", "-o", out, "--min-score", 2).err
+    assert "quotes the corpus" in cli("view", saved, "-o", out).err
+    assert "quotes" not in cli("view", saved, "-o", out, "--no-examples").err
+    assert 'id="part-sentences' not in out.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("export toy --format solr -o toy", "is also an input"),
+        ("export toy --format tsv -o j.tsv --judgements j.tsv", "is also an input"),
+        ("export toy --format solr -o out -n 0", "n must be a whole number"),
+        ("export toy --format solr -o out --min-score nan", "min_score must be a number"),
+        ("export toy --format word2vec -o out --mutual", "not to word2vec"),
+        ("export toy --format tsv -o out --forms", "forms applies to solr, skos"),
+        ("export toy --format solr -o out --accepted-only", "needs judgements"),
+        ("export toy --format solr -o out --judgements j.tsv", "j.tsv, line 2: the judgement must be"),
+        ("export toy --format mythes -o .", "is a folder"),
+        ("export toy --format mythes -o missing/out", "cannot be written"),
+        ("export model --format solr -o out", "holds a model"),
+        ("view toy -o toy", "is also an input"),
+        ("view toy -o j.tsv --text j.tsv", "is also an input"),
+        ("view toy -o out --text j.tsv", "only for a network"),
+        ("view model -o out --judgements j.tsv", "no pairs to judge"),
+        ("view absent -o out", "absent: No such file"),
+    ],
+)
+def test_a_mistake_is_one_line_and_loses_nothing(cli, thesaurus, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    thesaurus.save("toy")
+    fitted(WORDS, WORDS)[0].save("model")
+    (tmp_path / "j.tsv").write_text("ship\tboat\t1\nship\tpear\tperhaps\n")
+    (tmp_path / "out").write_text("earlier")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = cli(*arguments.split())
+    assert (result.status, result.err.count("\n")) == (1, 1)
+    assert cause in result.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_mistakes_in_python(thesaurus, tmp_path):
+    with pytest.raises(InputError, match="format must be one of"):
+        write(thesaurus, tmp_path / "out", "csv")
+    with pytest.raises(InputError, match="a judgement is"):
+        write(thesaurus, tmp_path / "out", "tsv", judgements=[("ship", "boat")])
+    with pytest.raises(InputError, match="not a list"):
+        view([], tmp_path / "out")
+
+
+def test_a_page_stays_small_whatever_the_corpus(tmp_path):
+    """Far more counts and sentences than a page may hold, on words enough for the limits to be per word."""
+    random, words = np.random.default_rng(0), [f"w{i}" for i in range(4000)]
+    counts = sparse.csr_array(random.integers(1, 200, (4000, 1000)) * (random.random((4000, 1000)) < 0.25))
+    text = random.choice(np.frombuffer(b"etaoinsh ", np.uint8), 100 * 200_000)
+    examples = Examples(
+        text, np.arange(200_001) * 100, random.integers(200_000, size=counts.nnz, dtype=np.int32)
+    )
+    evidence = Evidence(as_csr(counts), [f"context {i}" for i in range(1000)], examples)
+    source = thesaurus_of(words, evidence=evidence)
+    assert view(source, tmp_path / "page.html")
+    assert (tmp_path / "page.html").stat().st_size < 1500 * len(words)
