@@ -9,20 +9,21 @@ import argparse
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from plsi.corpus import Corpus, count
 from plsi.evaluation import WordNetTest
+from plsi.evaluation.metrics import TOP
 from plsi.lexicon import Lexicon
 from plsi.runtime.threads import resolve_threads
 from plsi.thesaurus.default import blend
 from plsi.thesaurus.default.pairs import Pairs
 from plsi.thesaurus.default.recipe import Default
-from plsi.thesaurus.dense import DenseScorer
 from plsi.thesaurus.recipe import Job
 
-TEXT_SIGNALS = ("frames", "windows", "company")
+TEXT_SIGNALS = ("frames", "windows", "topics", "company")
+RIDGE = 5e-5
 
 
 def candidates_of(corpus) -> list[str]:
@@ -53,7 +54,13 @@ class Lesson:
         sizes = np.diff(table.indptr)
         grades = test.gold.grades(headwords.repeat(sizes), known[table.indices])
         return cls(
-            pairs, comparison.signals, material.in_text(), comparison.vectors, table.data - 1, sizes, grades
+            pairs,
+            comparison.signals,
+            material.in_text(),
+            comparison.vectors,
+            table.data - 1,
+            sizes[sizes > 0],
+            grades,
         )
 
     def columns(self, signals: dict, names: list[str]) -> np.ndarray:
@@ -61,23 +68,35 @@ class Lesson:
 
 
 def _ranking(lessons: list[Lesson], tables: list[np.ndarray]) -> np.ndarray:
-    """Newton's method on a softmax over each headword's pairs, aimed at its synonyms and near words."""
-    weights = np.zeros(tables[0].shape[1])
-    ridge = np.diag(tables[0].var(axis=0))
-    for _ in range(40):
-        gradient, curvature = ridge @ weights, ridge.copy()
-        for share, lesson, table in zip([2, *[1] * len(lessons)], lessons, tables, strict=False):
-            rows, target = np.arange(len(lesson.sizes)).repeat(lesson.sizes), lesson.grades**1.5
-            mass, p = np.bincount(rows, target), np.exp(table @ weights)
-            p /= np.bincount(rows, p)[rows]
-            means = sparse.csr_array((p, (rows, np.arange(len(p))))) @ table
-            gradient += share * (p * mass[rows] - target) @ table
-            curvature += share * ((table.T * p * mass[rows]) @ table - (means.T * mass) @ means)
-        step = np.linalg.solve(curvature, gradient)
-        weights -= step / max(1, np.abs(tables[0] @ step).max() / 3)
-        if np.abs(tables[0] @ step).max() < 1e-3:
-            break
-    return weights
+    """Maximise graded@20, smoothed: a pair is in a headword's top 20 by logistic(score - cut)."""
+    scale = tables[0].std(axis=0) + 1e-9
+    shares = np.array([2.0, *[1] * (len(lessons) - 1)])
+    sizes = np.concatenate([lesson.sizes for lesson in lessons])
+    rows = np.arange(len(sizes)).repeat(sizes)
+    table = np.vstack([(one - one.mean(axis=0)) / scale for one in tables])
+    gains = np.concatenate(
+        [
+            lesson.grades**1.25 * share / len(lesson.sizes)  # synonyms count a little more than in graded@20
+            for share, lesson in zip(shares / shares.sum(), lessons, strict=True)
+        ]
+    )
+    cuts = np.zeros(len(sizes))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = table @ weights
+        for _ in range(50):  # Newton's steps to the cuts that let 20 pairs in
+            p = expit(scores - cuts[rows])
+            slopes = p * (1 - p) + 1e-9
+            steps = (np.bincount(rows, p) - np.minimum(TOP, sizes / 2)) / np.bincount(rows, slopes)
+            cuts[:] += steps.clip(-1, 1)
+            if np.abs(steps).max() < 1e-3:
+                break
+        rivals = np.bincount(rows, slopes * gains) / np.bincount(rows, slopes)
+        gradient = (slopes * (gains - rivals[rows])) @ table
+        return RIDGE * weights @ weights - p @ gains, 2 * RIDGE * weights - gradient
+
+    found = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"ftol": 1e-8})
+    return found.x / scale
 
 
 def _curve(x: np.ndarray, target: np.ndarray) -> tuple[float, float]:
@@ -101,24 +120,23 @@ def _weigh(lessons: list[Lesson], signals: list[dict], names: list[str]) -> dict
 
 
 def fit_weights(lessons: list[Lesson], n_threads: int, without: tuple[str, ...] = ()) -> blend.Weights:
-    """Signals whose names begin with one of `without` get no weight."""
+    """Signals with one of `without` in their names get no weight."""
 
     def weigh(signals: list[dict], *barred: str) -> dict[str, float]:
         return _weigh(
-            lessons, signals, [name for name in signals[0] if not name.startswith(without + barred)]
+            lessons,
+            signals,
+            [name for name in signals[0] if not any(part in name for part in without + barred)],
         )
 
     first = [lesson.signals for lesson in lessons]
-    weights = blend.WEIGHTS._replace(with_text=weigh(first), without_text=weigh(first, *TEXT_SIGNALS))
-    second, cosines = [], []
+    weights = blend.Weights(weigh(first), weigh(first, *TEXT_SIGNALS), final={})
+    second = []
     for lesson in lessons:
         odds = blend.first_pass(lesson.pairs, lesson.signals, lesson.in_text, weights)
         around = blend.circles(lesson.pairs, odds)
         second.append(blend.second_pass(lesson.pairs, lesson.signals, odds, around, n_threads))
-        ends = lesson.pairs.first[lesson.graded], lesson.pairs.second[lesson.graded]
-        cosines.append(DenseScorer.of([around @ lesson.vectors]).pairs(*ends, n_threads))
-    curve = _curve(np.concatenate(cosines), np.concatenate([lesson.grades for lesson in lessons]))
-    return weights._replace(final=weigh(second), distant=(round(curve[0], 3), round(curve[1], 3)))
+    return weights._replace(final=weigh(second))
 
 
 def main() -> None:

@@ -9,15 +9,17 @@ from scipy import sparse
 from scipy.special import expit
 
 from plsi.matrix.convert import as_csr
+from plsi.thesaurus.default.ensemble import centred
 from plsi.thesaurus.default.pairs import Pairs
 from plsi.thesaurus.default.scorer import ListedScorer
-from plsi.thesaurus.default.signals import Signals
+from plsi.thesaurus.default.signals import Signals, with_hubs
 from plsi.thesaurus.dense import DenseScorer
 from plsi.thesaurus.scorer import Floats
 from plsi.thesaurus.sparse import SparseScorer
 
 LISTED = 100  # neighbours stored for each word
 _CIRCLE = 80  # neighbours by which two words are compared
+_DISTANT = (4.0, -8.0)  # slope and intercept that keep the pairs not listed under 0.02
 
 
 class Weights(NamedTuple):
@@ -26,35 +28,43 @@ class Weights(NamedTuple):
     with_text: Mapping[str, float]
     without_text: Mapping[str, float]  # for terms, and for words known only from counts
     final: Mapping[str, float]
-    distant: tuple[float, float]  # slope and intercept on the cosine of a pair that is not listed
 
 
 WEIGHTS = Weights(
     with_text={
-        "classes": 2.662,
-        "classes hubs": -2.747,
-        "contexts": 2.985,
-        "contexts hubs": -3.287,
-        "spelling": 3.072,
-        "breadth": 0.286,
-        "frames": 6.015,
-        "frames hubs": -2.387,
-        "windows": 2.227,
-        "windows hubs": -3.33,
-        "company": 0.164,
-        "base": 0.889,
+        "classes": 3.086,
+        "classes hubs": -3.846,
+        "contexts": 4.95,
+        "contexts hubs": -2.492,
+        "spelling": 6.487,
+        "breadth": 0.222,
+        "frames": 6.919,
+        "frames hubs": -2.546,
+        "windows": 5.965,
+        "windows hubs": -4.185,
+        "topics": -0.432,
+        "company": 0.086,
+        "breadth gap": 0.167,
+        "base": 0.921,
     },
     without_text={
-        "classes": 3.532,
-        "classes hubs": -3.521,
-        "contexts": 6.457,
-        "contexts hubs": -4.494,
-        "spelling": 3.421,
-        "breadth": 0.269,
-        "base": -0.009,
+        "classes": 4.336,
+        "classes hubs": -3.943,
+        "contexts": 9.055,
+        "contexts hubs": -4.918,
+        "spelling": 5.691,
+        "breadth": 0.217,
+        "breadth gap": 0.132,
+        "base": -0.364,
     },
-    final={"first pass": 0.564, "neighbours": 2.152, "breadth": 0.101, "base": -2.444},
-    distant=(2.862, -4.74),
+    final={
+        "first pass": 0.611,
+        "neighbours": 2.072,
+        "neighbours hubs": -1.193,
+        "breadth": 0.176,
+        "breadth gap": -0.037,
+        "base": -1.177,
+    },
 )
 
 
@@ -84,8 +94,8 @@ def circles(pairs: Pairs, odds: Floats) -> Any:
 
 def second_pass(pairs: Pairs, signals: Signals, odds: Floats, around: Any, n_threads: int) -> Signals:
     """Words are alike if their neighbours are the same, which evens out the noise in any one pair."""
-    shared = np.sqrt(pairs.scores(SparseScorer.of(around), n_threads))
-    return {"first pass": odds, "neighbours": shared, "breadth": signals["breadth"]}
+    shared = with_hubs("neighbours", pairs.scores(SparseScorer.of(around), n_threads), pairs)
+    return {"first pass": odds, **shared, **{name: signals[name] for name in ("breadth", "breadth gap")}}
 
 
 def blend(
@@ -99,7 +109,9 @@ def blend(
     odds = first_pass(pairs, signals, in_text, weights)
     around = circles(pairs, odds)
     scores = expit(log_odds(second_pass(pairs, signals, odds, around, n_threads), weights.final))
-    floors = pairs.highest(scores, LISTED + 1)[:, -1].copy()
+    highest = pairs.highest(scores, LISTED)
+    floors = np.nextafter(highest.min(axis=1, where=highest > 0, initial=1), np.float32(0))
     scores *= scores > np.minimum(floors[pairs.first], floors[pairs.second])
-    distant = DenseScorer.of([around @ vectors])
-    return ListedScorer(as_csr(pairs.matrix(scores, scores)), floors, distant, weights.distant)
+    # The blend reaches the other pairs too, as each word's vector takes in those of its neighbours.
+    smoothed = centred((around @ vectors) / around.sum(axis=1)[:, None]) + vectors / 2
+    return ListedScorer(as_csr(pairs.matrix(scores, scores)), floors, DenseScorer.of([smoothed]), _DISTANT)

@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.thesaurus.scorer import Floats, Scorer
+from plsi.thesaurus.scorer import Floats, Positions, Scorer
 
 
 class Pairs:
     """Distinct pairs with `first` < `second`, in order. Arrays of values have one entry per pair."""
 
-    def __init__(self, lists: Sequence[NDArray[np.int32]], barred: NDArray[np.int64]) -> None:
-        """`lists` hold partners for each word, padded with -1. A word is never paired with its `barred`."""
-        ids = np.hstack(lists)
-        self.n_words = len(ids)
-        own = np.arange(self.n_words)[:, None]
-        wanted = (ids >= 0) & (ids != barred[:, None]) & (barred[ids] != own)
-        keys = (np.minimum(own, ids) << 32 | np.maximum(own, ids))[wanted]
+    def __init__(self, found: Sequence[tuple[Positions, NDArray[np.int32]]], barred: Positions) -> None:
+        """`found` holds words with their partners, padded with -1. No word is paired with its `barred`."""
+        self.n_words = len(barred)
+        own = np.concatenate([words.repeat(ids.shape[1]) for words, ids in found])
+        other = np.concatenate([ids.ravel() for _, ids in found])
+        wanted = (other >= 0) & (other != barred[own]) & (own != barred[other])
+        keys = (np.minimum(own, other) << 32 | np.maximum(own, other))[wanted]
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
         self.first, self.second = keys >> 32, keys & 0xFFFFFFFF

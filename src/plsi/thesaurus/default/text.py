@@ -45,7 +45,9 @@ class Text:
 
     def __init__(self, sample: Sample, headwords: Sequence[str]) -> None:
         strings, self.n_rows = sample.vocabulary.strings, len(headwords)
-        word, form, self.upos = (np.pad(np.concatenate(column), _REACH) for column in zip(*sample.batches))
+        word, form, self.upos = (
+            np.pad(np.concatenate(column), _REACH) for column in zip(*sample.batches, strict=True)
+        )
         own = np.array([sample.vocabulary.ids.get(word.lower(), 0) for word in headwords])
         frequencies = np.bincount(word, minlength=len(strings)) + np.bincount(form, minlength=len(strings))
         frequencies[own] = frequencies[0] = 0
@@ -83,7 +85,7 @@ class Text:
             yield (shape(one) << _ID_BITS | shape(other)) << 1 | inflected
 
     def frames(self) -> Any:
-        """Headwords x frames, such as "_ of", "a little _" and "the _s VERB", that two or more have filled."""
+        """Headwords x frames, such as "_ of", "a little _" and "the _s VERB", with two fillers or more."""
         rows, row_bits, parts = self.word[self._nouns], 62 - 2 * _ID_BITS, []
         for keys in self._frame_keys():
             cells, counts = np.unique(keys << row_bits | rows, return_counts=True)
@@ -100,4 +102,6 @@ class Text:
         indptr, columns, counts = window_counts(
             stream, self.n_ids, np.arange(self.n_rows), before=reach, after=reach, n_threads=n_threads
         )
-        return sparse.csr_array((counts.astype(np.float32), columns, indptr), (self.n_rows, self.n_ids))
+        matrix = sparse.csr_array((counts.astype(np.float32), columns, indptr), (self.n_rows, self.n_ids))
+        matrix.sort_indices()
+        return matrix
