@@ -19,6 +19,7 @@ ENTRIES = 110
 SENTENCE_BYTES = 900
 CLASSES = 24
 _SMALL = 4000
+_LARGE = 10_000  # words, past which each one's share of sentences falls to half
 _LEAST_SHARE = 0.005  # of a word's probability, for a class to be kept
 _EXPLAINED = 10  # neighbours of a word whose shared contexts get examples
 _QUOTED = 3  # contexts of a pair that get them
@@ -63,12 +64,14 @@ def _urgency(
     from scipy.sparse import csr_array
 
     # An entry is stored as its position plus 1, so that it can be found again in a product.
-    entries = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (len(ids) + 1, columns.max() + 1))
-    present = entries.astype(bool)
+    width = int(columns.max()) + 1
+    entries = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (len(ids) + 1, width))
+    present, keys = entries.astype(bool), rows * width + columns
     urgency = 4.0 * (1 + _within(rows, strengths))
     for rank, others in enumerate(ids.T[:_EXPLAINED], 1):
-        others = np.append(others, -1) % (len(ids) + 1)  # the last row is empty
-        own, other = entries.multiply(present[others]).data - 1, present.multiply(entries[others]).data - 1
+        others = np.append(others, -1).astype(np.int64) % (len(ids) + 1)  # the last row is empty
+        own = entries.multiply(present[others]).data - 1
+        other = np.searchsorted(keys, others[rows[own]] * width + columns[own])
         place = _within(rows[own], np.minimum(strengths[own], strengths[other]))
         quoted = place < _QUOTED
         for side in (own, other):
@@ -110,7 +113,7 @@ def evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) ->
         return {"evidence": part}
     chosen = examples.chosen[kept]
     order = np.argsort(_urgency(rows[kept], columns, strengths[kept], ids), kind="stable")
-    sentences = _sentences(examples, chosen[order], SENTENCE_BYTES * scale)
+    sentences = _sentences(examples, chosen[order], SENTENCE_BYTES * min(scale, max(_LARGE, n_words // 2)))
     number = np.zeros(len(examples.offsets), np.int64)  # the last slot answers for -1
     number[sentences] = np.arange(1, len(sentences) + 1)
     quoted = number[chosen] > 0

@@ -17,7 +17,7 @@ class ClassesView {
   async enter(route) {
     this.classes = await part("classes");
     this.bySize ??= largest(this.classes.sizes, Infinity);
-    this.keys ??= this.classes.columns.map((columns, z) => [...columns, ...this.classes.rows[z]].map(searchKey).join("\n"));
+    this.keys ??= this.classes.columns.map((columns, z) => ` ${[...columns, ...this.classes.rows[z]].map(searchKey).join(" ")}`);
     const position = route.has("class") ? this.bySize.indexOf(Number(route.get("class"))) : -1;
     if (position >= 0) byId("class-search").value = "";
     this.list();
@@ -31,9 +31,10 @@ class ClassesView {
   /** For a word of a thesaurus, its own classes come first, whether or not it is among their likeliest. */
   list() {
     const typed = byId("class-search").value.trim();
-    this.query = searchKey(typed);
+    const key = searchKey(typed);
+    this.query = /^[a-z]/.test(key) ? ` ${key}` : key; // "ship" should not find "leadership"
     const word = typed ? this.lexicon?.search(typed)[0] : undefined;
-    this.shares = this.lexicon?.keys[word] === this.query ? sharesOf(this.classes, word) : new Map();
+    this.shares = this.lexicon?.keys[word] === key ? sharesOf(this.classes, word) : new Map();
     const own = bestKeys(this.shares, Infinity, (z) => this.shares.get(z), NOTABLE);
     const named = this.bySize.filter((z) => String(z) === typed || this.keys[z].includes(this.query));
     const found = [...new Set([...own, ...named])];
@@ -43,7 +44,7 @@ class ClassesView {
 
   card(z) {
     const { sizes, columns, rows, columnShares, rowShares } = this.classes;
-    const matching = (label) => (this.query && searchKey(label).includes(this.query) ? "match" : null);
+    const matching = (label) => (this.query && ` ${searchKey(label)}`.includes(this.query) ? "match" : null);
     const ranked = (title, labels, shares) => [
       html("h3", {}, title),
       html("ol", { class: "ranked" }, labels.map((label, i) =>

@@ -68,7 +68,7 @@ function drawGraph(holder, lexicon, head) {
   });
   const [centre, ...outer] = nodes;
   ringOrder(around.length, joins).forEach((i, turn) => {
-    const farness = (around[0].score - around[i].score) / (around[0].score - around.at(-1).score || 1);
+    const farness = Math.log(around[0].score / around[i].score) / (Math.log(around[0].score / around.at(-1).score) || 1);
     const [angle, reach] = [(2 * Math.PI * turn) / around.length - 2.6, 0.5 + 0.5 * farness];
     outer[i].x = Math.cos(angle) * reach * Math.min(width / 2 - 50, 340);
     outer[i].y = Math.sin(angle) * reach * (height / 2 - 24);
@@ -88,7 +88,7 @@ function drawGraph(holder, lexicon, head) {
   fill(
     holder,
     joins.map(({ a, b, weight }) => edge(outer[a], outer[b], "join", 0.6 + 1.2 * weight)),
-    outer.map((node, i) => edge(centre, node, "spoke", 0.7 + 2.3 * (around[i].score / around[0].score) ** 3)),
+    outer.map((node, i) => edge(centre, node, "spoke", 0.7 + 2.3 * (around[i].score / around[0].score) ** 2)),
     links,
     svg("g", { class: "centre" }, pill(centre)),
   );
