@@ -34,6 +34,7 @@ def test_each_step_is_the_update(variant, monkeypatch, n, density):
     )
     assert_close(states, reference.trace(network, text))
     np.testing.assert_array_equal(network.trace(text, ["w0"]).activation, states[:, :1])
+    assert [ranking[0][1] for ranking in network.most_active(text, 1)] == states.max(1).tolist()
 
 
 def test_the_default_network_steps_with_its_energies(network, variant):
@@ -153,9 +154,9 @@ def test_raw_weights_give_only_a_short_trace(corpus_file, variant):
     assert network.with_activation().context(text)[0][0] in toy.WORDS["sea"]
 
 
-def test_weak_raw_weights_are_not_refused():
-    network = plsi.Network.from_matrix([[0, 0.25], [0, 0]], ["from", "to"], gain=None)
-    assert dict(network.context(["from"])) == pytest.approx({"from": 2, "to": 1})
+def test_raw_weights_that_fade_are_not_refused():
+    network = plsi.Network.from_matrix([[0, 3], [0, 0]], ["from", "to"], gain=None)
+    assert dict(network.context(["from"])) == pytest.approx({"from": 2, "to": 12})
 
 
 @pytest.mark.parametrize("text", [[], "", "  \n", ["the", "zebra"], "The zebra."])

@@ -113,6 +113,10 @@ def test_a_missing_file_is_not_taken_for_a_text(cli, network_file):
     assert "ship.txt: no such file" in cli("context", network_file, "ship.txt").err
 
 
+def test_parsing_needs_a_language(cli, network_file):
+    assert "does not record its language" in cli("context", network_file, "The ship sailed.", "--parse").err
+
+
 def test_raw_text_through_a_real_parser(cli, need, tmp_path):
     need(find_spec("spacy") and find_spec("en_core_web_sm"), "spaCy and en_core_web_sm")
     texts = ["The nurse carried a child to the doctor.", "A sailor dropped the anchor of the ship."]

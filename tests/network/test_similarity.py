@@ -102,6 +102,13 @@ def test_threads_and_chunks_change_no_bit(zipf, tmp_path, monkeypatch):
     assert (tmp_path / "one.plsi").read_bytes() == (tmp_path / "three.plsi").read_bytes()
 
 
+def test_a_sample_of_the_passages_serves_a_huge_corpus(corpus_file, monkeypatch):
+    monkeypatch.setattr(counting, "MAX_PASSAGE_TOKENS", 800)
+    assert count_corpus(Corpus(corpus_file), Options(), 1).passages.counts.shape[0] == 23
+    network = plsi.Network.build(corpus_file)
+    assert {word for word, _ in network.context(["goat"], 5)} <= toy.WORDS["farm"]
+
+
 def test_the_cutoff_follows_the_corpus(tmp_path):
     paths = [toy.write(tmp_path / f"{size}.conllu", toy.corpus(size)) for size in (3, 60, 900)]
     cutoffs = [plsi.Network.build(path).meta["parameters"]["cutoff"] for path in paths]

@@ -70,6 +70,18 @@ def test_a_mapping_equals_rewriting_the_corpus(corpus_file, tmp_path):
     assert plsi.Network.build(corpus_file, words=["sailor"], mapping=mapping).words == ["sailing"]
 
 
+def test_a_mapping_that_does_nothing_is_reported(corpus_file):
+    with pytest.warns(PlsiWarning, match="no word of the mapping"):
+        plsi.Network.build(corpus_file, mapping={"zebra": "goat"})
+
+
+def test_a_word_list_is_read_in_the_encoding_of_the_corpus(tmp_path):
+    corpus = toy.write(tmp_path / "a.conllu", toy.nouns(["café", "tea"]))
+    corpus.write_bytes(corpus.read_text(encoding="utf-8").encode("cp1252"))
+    (tmp_path / "words.txt").write_bytes("café\n".encode("cp1252"))
+    assert plsi.Network.build(corpus, words=tmp_path / "words.txt", encoding="cp1252").words == ["café"]
+
+
 def test_files_as_people_save_them(corpus_file, tmp_path):
     (tmp_path / "words.txt").write_bytes("\ufeffShip\r\n\r\nfever \r\n".encode())
     (tmp_path / "map.csv").write_bytes("\ufeffWord;Node\r\nfeverish;fever\r\n".encode())

@@ -67,8 +67,8 @@ class Rule:
         )
 
     @cached_property
-    def depth(self) -> int:
-        """After how many steps any activation has faded. No entry of M is negative, so M^d 1 bounds M^d."""
+    def depth(self) -> int | None:
+        """After how many steps activation has faded, if it does. M is not negative, so M^d 1 bounds M^d."""
         state, stride = np.ones_like(self.energy), 8
         for done in range(0, MAX_DEPTH, stride):
             states = self.echoes(state, stride, 1)
@@ -77,7 +77,7 @@ class Rule:
                 break
             if peaks[-1] < FADED:
                 return done + int(np.argmax(peaks < FADED))
-        raise InputError(f"activation would not fade within {MAX_DEPTH:,} steps; lower alpha or the gain")
+        return None
 
     @cached_property
     def _without_memory(self) -> "Rule":
@@ -89,6 +89,8 @@ class Rule:
         """Context vectors, in runs of rows. A span is (start of its text, start, end) in `nodes`."""
         rule = self._without_memory if settle and (spans[:, 0] == spans[:, 1]).all() else self
         n, depth, kernel = len(self.energy), rule.depth, rule._kernel()
+        if depth is None:
+            raise InputError(f"activation would not fade within {MAX_DEPTH:,} steps; lower alpha or the gain")
         groups = min(_CALL_SIZE // (n * LANES), _CALL_WORK // ((self.links.nnz + n) * (depth + 1)))
         size = LANES * n_threads * max(1, groups // n_threads)
         for at in range(0, len(spans), size):

@@ -16,7 +16,7 @@ from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
 from plsi.network.counting import NetworkCounts, count_network
 from plsi.network.lists import Lists, only, row_of_entries
-from plsi.network.mixing import energies, mixed_links
+from plsi.network.mixing import SIM_LINKS, energies, mixed_links
 from plsi.network.network import Network
 from plsi.network.similarity import most_similar
 from plsi.network.tokens import read_tokens
@@ -80,7 +80,7 @@ def from_counts(
 ) -> Network:
     n, frequencies = len(counts.nodes), counts.frequencies[counts.nodes]
     k = min(n - 1, n if options.links is None else options.links)
-    width = min(n, max(options.neighbours, k if options.weights == "sim" else 0))
+    width = min(n, max(options.neighbours, k if options.weights == "sim" else SIM_LINKS))
     require_memory(
         80 * n * max(width, k), f"a network of {n:,} nodes with {max(width, k):,} links each", "ask for fewer"
     )
@@ -109,8 +109,9 @@ def count_corpus(
     words: StrPath | Iterable[str] | None = None,
     mapping: StrPath | Mapping[str, str] | None = None,
 ) -> NetworkCounts:
-    listed = None if words is None else read_words(words)
-    folds = {} if mapping is None else read_mapping(mapping)
+    encoding = next(filter(None, (source.encoding for source in corpus.sources)), None)
+    listed = None if words is None else read_words(words, encoding)
+    folds = {} if mapping is None else read_mapping(mapping, encoding)
     tokens = read_tokens(corpus, options.pos)
     nodes, lexicon = choose_nodes(tokens, options.nodes or (NODES if listed is None else None), listed, folds)
     return count_network(tokens, nodes, lexicon, options.window, options.cutoff, n_threads)
@@ -120,7 +121,7 @@ def split_options(given: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
     """The network's own options, and those that say how to read the corpus."""
     own = [field.name for field in fields(Options)]
     reading = {name: value for name, value in given.items() if name not in own}
-    for name in reading.keys() - signature(Corpus.__init__).parameters.keys():
+    for name in reading.keys() - signature(Corpus).parameters.keys():
         raise InputError(f"a network has no option {name}; it has words, mapping, {', '.join(own)}")
     return Options(**{name: value for name, value in given.items() if name in own}), reading
 

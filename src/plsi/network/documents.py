@@ -9,12 +9,12 @@ from plsi.corpus.sources import RAW
 from plsi.errors import InputError
 
 
-def documents(corpus: Corpus, *, parse: bool = False) -> Iterator[tuple[str, str | list[str]]]:
-    """The name and the text of each document. Raw text stays a string, unless it is to be parsed."""
+def documents(corpus: Corpus, *, parse: bool) -> Iterator[tuple[str, str | list[str]]]:
+    """The name and the text of each document. With `parse` it is lemmas; without, all must be raw text."""
     for source in corpus.sources:
         if source.format not in (*RAW, "conllu"):
-            raise InputError(f"{source.name}: is a table, not a text; if it is, say --input-format text")
-    if not parse and all(source.format in RAW for source in corpus.sources):
+            raise InputError(f"{source.name}: is taken for a table; if it is a text, say --input-format text")
+    if not parse:
         for source in corpus.sources:
             for name, text in texts(source):
                 yield source.name if source.format == "text" else name, text

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from plsi.corpus.windows import offsets
 from plsi.errors import InputError, PlsiWarning, whole_number
@@ -165,12 +165,10 @@ class Network:
         words = self.lexicon.words
         return [(words[i], score) for i, score in zip(ids.tolist(), scores.tolist(), strict=True) if i >= 0]
 
-    def strongest(self, vectors: ArrayLike, n: int = 10, *, n_threads: int | None = 1) -> list[Ranking]:
-        """The words with the `n` largest positive values in each row of `vectors`, such as a trace's."""
-        rows = np.ascontiguousarray(vectors, np.float32)
-        if rows.ndim != 2 or rows.shape[1] != len(self):
-            raise InputError(f"the vectors must be rows of {len(self):,} values, not of shape {rows.shape}")
-        best = Lists.largest(rows, min(whole_number("n", n, 0), len(self)), resolve_threads(n_threads))
+    def _largest(self, vectors: Floats, n: int, n_threads: int = 1) -> list[Ranking]:
+        best = Lists.largest(
+            np.ascontiguousarray(vectors), min(whole_number("n", n, 0), len(self)), n_threads
+        )
         return list(map(self._ranking, *best))
 
     def similar(self, word: str, n: int = 10) -> Ranking:
@@ -193,7 +191,7 @@ class Network:
         links, weights = self._weights.rule.links, np.zeros((1, len(self)), np.float32)
         at = np.flatnonzero(links.indices == self.index(word))
         weights[0, np.searchsorted(links.indptr, at, "right") - 1] = links.data[at]
-        return self.strongest(weights, n)[0]
+        return self._largest(weights, n)[0]
 
     # Activation
 
@@ -208,6 +206,21 @@ class Network:
             raise InputError("the text is empty, or has no word that the network knows")
         return reading
 
+    def _states(self, nodes: Nodes, n_threads: int | None) -> Iterator[Floats]:
+        """The activation after each step, in runs, for as long as it is finite."""
+        done = 0
+        for states in self._weights.rule.steps(nodes, resolve_threads(n_threads)):
+            if not states[-1].max() < OVERFLOW:
+                finite = int(np.argmin(states.max(1) < OVERFLOW))
+                message = (
+                    f"activation diverges, so the trace stops after {done + finite:,} of {len(nodes):,} steps"
+                )
+                warnings.warn(message, PlsiWarning, stacklevel=3)
+                yield states[:finite]
+                return
+            yield states
+            done += len(states)
+
     def trace(self, text: Text, words: Iterable[str] | None = None, *, n_threads: int | None = None) -> Trace:
         """The activation of `words`, or of all, after each step. Unscaled, it stops before it overflows."""
         reading = self._known(text)
@@ -216,15 +229,15 @@ class Network:
         shape = len(reading.nodes), len(self._weights.energy[columns])
         require_memory(4 * shape[0] * shape[1], f"a trace of {shape[0]:,} steps", "name the words to follow")
         activation, done = np.empty(shape, np.float32), 0
-        for states in self._weights.rule.steps(reading.nodes, resolve_threads(n_threads)):
-            finite = len(states) if states[-1].max() < OVERFLOW else int(np.argmin(states.max(1) < OVERFLOW))
-            activation[done : done + finite] = states[:finite, columns]
-            done += finite
-            if finite < len(states):
-                message = f"activation diverges, so the trace stops after {done:,} of {shape[0]:,} steps"
-                warnings.warn(message, PlsiWarning, stacklevel=2)
-                return Trace(Reading(*(part[:done] for part in reading)), activation[:done].copy())  # type: ignore[arg-type]
-        return Trace(reading, activation)
+        for states in self._states(reading.nodes, n_threads):
+            activation[done : done + len(states)] = states[:, columns]
+            done += len(states)
+        return Trace(Reading._make(part[:done] for part in reading), activation[:done])
+
+    def most_active(self, text: Text, n: int = 10, *, n_threads: int | None = None) -> list[Ranking]:
+        """The `n` most active words after each step of the trace, which is never held whole."""
+        runs = self._states(self._known(text).nodes, n_threads)
+        return [ranking for states in runs for ranking in self._largest(states, n)]
 
     def _stretch(self, text: Text, start: int, stop: int | None, settle: bool) -> tuple[Nodes, Floats]:
         reading = self._known(text)
@@ -262,7 +275,7 @@ class Network:
         nodes, vectors = self._stretch(text, start, stop, settle)
         if absent:
             vectors[0, nodes] = 0
-        return self.strongest(vectors, n)[0]
+        return self._largest(vectors, n)[0]
 
     def _batches(
         self, texts: Iterable[Text], settle: bool, n_threads: int
@@ -305,7 +318,7 @@ class Network:
         for fed, vectors in self._batches(texts, settle, n_threads):
             for row, nodes in enumerate(fed if absent else ()):
                 vectors[row, nodes] = 0
-            rankings += self.strongest(vectors, n, n_threads=n_threads)
+            rankings += self._largest(vectors, n, n_threads)
         return rankings
 
     def sources(self, text: Text, words: Iterable[str], n: int = 3) -> dict[str, Ranking]:
@@ -314,7 +327,7 @@ class Network:
         counts = np.bincount(self._known(text).nodes, minlength=len(self)).astype(np.float32)
         parts = self._weights.fading_rule.reach([self.index(word) for word in words]) * counts
         parts /= np.maximum(parts.sum(1, keepdims=True), np.finfo(np.float32).tiny)
-        return dict(zip(words, self.strongest(parts, n), strict=True))
+        return dict(zip(words, self._largest(parts, n), strict=True))
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
         """How well the `size` known words before each gap agree with the `size` after it, from 0 to 1."""

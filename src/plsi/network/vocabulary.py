@@ -58,9 +58,11 @@ def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> dic
         if ids.setdefault(fold(name), len(tokens.strings)) == len(tokens.strings):
             tokens.strings.append(name)
     ids |= {word: ids[fold(node)] for word, node in mapping.items()}
+    folded = {word: fold(tokens.strings[word]) for word in np.unique(tokens.word).tolist()}
+    if mapping and mapping.keys().isdisjoint(folded.values()):
+        warnings.warn("no word of the mapping is a lemma of the corpus", PlsiWarning, stacklevel=2)
     new_id = np.arange(len(tokens.strings))
-    for word in np.unique(tokens.word).tolist():
-        new_id[word] = ids.get(fold(tokens.strings[word]), word)
+    new_id[list(folded)] = [ids.get(key, word) for word, key in folded.items()]
     tokens.rename(new_id)
     return ids
 

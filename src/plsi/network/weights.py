@@ -55,10 +55,10 @@ class Weights:
     @property
     def fading_rule(self) -> Rule:
         """The rule, for whatever needs activation to fade."""
-        if self.gain is None and self.alpha + self.radius >= 1:
+        if self.gain is None and self.rule.depth is None:
             raise InputError(
                 f"activation diverges on the raw weights: alpha {self.alpha:g} plus their spectral radius "
-                f"{self.radius:.4g} is not under 1; give a gain, or take a short trace"
+                f"{self.radius:.4g} must be well under 1; give a gain, or take a short trace"
             )
         return self.rule
 

@@ -12,6 +12,7 @@ import numpy as np
 from plsi.cli.commands.network import ACTIVATION, add_options
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.corpus import Corpus
+from plsi.corpus.sources import RAW
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.tables import escaped_cell
 from plsi.loading import load
@@ -21,6 +22,7 @@ from plsi.network.documents import documents
 Text = str | list[str]
 Rows = list[dict[str, Any]]
 _TEXTS_AT_ONCE = 512
+_LEAST_SHARE = 0.001
 _QUOTED = 8  # words of the text that are shown at a topic change
 
 
@@ -69,7 +71,13 @@ def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str
         input_format=args.input_format,
         n_processes=args.threads,
     )
-    return documents(corpus, parse=args.parse or bool(given))
+    raw = [source.format in RAW for source in corpus.sources]
+    parse = args.parse or bool(given) or not all(raw)
+    if parse and any(raw) and not any((choice | given)[name] for name in ("lang", "model")):
+        raise InputError(
+            f"{args.network}: does not record its language; give --lang or --model to parse with"
+        )
+    return documents(corpus, parse=parse)
 
 
 def _words(network: Network, texts: list[Text], args: argparse.Namespace) -> Iterator[Rows]:
@@ -77,13 +85,15 @@ def _words(network: Network, texts: list[Text], args: argparse.Namespace) -> Ite
         rankings = network.contexts(texts, args.n, absent=args.absent, n_threads=args.threads)
     for text, ranking in zip(texts, rankings, strict=True):
         rows: Rows = [{"word": word, "activation": activation} for word, activation in ranking]
-        sources = network.sources(text, dict(ranking)) if args.why and rows else {}
-        yield [row | {"sources": dict(sources[row["word"]])} for row in rows] if sources else rows
+        if args.why and rows:
+            for row, shares in zip(rows, network.sources(text, dict(ranking)).values(), strict=True):
+                row["sources"] = {word: share for word, share in shares if share >= _LEAST_SHARE}
+        yield rows
 
 
 def _trace(network: Network, text: Text, args: argparse.Namespace) -> Rows:
-    reading, activation = network.trace(text, n_threads=args.threads)
-    steps = zip(reading.positions.tolist(), reading.words, network.strongest(activation, args.n), strict=True)
+    reading, rankings = network.read(text), network.most_active(text, args.n, n_threads=args.threads)
+    steps = zip(reading.positions.tolist(), reading.words, rankings, strict=False)  # a trace may stop early
     return [{"position": position, "word": word, "active": dict(active)} for position, word, active in steps]
 
 
