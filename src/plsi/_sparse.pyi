@@ -14,19 +14,26 @@ def scatter(
     matrix: Any, shares: _Offsets, cursor: _Offsets, indices: _Indices, data: _Floats, lo: int, hi: int
 ) -> None: ...
 def fingerprint(matrix: Any, first: int, lo: int, hi: int) -> int: ...
-def are_multiples(values: _Floats, unit: float) -> bool: ...
+def place(
+    rows: _Indices,
+    columns: _Indices,
+    values: _Floats,
+    cursor: _Offsets,
+    ends: _Offsets,
+    indices: _Indices,
+    data: _Floats,
+) -> None: ...
 def thin(
     matrix: Any,
     key: int,
     first: int,
-    unit: float,
     share: float,
     kept: _Floats,
     n_held: _Offsets,
     lo: int,
     hi: int,
     n_threads: int,
-) -> None: ...
+) -> float: ...
 def subtract(
     matrix: Any, kept: _Floats, to: int, indices: _Indices, data: _Floats, lo: int, hi: int
 ) -> None: ...

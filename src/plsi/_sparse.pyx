@@ -1,7 +1,7 @@
 """Passes over rows lo to hi of a CSR matrix. They need no memory of their own: the matrix may be on disk."""
 
 from cython.parallel cimport prange
-from libc.math cimport M_PI, cos, fabs, log, rint, sqrt
+from libc.math cimport M_PI, cos, ilogb, log, rint, sqrt
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from plsi._random cimport mix, uniform
@@ -102,14 +102,61 @@ def fingerprint(matrix, int64_t first, Py_ssize_t lo, Py_ssize_t hi):
     return total
 
 
-def are_multiples(const float[::1] values, double unit):
+def place(
+    const int32_t[::1] rows,
+    const int32_t[::1] columns,
+    const float[::1] values,
+    int64_t[::1] cursor,
+    const int64_t[::1] ends,
+    int32_t[::1] indices,
+    float[::1] data,
+):
+    """Append each entry to its row at `cursor`."""
     cdef Py_ssize_t p
-    cdef double tokens
-    for p in range(values.shape[0]):
-        tokens = values[p] / unit
-        if fabs(tokens - rint(tokens)) > 1e-6 * tokens:
-            return False
-    return True
+    cdef int64_t to
+    for p in range(rows.shape[0]):
+        to = cursor[rows[p]]
+        if to == ends[rows[p]]:
+            raise ValueError("it changed while it was read")
+        cursor[rows[p]] = to + 1
+        indices[to], data[to] = columns[p], values[p]
+
+
+cdef double token_weight(const float *values, int64_t n) noexcept nogil:
+    """The weight that counts as one observation in a row.
+
+    For whole numbers that is their greatest common divisor. Otherwise it is a typical small weight: the mean
+    of the octave in which, from below, a fifth of the row's total is reached.
+    A few tiny weights cannot move it.
+    """
+    cdef double mass[64]
+    cdef int64_t members[64]
+    cdef double total = 0, below = 0
+    cdef float largest = 0
+    cdef int32_t divisor = 0, other
+    cdef bint whole = True
+    cdef int64_t p
+    cdef int octave
+    for p in range(n):
+        total += values[p]
+        largest = max(largest, values[p])
+        whole = whole and values[p] < 16777216 and values[p] == <int32_t>values[p]
+        other = <int32_t>values[p] if whole and divisor != 1 else 0
+        while other:
+            divisor, other = other, divisor % other
+    if whole:
+        return divisor
+    for octave in range(64):
+        mass[octave] = members[octave] = 0
+    for p in range(n):
+        octave = min(63, ilogb(1.001 * largest / values[p]))
+        mass[octave] += values[p]
+        members[octave] += 1
+    octave = 64
+    while below < total / 5:
+        octave -= 1
+        below += mass[octave]
+    return mass[octave] / members[octave]
 
 
 cdef inline double binomial(uint64_t key, double n, double share) noexcept nogil:
@@ -127,7 +174,6 @@ def thin(
     matrix,
     uint64_t key,
     int64_t first,
-    double unit,
     double share,
     float[::1] kept,
     int64_t[::1] n_held,
@@ -135,20 +181,23 @@ def thin(
     Py_ssize_t hi,
     int n_threads,
 ):
-    """Hold out each token (a `unit` of weight) with probability `share`, by key, first + row and column."""
+    """Hold out each token with probability `share`, by key, first + row and column. Returns the tokens."""
     cdef View m = View(matrix)
     cdef Py_ssize_t row
     cdef int64_t p, held
-    cdef double tokens
+    cdef double unit, tokens, total = 0
     cdef uint64_t stream
     for row in prange(lo, hi, nogil=True, num_threads=n_threads, schedule="guided"):
         stream = mix(key, first + row)
         held = 0
+        unit = token_weight(&m.data[m.indptr[row]], m.indptr[row + 1] - m.indptr[row])
         for p in range(m.indptr[row], m.indptr[row + 1]):
             tokens = max(1, rint(m.data[p] / unit))
             kept[p] = m.data[p] * (1 - binomial(mix(stream, m.indices[p]), tokens, share) / tokens)
+            total += tokens
             held = held + (kept[p] != m.data[p])
         n_held[row] = held
+    return total
 
 
 def subtract(

@@ -56,6 +56,9 @@ def test_pack_stacks_files(cli):
         ("fit x.npz -k 2 -o m --checkpoint x.npz", "not a file saved by plsi"),
         ("fit missing.npz -k 2 -o no/m", "no/m: cannot be written"),
         ("fit x.npz -k 2 -o m --row-labels words.txt", "words.txt: has 150 labels"),
+        ("fit x.npz -k 2 -o m --init words.txt --summary words.txt", "is also an input"),
+        ("fit x.npz -k 2 -o m --factors m", "the same name"),
+        ("transform x.npz x.npz -o m.csv", "must be named .npy or .tsv"),
         ("transform x.npz x.npz -o m", "x.npz: not a file saved by plsi"),
     ],
 )

@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 
@@ -104,3 +105,22 @@ def test_resuming_on_another_number_of_ranks(counts, mpirun):
     assert stop_ranks(mpirun, 2, signal.SIGUSR1) == 75
     assert "resuming" in run(*FIT).stderr
     assert plsi.load("m.plsi").history[-1] == pytest.approx(uninterrupted(counts).history[-1], abs=5e-3)
+
+
+def test_a_signal_to_a_rank_that_only_waits_for_the_output(counts, mpirun, tmp_path):
+    import psutil
+
+    os.mkfifo("pipe")  # rank 0 cannot finish writing before the test reads
+    process = start(*mpirun(2), *PLSI, *"fit x.npz -k 3 -o pipe --mpi --checkpoint c --log".split())
+    wait_for(process, "write: started")
+    ranks = psutil.Process(process.pid).children(recursive=True)
+    max(ranks, key=lambda rank: rank.pid).send_signal(signal.SIGUSR1)
+    (tmp_path / "m.plsi").write_bytes((tmp_path / "pipe").read_bytes())
+    assert finish(process).returncode in (0, 75)
+    assert plsi.load("m.plsi").k == 3
+
+
+def test_no_mpi_library_is_one_line(counts, mpirun):
+    result = run(*PLSI, *"fit x.npz -k 3 -o m --mpi".split(), env={"MPI4PY_LIBMPI": "./missing.so"})
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "no MPI library" in result.stderr

@@ -111,13 +111,13 @@ def test_a_packed_matrix_fits_to_the_same_bits(tmp_path):
 
 def test_the_split_is_by_token_and_ignores_how_rows_are_divided():
     X = as_csr(np.random.default_rng(0).poisson([[0.5, 3, 5000] * 50] * 200))
-    kept, held = map(dense, X.split(0.1, 1.0, 7, 0, 2))
+    kept, held = map(dense, X.split(0.1, 7, 0, 2)[:2])
     np.testing.assert_allclose(kept + held, dense(X), rtol=1e-6)
     for size in range(3):
         share, counts = held[:, size::3], dense(X)[:, size::3]
         assert share.sum() / counts.sum() == pytest.approx(0.1, rel=0.1)
         assert (share - 0.1 * counts).var() == pytest.approx(0.09 * counts.mean(), rel=0.15)
-    np.testing.assert_array_equal(dense(X.rows(70, 90).split(0.1, 1.0, 7, 70, 1)[1]), held[70:90])
+    np.testing.assert_array_equal(dense(X.rows(70, 90).split(0.1, 7, 70, 1)[1]), held[70:90])
 
 
 def test_labels(tmp_path):

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -159,3 +161,19 @@ def test_a_bad_option_is_named(name, value):
 def test_labels_must_match():
     with pytest.raises(InputError, match="2 column labels for 50 columns"):
         plsi.fit(X, 5, col_labels=["a", "b"])
+
+
+@pytest.mark.parametrize("form", ["csr", "unsorted", "csc", "coo", "dense"])
+def test_memory_grows_by_at_most_24_bytes_a_non_zero(form):
+    def peak(n_rows):
+        counts = np.random.default_rng(0).integers(1, 5, (n_rows, 2000))
+        if form != "dense":
+            counts = sparse.csr_array(counts)
+            counts = counts[:, np.arange(2000)[::-1]] if form == "unsorted" else counts.asformat(form)
+        tracemalloc.start()
+        plsi.fit(counts, 1, max_iter=1)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(3000) - peak(2000) < 24 * 1000 * 2000

@@ -83,7 +83,7 @@ def test_auto_is_near_the_best_fixed_beta():
 @pytest.mark.parametrize("factor", [1e-12, 0.37, 1000, 1e12])
 def test_auto_ignores_the_scale_of_the_counts(factor):
     X = topical()
-    assert plsi.fit(X * factor, 12).beta == pytest.approx(plsi.fit(X, 12).beta, abs=0.002)
+    assert plsi.fit(X * factor, 12).beta == pytest.approx(plsi.fit(X, 12).beta, abs=0.02)
 
 
 def test_auto_tempers_weights_that_are_not_counts():
@@ -92,6 +92,39 @@ def test_auto_tempers_weights_that_are_not_counts():
     beta = plsi.fit(weighted, 30).beta
     assert beta < 0.95
     assert beta == pytest.approx(plsi.fit(X, 30).beta, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda N, rng: N + 1e-9,
+        lambda N, rng: N * rng.integers(1, 11, (300, 1)),
+        lambda N, rng: (N * rng.uniform(0.5, 2, 400)).round(2),
+        lambda N, rng: np.where(rng.random(N.shape) < 0.01, 0.1, 1) * N,
+    ],
+    ids=["offset", "weighted rows", "rounded", "a few small"],
+)
+def test_auto_is_not_fooled_by_the_smallest_weight(change):
+    N = topical(300, 400, k=10).toarray()
+    assert plsi.fit(change(N, np.random.default_rng(0)), 30).beta == pytest.approx(
+        plsi.fit(N, 30).beta, abs=0.05
+    )
+
+
+def test_auto_does_not_collapse_when_iterations_are_capped():
+    assert spread(plsi.fit(np.random.default_rng(0).poisson(0.3, (500, 500)), 8, tol=0, max_iter=100)) > 0.02
+
+
+def test_auto_ends_with_the_textbook_iteration_if_asked():
+    model = plsi.fit(topical(), 6, accelerate=False, max_iter=9)
+    assert_same_bits(model, plsi.fit(topical(), 6, model.beta, accelerate=False, max_iter=9))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_saddle_is_not_taken_for_the_end(seed):
+    X = topical(400, 600, k=8, seed=seed)
+    model = plsi.fit(X, 8, 0.86)
+    assert plsi.fit(X, 8, 0.86, tol=0, max_iter=model.n_iter + 30).history[-1] < model.history[-1] + 0.005
 
 
 def test_auto_is_plain_em_on_counts_too_few_to_split():

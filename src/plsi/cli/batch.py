@@ -7,6 +7,7 @@ import os
 import platform
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,12 +17,14 @@ import numpy as np
 
 from plsi import __version__
 from plsi.cli.common import note
-from plsi.errors import InputError, import_extra
+from plsi.errors import InputError
 from plsi.io.files import atomic_write, check_writable
 from plsi.runtime import kernels
-from plsi.runtime.group import Group, group_of
+from plsi.runtime.group import Group, group_of, world
 from plsi.runtime.memory import format_bytes, peak_memory
 from plsi.runtime.stopping import Stopped, noting_signals
+
+_OUTPUTS = "output", "checkpoint", "summary", "factors"
 
 log = logging.getLogger("plsi")
 
@@ -86,7 +89,10 @@ def _logging(enabled: bool) -> Iterator[None]:
         log.addHandler(handler)
         log.setLevel(logging.INFO)
     try:
-        yield
+        with warnings.catch_warnings():
+            if enabled:
+                warnings.showwarning = lambda message, *_, **__: log.info("warning: %s", message)
+            yield
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
@@ -114,26 +120,24 @@ def _write_summary(
         "result": job.result,
     }
     with atomic_write(args.summary, "w") as file:
-        file.write(json.dumps(summary, indent=2, ensure_ascii=False, default=str) + "\n")
+        strict = json.loads(json.dumps(summary, default=str), parse_constant=str)  # JSON has no NaN
+        file.write(json.dumps(strict, indent=2) + "\n")
 
 
 @contextmanager
 def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
     """Run a command's work. However it ends, it ends so on every rank, and only rank 0 speaks of it."""
-    comm = import_extra("mpi4py.MPI", "mpi").COMM_WORLD if args.mpi else None
+    comm = world() if args.mpi else None
     group = group_of(comm)
     job = Job(comm, group, args.log)
     resumable = bool(getattr(args, "checkpoint", True))
     began, writable = time.monotonic(), False
     ending: BaseException | None = None
-    with _logging(args.log and job.leads):
+    # A rank that has done its part, and waits for the others, must not die of a signal.
+    with _logging(args.log and job.leads), noting_signals(resumable) as too_late:
         try:
             with group.together(), noting_signals(resumable, stop_at_once=True):
-                outputs = [
-                    path
-                    for name in ("output", "checkpoint", "summary")
-                    if (path := getattr(args, name, None))
-                ]
+                outputs = [path for name in _OUTPUTS if (path := getattr(args, name, None))]
                 if len(set(map(os.path.realpath, outputs))) < len(outputs):
                     raise InputError(f"two outputs have the same name: {', '.join(outputs)}")
                 if args.summary and job.leads:
@@ -149,5 +153,7 @@ def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
             _write_summary(args, job, ending, peaks)
         if isinstance(ending, Stopped):
             job.say("stopped by a signal; run the same command again to resume")
+        too_late.clear()
         if ending:
+            log.info("ended after %.2f s", job.seconds["total"])
             raise ending if job.leads or isinstance(ending, Stopped) else SystemExit(1)

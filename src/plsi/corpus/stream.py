@@ -151,7 +151,7 @@ class Corpus:
         return parser.n_parsed, skipped
 
     def parse_share(self, job: int, n_jobs: int) -> None:
-        """Cache every `n_jobs`-th piece of the raw text. What it skips is reported on reading."""
+        """Cache every `n_jobs`-th piece of the raw text. Reading reports what it skips."""
         turns = count()
         with warnings.catch_warnings(action="ignore", category=PlsiWarning):
             self.parse(lambda *_: None, trees=True, wanted=lambda *_: next(turns) % n_jobs == job)

@@ -8,9 +8,9 @@ import struct
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
@@ -49,13 +49,27 @@ def _json_bytes(value: Any) -> bytes:
     return json.dumps(value, separators=(",", ":"), default=np.generic.item).encode()
 
 
+class Blocks(NamedTuple):
+    """An array whose rows arrive a block at a time."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    blocks: Iterable[NDArray[Any]]
+
+
+def write_npy(file: IO[bytes], array: Blocks) -> None:
+    npy.write_array_header_1_0(file, {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape})
+    for block in array.blocks:
+        file.write(np.ascontiguousarray(block).reshape(-1).data)
+
+
 def write_archive(path: StrPath, kind: str, meta: Mapping[str, Any], members: Mapping[str, Any]) -> None:
     """Save atomically. `meta` is a small description; a member is a numeric array or any JSON value."""
     description = {"format": FORMAT_VERSION, "kind": kind, "plsi": __version__, "meta": meta}
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_DESCRIPTION), _json_bytes(description))
         for name, value in members.items():
-            if not isinstance(value, np.ndarray):
+            if not isinstance(value, np.ndarray | Blocks):
                 archive.writestr(zipfile.ZipInfo(f"{name}.json"), _json_bytes(value))
                 continue
             # Pad the member's header, so that a mapped array starts on a cache line.
@@ -64,7 +78,10 @@ def write_archive(path: StrPath, kind: str, meta: Mapping[str, Any], members: Ma
             padding = -(archive.start_dir + header) % _ALIGNMENT
             info.extra = _PADDING_FIELD.pack(_PADDING_ID, padding) + bytes(padding)
             with archive.open(info, "w", force_zip64=True) as member:
-                npy.write_array(member, value, version=(1, 0), allow_pickle=False)
+                if isinstance(value, Blocks):
+                    write_npy(member, value)
+                else:
+                    npy.write_array(member, value, version=(1, 0), allow_pickle=False)
 
 
 def is_archive(path: StrPath) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import InputError
-from plsi.matrix.checks import check_indices, check_offsets, check_shape
+from plsi.matrix.checks import check_indices, check_offsets, check_shape, check_values
 from plsi.matrix.csr import Csr
-from plsi.matrix.entries import BLOCK, Block, Entries, from_stream, narrowed
+from plsi.matrix.entries import BLOCK, Block, Entries, from_stream, tidied
 
 
 def as_array(X: Any) -> Any:
@@ -38,6 +38,28 @@ def dense_entries(array: NDArray[Any]) -> Entries:
     return Entries((array.shape[0], array.shape[1]), int(np.count_nonzero(array)), blocks)
 
 
+def _from_compressed(X: Any, n_threads: int) -> Csr:
+    """CSR or CSC. Arrays that are in order, and of the kernels' types, are used as they are."""
+    by_rows, end = X.format == "csr", X.indptr[-1]
+    indices, values = X.indices[:end], X.data[:end]
+    with np.errstate(all="ignore"):
+        narrow = np.ascontiguousarray(indices, np.int32), np.ascontiguousarray(values, np.float32)
+    matrix = Csr(np.ascontiguousarray(X.indptr, np.int64), *narrow, X.shape[1 if by_rows else 0])
+    if not matrix.is_canonical():
+
+        def place_of(at: int) -> tuple[Any, Any]:
+            major = np.searchsorted(X.indptr, at, "right") - 1
+            return (major, indices[at]) if by_rows else (indices[at], major)
+
+        check_values(values, place_of)
+        own = [
+            one.copy() if np.may_share_memory(one, given) else one
+            for one, given in zip(narrow, (indices, values), strict=True)
+        ]
+        matrix = tidied(Csr(matrix.indptr, own[0], own[1], matrix.n_columns))
+    return matrix if by_rows else matrix.transposed(n_threads)
+
+
 def as_csr(X: Any, n_threads: int = 1) -> Csr:
     if isinstance(X, Csr):
         return X
@@ -51,9 +73,7 @@ def as_csr(X: Any, n_threads: int = 1) -> Csr:
         check_offsets(X.indptr, major // getattr(X, "blocksize", (1,))[0], len(X.data))
         check_indices(X.indices[: X.indptr[-1]], minor, "row" if X.format == "csc" else "column")
         if X.format != "bsr":
-            if (matrix := narrowed(X.indptr, X.indices, X.data, minor)).is_canonical():
-                return matrix if X.format == "csr" else matrix.transposed(n_threads)
-            del matrix
+            return _from_compressed(X, n_threads)
     coo = X.tocoo(copy=False)
 
     def blocks() -> Iterator[Block]:

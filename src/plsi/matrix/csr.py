@@ -25,6 +25,19 @@ def divide(cost: NDArray[np.int64], parts: int) -> NDArray[np.int64]:
     return bounds.astype(np.int64)
 
 
+def allocate(size: int, dtype: DTypeLike, mapped: bool) -> NDArray[Any]:
+    """An uninitialised array, in a temporary file if `mapped`."""
+    if not (mapped and size):
+        return np.empty(size, dtype)
+    with tempfile.TemporaryFile(prefix="plsi-") as file:
+        if hasattr(os, "posix_fallocate"):  # a full disk is an error now, not a bus error later
+            try:
+                os.posix_fallocate(file.fileno(), 0, size * np.dtype(dtype).itemsize)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, f"{tempfile.gettempdir()} (TMPDIR)") from error
+        return np.memmap(file, dtype, "w+", shape=size)
+
+
 @dataclass(frozen=True)
 class Csr:
     """Rows with rising columns. Offsets are 64-bit, so only the sides are limited, not the non-zeros."""
@@ -43,24 +56,13 @@ class Csr:
     def nnz(self) -> int:
         return len(self.data)
 
-    def pieces(self) -> Iterator[tuple[int, int]]:
-        return pairwise(divide(self.indptr, 1 + self.nnz // _PIECE).tolist())
+    def pieces(self, size: int = _PIECE) -> Iterator[tuple[int, int]]:
+        return pairwise(divide(self.indptr, 1 + self.nnz // size).tolist())
 
     def rows(self, lo: int, hi: int) -> "Csr":
         span = slice(self.indptr[lo], self.indptr[hi])
         indptr = self.indptr[lo : hi + 1] - span.start
         return Csr(indptr, self.indices[span], self.data[span], self.n_columns, self.mapped)
-
-    def allocate(self, size: int, dtype: DTypeLike) -> NDArray[Any]:
-        if not (self.mapped and size):
-            return np.empty(size, dtype)
-        with tempfile.TemporaryFile(prefix="plsi-") as file:
-            if hasattr(os, "posix_fallocate"):  # a full disk is an error now, not a bus error later
-                try:
-                    os.posix_fallocate(file.fileno(), 0, size * np.dtype(dtype).itemsize)
-                except OSError as error:
-                    raise OSError(error.errno, error.strerror, f"{tempfile.gettempdir()} (TMPDIR)") from error
-            return np.memmap(file, dtype, "w+", shape=size)
 
     def is_canonical(self) -> bool:
         """Whether the entries are in order and in range. The offsets must be sound already."""
@@ -80,26 +82,30 @@ class Csr:
         for piece in self.pieces():
             _sparse.count_columns(self, indptr[1:], *piece)
         np.cumsum(indptr, out=indptr)
-        indices, data = self.allocate(self.nnz, np.int32), self.allocate(self.nnz, np.float32)
+        indices, data = allocate(self.nnz, np.int32, self.mapped), allocate(self.nnz, np.float32, self.mapped)
         shares, cursor = divide(indptr, n_threads), indptr.copy()
         for piece in self.pieces():
             _sparse.scatter(self, shares, cursor, indices, data, *piece)
         return Csr(indptr, indices, data, self.shape[0], self.mapped)
 
-    def split(
-        self, share: float, unit: float, key: int, first_row: int, n_threads: int
-    ) -> tuple["Csr", "Csr"]:
-        """The tokens kept and the `share` of them held out. A token is a `unit` of weight."""
-        kept, indptr = self.allocate(self.nnz, np.float32), np.zeros_like(self.indptr)
-        for lo, hi in self.pieces():
-            _sparse.thin(self, key, first_row, unit, share, kept, indptr[1:], lo, hi, n_threads)
+    def split(self, share: float, key: int, first_row: int, n_threads: int) -> tuple["Csr", "Csr", float]:
+        """The tokens kept, the `share` of them held out, and how many there are in all."""
+        kept, indptr = allocate(self.nnz, np.float32, self.mapped), np.zeros_like(self.indptr)
+        tokens = sum(
+            _sparse.thin(self, key, first_row, share, kept, indptr[1:], lo, hi, n_threads)
+            for lo, hi in self.pieces()
+        )
         np.cumsum(indptr, out=indptr)
-        indices, data = self.allocate(indptr[-1], np.int32), self.allocate(indptr[-1], np.float32)
+        indices, data = (
+            allocate(indptr[-1], np.int32, self.mapped),
+            allocate(indptr[-1], np.float32, self.mapped),
+        )
         for lo, hi in self.pieces():
             _sparse.subtract(self, kept, indptr[lo], indices, data, lo, hi)
         return (
             Csr(self.indptr, self.indices, kept, self.n_columns, self.mapped),
             Csr(indptr, indices, data, self.n_columns, self.mapped),
+            tokens,
         )
 
     def fingerprint(self, first_row: int) -> int:

@@ -1,16 +1,20 @@
 """A matrix as a stream of entries, of which a reader keeps the rows that it wants."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi import _sparse
 from plsi.errors import InputError
 from plsi.matrix.checks import check_indices, check_values
-from plsi.matrix.csr import MIN_COUNT, Csr
+from plsi.matrix.csr import MAX_COUNT, MIN_COUNT, Csr, allocate
+from plsi.runtime.memory import require_memory
 
 BLOCK = 1 << 20  # entries at a time
+READING_BYTES = 20  # per entry, at the peak of reading a stream into memory
 Block = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]  # rows, columns, values
 
 
@@ -20,45 +24,31 @@ class Entries(NamedTuple):
     blocks: Callable[[], Iterator[Block]]
 
 
-def narrowed(indptr: NDArray[Any], indices: NDArray[Any], data: NDArray[Any], n_columns: int) -> Csr:
-    with np.errstate(all="ignore"):
-        data = np.ascontiguousarray(data[: indptr[-1]], np.float32)
-    return Csr(
-        np.ascontiguousarray(indptr, np.int64),
-        np.ascontiguousarray(indices[: indptr[-1]], np.int32),
-        data,
-        n_columns,
-    )
-
-
-def from_entries(blocks: Iterable[Block], shape: tuple[int, int]) -> Csr:
-    """Entries in any order, with places in range. Duplicates are summed in float64, and zeros dropped."""
-    parts: tuple[list[NDArray[Any]], ...] = ([np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.empty(0)])
-    for block in blocks:
-        for part, array in zip(parts, block, strict=True):
-            part.append(array.astype(part[0].dtype))
-    for part in parts:
-        part[:] = [np.concatenate(part)]
-    rows, columns, values = (part.pop() for part in parts)
-    if (rows[1:] >= rows[:-1]).all():  # as most files are; this way needs no SciPy, which is slow to import
-        indptr = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32))
-        if (matrix := narrowed(indptr, columns, values, shape[1])).is_canonical():
-            return matrix
-        del matrix
+def tidied(matrix: Csr) -> Csr:
+    """Sort each row, sum duplicates in float64 and drop zeros: in place, a piece at a time."""
+    if matrix.is_canonical():
+        return matrix
     from scipy import sparse
 
-    summed = sparse.coo_array((values, (rows, columns)), shape).tocsr()
-    del rows, columns, values
-    check_values(
-        summed.data, lambda at: (np.searchsorted(summed.indptr, at, "right") - 1, summed.indices[at])
+    indptr = np.zeros_like(matrix.indptr)
+    for lo, hi in matrix.pieces(BLOCK):
+        rows = matrix.rows(lo, hi)
+        piece = sparse.csr_array((rows.data.astype(np.float64), rows.indices.copy(), rows.indptr), rows.shape)
+        piece.sum_duplicates()
+        if piece.data.max(initial=0) > MAX_COUNT:
+            raise InputError(f"duplicate entries add up to more than the limit of {MAX_COUNT:g}")
+        piece.data[piece.data < MIN_COUNT] = 0
+        piece.eliminate_zeros()
+        indptr[lo : hi + 1] = piece.indptr + indptr[lo]
+        span = slice(indptr[lo], indptr[hi])
+        matrix.indices[span], matrix.data[span] = piece.indices, piece.data
+    return replace(
+        matrix, indptr=indptr, indices=matrix.indices[: indptr[-1]], data=matrix.data[: indptr[-1]]
     )
-    summed.data[summed.data < MIN_COUNT] = 0
-    summed.eliminate_zeros()
-    return narrowed(summed.indptr, summed.indices, summed.data, shape[1])
 
 
-def from_stream(entries: Entries, lo: int, hi: int) -> Csr:
-    """Rows `lo` to `hi` of unchecked entries."""
+def from_stream(entries: Entries, lo: int, hi: int, *, mapped: bool = False) -> Csr:
+    """Rows `lo` to `hi` of unchecked entries in any order. If `mapped`, they are read twice and never held."""
     (n_rows, n_columns), whole = entries.shape, (lo, hi) == (0, entries.shape[0])
 
     def checked(block: Block) -> Block:
@@ -69,6 +59,19 @@ def from_stream(entries: Entries, lo: int, hi: int) -> Csr:
         check_indices(columns, n_columns, "column")
         check_values(values, lambda at: (rows[at], columns[at]))
         own = slice(None) if whole else (lo <= rows) & (rows < hi)
-        return rows[own] - lo, columns[own], values[own]
+        return rows[own].astype(np.int32) - lo, columns[own].astype(np.int32), values[own].astype(np.float32)
 
-    return from_entries(map(checked, entries.blocks()), (hi - lo, n_columns))
+    if whole and not mapped:
+        require_memory(
+            READING_BYTES * entries.nnz, f"reading {entries.nnz:,} entries", "pack them first (plsi pack)"
+        )
+    indptr, held = np.zeros(hi - lo + 1, np.int64), []
+    for block in map(checked, entries.blocks()):
+        np.add.at(indptr[1:], block[0], 1)
+        held += [] if mapped else [block]
+    cursor = np.cumsum(indptr, out=indptr).copy()
+    indices, data = allocate(indptr[-1], np.int32, mapped), allocate(indptr[-1], np.float32, mapped)
+    for block in map(checked, entries.blocks()) if mapped else held:
+        _sparse.place(*block, cursor, indptr[1:], indices, data)
+    held.clear()
+    return tidied(Csr(indptr, indices, data, n_columns, mapped))

@@ -1,5 +1,7 @@
 """Read counts, or a share of their rows, and their labels from files."""
 
+import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,13 +18,12 @@ from plsi.matrix.entries import Entries, from_stream
 from plsi.matrix.market import market_entries
 from plsi.matrix.npz import npz_entries
 from plsi.matrix.packed import packed_header, packed_rows
-from plsi.runtime.memory import require_memory
-
-READING_BYTES = 32  # per non-zero, at the peak of reading anything but a packed matrix
 
 
 @contextmanager
 def _naming(path: StrPath) -> Iterator[None]:
+    if stat.S_ISFIFO(os.stat(path).st_mode):
+        raise InputError(f"{path}: is a pipe, but counts are read more than once; name a file")
     try:
         yield
     except InputError as error:
@@ -52,13 +53,15 @@ def size_of(path: StrPath) -> tuple[tuple[int, int], int, bool]:
         return *_entries(path)[:2], False
 
 
-def read_counts(path: StrPath, part: int = 0, parts: int = 1) -> Csr:
-    """One of `parts` runs of rows with about equal non-zeros. No others are kept."""
+def read_counts(path: StrPath, part: int = 0, parts: int = 1, *, mapped: bool = False) -> Csr:
+    """One of `parts` runs of rows with about equal non-zeros. No others are kept.
+
+    With `mapped`, they are kept in temporary files, not in memory.
+    """
     with _naming(path):
         if is_archive(path):
             return packed_rows(Archive(path, mmap=True), part, parts)
-        (n_rows, _), nnz, blocks = entries = _entries(path)
-        require_memory(READING_BYTES * nnz / parts, f"reading {nnz:,} entries", "pack them first (plsi pack)")
+        (n_rows, _), _, blocks = entries = _entries(path)
         lo, hi = 0, n_rows
         if parts > 1:
             sizes = np.zeros(n_rows + 1, np.int64)
@@ -66,7 +69,7 @@ def read_counts(path: StrPath, part: int = 0, parts: int = 1) -> Csr:
                 check_indices(rows, n_rows, "row")
                 np.add.at(sizes[1:], rows, 1)
             lo, hi = divide(sizes.cumsum(), parts)[part : part + 2].tolist()
-        return from_stream(entries, lo, hi)
+        return from_stream(entries, lo, hi, mapped=mapped)
 
 
 def read_labels(path: StrPath, count: int, axis: str, encoding: str | None = None) -> list[str]:

@@ -68,6 +68,8 @@ def packed_rows(archive: Archive, part: int = 0, parts: int = 1) -> Csr:
     lo, hi = divide(whole.indptr, parts)[part : part + 2].tolist()
     rows = whole.rows(lo, hi)
     with archive.reading():
+        for name in ("indices", "data") if parts == 1 else ():
+            archive.array(name, verify=True)
         if not rows.is_canonical():
             raise ValueError("entries out of order or out of range")
     return rows

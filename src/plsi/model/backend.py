@@ -29,7 +29,7 @@ class Step(NamedTuple):
 class Backend(Protocol):
     """Each side has current factors and proposed ones. Values that are returned cover all ranks' rows."""
 
-    def use(self, counts: Csr) -> None:
+    def use(self, counts: Csr, *, accelerate: bool) -> None:
         """Train on `counts` from now on. `randomise`, `assign`, `temper` or `restore` follows."""
 
     def randomise(self, seed: int, beta: float) -> None: ...
@@ -49,7 +49,7 @@ class Backend(Protocol):
     def accept_columns(self) -> None: ...
 
     def retreat(self) -> None:
-        """Undo the last `accept_rows` and `accept_columns`. Accelerated back ends only."""
+        """Undo the last `accept_rows` and `accept_columns`. Only when accelerating."""
 
     def trivial_objective(self) -> float:
         """The best objective that identical classes reach."""

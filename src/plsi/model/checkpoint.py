@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath, check_writable, remove_drafts
-from plsi.io.storage import Archive, write_archive
+from plsi.io.storage import Archive, Blocks, write_archive
 from plsi.matrix.csr import Csr
 from plsi.model.backend import Factors
 from plsi.model.training import Settings, State
@@ -85,8 +85,16 @@ class Checkpoint:
         self, state: State, by_row: Mapping[str, NDArray[Any]], shared: Mapping[str, NDArray[Any]]
     ) -> None:
         began = time.monotonic()
-        arrays = {name: self._group.stack(rows) for name, rows in by_row.items()}
-        if self._group.rank == 0:
+        arrays = {
+            name: Blocks(
+                (sum(self._group.collect(len(rows))), *rows.shape[1:]), rows.dtype, self._group.relay(rows)
+            )
+            for name, rows in by_row.items()
+        }
+        if self._group.rank:
+            for array in arrays.values():
+                list(array.blocks)
+        else:
             meta = {
                 "identity": self._identity,
                 "state": asdict(state),

@@ -28,16 +28,20 @@ def memory_needed(shape: tuple[int, int], k: int, accelerate: bool) -> int:
 class _Side:
     """Rows or columns. `ring` holds the current factor, the proposed one and perhaps the previous one."""
 
-    def __init__(self, n_items: int, k: int, depth: int, accelerate: bool) -> None:
+    def __init__(self, k: int) -> None:
         self.k, self.width = k, padded(k)
-        self.ring = [aligned_zeros(n_items, self.width) for _ in range(depth)]
-        self.velocity = aligned_zeros(n_items, self.width) if accelerate else None
+        self.ring: list[Floats] = []
+        self.velocity: Floats | None = None
 
     @property
     def current(self) -> Floats:
         return self.ring[0]
 
-    def use(self, matrix: Csr, n_threads: int) -> None:
+    def use(self, matrix: Csr, depth: int, accelerate: bool, n_threads: int) -> None:
+        shape = matrix.shape[0], self.width
+        self.ring = self.ring[:depth] + [aligned_zeros(*shape) for _ in range(depth - len(self.ring))]
+        if not accelerate or self.velocity is None:
+            self.velocity = aligned_zeros(*shape) if accelerate else None
         self.matrix, self.totals = matrix, matrix.row_totals(n_threads)
         self.segments = Segments(matrix, self.width, n_threads)
         self.chunks = Chunks(matrix, self.width, n_threads, long_from=self.segments.long_from)
@@ -98,20 +102,18 @@ class CpuBackend:
     Only a start that the user assigns has other weights, until its columns are first updated.
     """
 
-    def __init__(
-        self, shape: tuple[int, int], k: int, accelerate: bool, n_threads: int, group: Group, first_row: int
-    ) -> None:
+    def __init__(self, k: int, n_threads: int, group: Group, first_row: int) -> None:
         self._k, self._n_threads, self._group, self._first_row = k, n_threads, group, first_row
-        self._rows = _Side(shape[0], k, 3 if accelerate else 2, accelerate)
-        self._columns = _Side(shape[1], k, 2, accelerate)
+        self._rows = _Side(k)
+        self._columns = _Side(k)
         self._beta = 1.0
         self._prior = self._other_prior = np.ones(k)
         self._shift = self._other_shift = 0.0
 
-    def use(self, counts: Csr) -> None:
+    def use(self, counts: Csr, *, accelerate: bool) -> None:
         vars(self._columns).pop("matrix", None)  # two transposes need not be held at once
-        self._rows.use(counts, self._n_threads)
-        self._columns.use(counts.transposed(self._n_threads), self._n_threads)
+        self._rows.use(counts, 3 if accelerate else 2, accelerate, self._n_threads)
+        self._columns.use(counts.transposed(self._n_threads), 2, accelerate, self._n_threads)
         self._group.add(self._columns.totals)
         self._total = float(self._columns.totals.sum())
         self._p_column = self._columns.totals / self._total

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from plsi.io.files import StrPath, atomic_write
+from plsi.io.storage import Blocks, write_npy
 from plsi.io.tables import write_table
-from plsi.io.text import format_suffix
+from plsi.io.text import format_suffix, write_text
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 
@@ -17,9 +18,9 @@ def write_mixtures(path: StrPath, mixtures: Floats, labels: list[str] | None, ax
     """Distributions over the classes, one a row: a labelled table if `path` ends in .tsv, else .npy."""
     if format_suffix(path) != ".tsv":
         with atomic_write(path) as file:
-            np.save(file, mixtures)
+            write_npy(file, Blocks(mixtures.shape, mixtures.dtype, [mixtures]))
         return
-    with atomic_write(path, "w") as file:
+    with write_text(path) as file:
         header = [axis, *(f"class {z}" for z in range(mixtures.shape[1]))]
         names = labels or range(len(mixtures))
         write_table(file, header, ([name, *row] for name, row in zip(names, mixtures, strict=True)))

@@ -16,6 +16,7 @@ from plsi.model.backend import MIN_BETA, Factors
 from plsi.model.checkpoint import Checkpoint, Slot, identity_of
 from plsi.model.cpu import CpuBackend, memory_needed
 from plsi.model.fitted import Model
+from plsi.model.run import window_for
 from plsi.model.start import as_factors
 from plsi.model.training import Settings, State, Training
 from plsi.model.watcher import Watcher
@@ -153,14 +154,13 @@ def _train(
     state, arrays = (store and store.load(own_rows)) or (State(searching=settings.beta == "auto"), None)
     if arrays and "p_z" in arrays:  # the fit had finished
         return _model(state, settings, {name: np.array(array) for name, array in arrays.items()})
-    accelerate = settings.accelerate or settings.beta == "auto"
-    backend = CpuBackend(counts.shape, settings.k, accelerate, n_threads, group, own_rows.start)
+    backend = CpuBackend(settings.k, n_threads, group, own_rows.start)
     training = Training(settings, backend, state, arrays, watcher.after_iteration)
     del arrays
     if state.searching and (parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)):
         training.search(*parts)
         del parts
-    training.finish(counts, start)
+    training.finish(counts, start, window_for(group.total(counts.nnz), settings.k))
     p_z_given_row, p_col_given_z, totals = backend.finish()
     p_row = totals / group.total(totals.sum())
     p_z = np.einsum("d,dz->z", p_row, p_z_given_row)

@@ -1,9 +1,11 @@
 """What fixed classes say about counts: their likelihood, and the class mixtures of new rows."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.matrix.csr import Csr
+from plsi.matrix.csr import Csr, allocate
 from plsi.model.backend import MOMENTUM, PUSH, Floats, Step
 from plsi.model.chunks import Chunks
 from plsi.runtime import kernels
@@ -45,7 +47,11 @@ def fold_in(
     k = len(p_z)
     known = p_col_given_z.max(axis=0) > 0
     if not known.all():
-        counts = Csr(counts.indptr, counts.indices, counts.data * known[counts.indices], counts.n_columns)
+        data = allocate(counts.nnz, np.float32, counts.mapped)
+        for lo, hi in counts.pieces():
+            span = slice(counts.indptr[lo], counts.indptr[hi])
+            data[span] = counts.data[span] * known[counts.indices[span]]
+        counts = replace(counts, data=data)
     totals = counts.row_totals(n_threads)
 
     def temper(factor: Floats, old_beta: float, new_beta: float) -> None:

@@ -8,12 +8,17 @@ from plsi.model.backend import MOMENTUM, PUSH, Backend, Step
 # An objective this close to that of identical classes is on the opening plateau, or has collapsed.
 PLATEAU = 1e-5
 _ROUNDING = 5e-7  # of an objective computed in float32
-_WINDOW = 4
+SHORT_WINDOW, _LONG_WINDOW, _WINDOW_WORK = 4, 25, 5e7
 
 # Extrapolation drives probabilities towards 0, from where multiplicative updates hardly return. So it
 # starts under a high floor, in bits below 1/k, that sinks with each iteration, and fast once gains are small.
 _COLD_DEPTH, _WARM_DEPTH, _FULL_DEPTH = 6.0, 12.0, 32.0
 _SINK, _FAST_SINK, _SETTLING = 0.25, 2.0, 3e-4
+
+
+def window_for(nnz: float, k: int) -> int:
+    """A small problem has few classes, whose saddles look like an optimum; and it can afford to wait them out."""
+    return int(min(max(_WINDOW_WORK / (nnz * k), SHORT_WINDOW), _LONG_WINDOW))
 
 
 @dataclass
@@ -24,15 +29,20 @@ class Run:
     k: int
     accelerate: bool
     depth: float
+    window: int  # iterations over which gains are judged
     start: float = -math.inf  # the objective before the first iteration
+    best: float = -math.inf
     trivial: float = 0.0
     history: list[float] = field(default_factory=list)
     extrapolating: bool = False
 
     @classmethod
-    def begin(cls, backend: Backend, beta: float, k: int, *, accelerate: bool, warm: bool) -> "Run":
-        run = cls(beta, k, accelerate, _WARM_DEPTH if warm else _COLD_DEPTH)
+    def begin(
+        cls, backend: Backend, beta: float, k: int, window: int, *, accelerate: bool, warm: bool
+    ) -> "Run":
+        run = cls(beta, k, accelerate, _WARM_DEPTH if warm else _COLD_DEPTH, window)
         run.start, run.trivial = backend.propose_rows(Step(beta)), backend.trivial_objective()
+        run.best = run.start
         return run
 
     @property
@@ -43,9 +53,14 @@ class Run:
     def on_plateau(self) -> bool:
         return self.objective - self.trivial < PLATEAU
 
+    @property
+    def is_flat(self) -> bool:
+        return abs(self.objective - self.trivial) < PLATEAU
+
     def iterate(self, backend: Backend) -> None:
         """One iteration. The pass over rows that scores its result also proposes the next one's rows."""
         self.history.append(self._accelerated(backend) if self.accelerate else self._textbook(backend))
+        self.best = max(self.best, self.objective)
 
     def _textbook(self, backend: Backend) -> float:
         backend.propose_columns(Step(self.beta))
@@ -63,9 +78,7 @@ class Run:
         objective = backend.propose_rows(fast)
         # On the plateau true gains are smaller than rounding, and must not be mistaken for losses.
         flat = abs(objective - self.trivial) < PLATEAU
-        self.extrapolating = objective >= (
-            max([self.start, *self.history]) - _ROUNDING if flat else self.objective
-        )
+        self.extrapolating = objective >= (self.best - _ROUNDING if flat else self.objective)
         settling = objective - self.objective < _SETTLING * abs(objective - self.trivial)
         self.depth = min(_FULL_DEPTH, self.depth + (_FAST_SINK if settling else _SINK))
         if self.extrapolating:
@@ -80,7 +93,7 @@ class Run:
         Gains count from the objective of identical classes, near which a random start lingers. Against that
         the plateau's tiny gains are large, and growing.
         """
-        window = 1 if self.k == 1 else _WINDOW if not self.on_plateau else 15 if self.accelerate else 60
+        window = 1 if self.k == 1 else self.window if not self.on_plateau else 15 if self.accelerate else 60
         if tol == 0 or len(self.history) <= 2 * window:
             return False
         before, then, now = self.history[-1 - 2 * window :: window]

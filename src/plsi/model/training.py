@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from plsi.matrix.csr import Csr
 from plsi.model import tuning
 from plsi.model.backend import Backend, Factors
-from plsi.model.run import Run
+from plsi.model.run import SHORT_WINDOW, Run
 from plsi.model.tuning import Probe
 
 _PROBE_TOL, _PROBE_MAX_ITER = 1e-3, 100
@@ -51,7 +51,14 @@ class Training:
     after_iteration: Callable[[State, Backend], None]
 
     def _run(
-        self, beta: float, start: Callable[[float], None], max_iter: int, tol: float, *, warm: bool
+        self,
+        beta: float,
+        start: Callable[[float], None],
+        max_iter: int,
+        tol: float,
+        window: int,
+        *,
+        warm: bool,
     ) -> Run:
         """Iterate at `beta`, from `start(beta)` or from where the checkpoint was."""
         state, backend = self.state, self.backend
@@ -61,7 +68,7 @@ class Training:
         else:
             start(beta)
             accelerate = state.searching or self.settings.accelerate
-            state.run = Run.begin(backend, beta, self.settings.k, accelerate=accelerate, warm=warm)
+            state.run = Run.begin(backend, beta, self.settings.k, window, accelerate=accelerate, warm=warm)
         while len(state.run.history) < max_iter and not state.run.has_converged(tol):
             state.run.iterate(backend)
             self.after_iteration(state, backend)
@@ -70,23 +77,23 @@ class Training:
     def search(self, kept: Csr, held: Csr) -> None:
         """Probe betas: fit `kept` loosely, and score `held`."""
         backend, probes = self.backend, self.state.probes
-        backend.use(kept)
+        backend.use(kept, accelerate=True)
         while wanted := tuning.next_probe(probes):
             beta, careful = wanted
             warm = bool(probes) and not (careful or probes[-1].collapsed)
             start = backend.temper if warm else partial(backend.randomise, self.settings.seed)
-            run = self._run(beta, start, _PROBE_MAX_ITER, _PROBE_TOL, warm=warm)
+            run = self._run(beta, start, _PROBE_MAX_ITER, _PROBE_TOL, SHORT_WINDOW, warm=warm)
             probes.append(Probe(beta, math.inf if run.on_plateau else backend.perplexity(held), careful))
 
-    def finish(self, counts: Csr, init: Factors | None) -> None:
+    def finish(self, counts: Csr, init: Factors | None, window: int) -> None:
         """The run on all the counts. With less noise to split on, a chosen beta may yet collapse there."""
         settings, backend, probes = self.settings, self.backend, self.state.probes
         self.state.searching = False
-        backend.use(counts)
+        backend.use(counts, accelerate=settings.accelerate)
         while True:
             beta = tuning.best_beta(probes) if isinstance(settings.beta, str) else settings.beta
             start = partial(backend.assign, init) if init else partial(backend.randomise, settings.seed)
-            run = self._run(beta, start, settings.max_iter, settings.tol, warm=init is not None)
-            if not (probes and beta < 1 and run.on_plateau and run.has_converged(settings.tol)):
+            run = self._run(beta, start, settings.max_iter, settings.tol, window, warm=init is not None)
+            if not (probes and beta < 1 and run.is_flat):
                 return
             probes[:] = [one._replace(perplexity=math.inf) if one.beta <= beta else one for one in probes]

@@ -3,9 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from plsi import _sparse
 from plsi.matrix.csr import Csr
 from plsi.model.seeds import Purpose, key
 from plsi.runtime.group import Group
@@ -13,7 +10,6 @@ from plsi.runtime.group import Group
 HELD_OUT_SHARE = 0.1
 MIN_TOKENS = 500  # fewer would hold out too few to tell one beta from another
 FIRST, STEP, CAREFUL_STEP, LOWEST = 0.86, 0.06, 0.02, 0.5
-_BLOCK = 1 << 22
 
 
 class Probe(NamedTuple):
@@ -26,29 +22,10 @@ class Probe(NamedTuple):
         return math.isinf(self.perplexity)
 
 
-def _token_weight(counts: Csr, group: Group) -> float:
-    """The weight that counts as one observation.
-
-    That is the smallest weight if all are multiples of it, so that scaling the counts changes nothing;
-    else 1 for whole numbers; else, as for tf-idf, the typical weight: their geometric mean.
-    """
-    blocks = [counts.data[at : at + _BLOCK] for at in range(0, counts.nnz, _BLOCK)]
-    smallest = min(group.collect(min((float(block.min()) for block in blocks), default=math.inf)))
-    for unit in (smallest, 1.0):
-        if all(group.collect(all(_sparse.are_multiples(block, unit) for block in blocks))):
-            return unit
-    # Summed as integers, so that the result does not depend on how the rows are divided.
-    logs = sum(int((np.log2(block) * 1024).astype(np.int32).sum(dtype=np.int64)) for block in blocks)
-    return 2 ** (group.total(logs) / 1024 / group.total(counts.nnz))
-
-
 def split(counts: Csr, seed: int, group: Group, first_row: int, n_threads: int) -> tuple[Csr, Csr] | None:
     """Counts to train on and counts to score, or None if there are too few."""
-    unit = _token_weight(counts, group)
-    if group.total(counts.row_totals(n_threads).sum()) < MIN_TOKENS * unit:
-        return None
-    kept, held = counts.split(HELD_OUT_SHARE, unit, key(seed, Purpose.SPLIT), first_row, n_threads)
-    return (kept, held) if group.total(held.nnz) and group.total(kept.row_totals(n_threads).sum()) else None
+    kept, held, tokens = counts.split(HELD_OUT_SHARE, key(seed, Purpose.SPLIT), first_row, n_threads)
+    return (kept, held) if group.total(tokens) >= MIN_TOKENS and group.total(held.nnz) else None
 
 
 def _best(probes: list[Probe]) -> Probe:

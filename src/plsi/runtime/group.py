@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import import_extra
+from plsi.errors import MissingExtra, import_extra
 from plsi.runtime.stopping import uninterrupted
 from plsi.runtime.threads import resolve_threads, usable_cpus
 
@@ -35,9 +35,25 @@ class Group:
         """This member's one of rank 0's `values`."""
         return values[0]
 
+    def relay(self, rows: NDArray[Any]) -> Iterator[NDArray[Any]]:
+        """On rank 0, each member's rows in turn. The others must exhaust the iterator too."""
+        for rank in range(self.size):
+            yield self._fetch(rows, rank)
+
+    def _fetch(self, rows: NDArray[Any], rank: int) -> NDArray[Any]:
+        return rows
+
     def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
         """On rank 0, every member's rows, by rank. Elsewhere, the member's own."""
-        return rows
+        if self.size == 1:
+            return rows
+        height, start = sum(self.collect(len(rows))), 0
+        whole = rows if self.rank else np.empty((height, *rows.shape[1:]), rows.dtype)
+        for block in self.relay(rows):
+            if self.rank == 0:
+                whole[start : start + len(block)] = block
+                start += len(block)
+        return whole
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -99,23 +115,18 @@ class MpiGroup(Group):
         return self.comm.scatter(values)
 
     @uninterrupted()
-    def stack(self, rows: NDArray[Any]) -> NDArray[Any]:
-        counts = self.collect(len(rows))
-        whole = np.empty((sum(counts), *rows.shape[1:]), rows.dtype) if self.rank == 0 else rows
+    def _fetch(self, rows: NDArray[Any], rank: int) -> NDArray[Any]:
+        height = self.collect(len(rows))[rank]
+        if self.rank == 0 != rank:
+            rows = np.empty((height, *rows.shape[1:]), rows.dtype)
         self._exchange(None)
-        start = 0
-        for rank, count in enumerate(counts):
-            if self.rank == 0 == rank:
-                whole[:count] = rows
-            elif self.rank in (0, rank):
-                flat = (rows if self.rank else whole[start : start + count]).reshape(-1)
-                for at in range(0, flat.size, _MESSAGE):
-                    if self.rank:
-                        self.comm.Send(flat[at : at + _MESSAGE], dest=0, tag=_TAG)
-                    else:
-                        self.comm.Recv(flat[at : at + _MESSAGE], source=rank, tag=_TAG)
-            start += count
-        return whole
+        flat = rows.reshape(-1)
+        for at in range(0, flat.size if rank else 0, _MESSAGE):
+            if self.rank == rank:
+                self.comm.Send(flat[at : at + _MESSAGE], dest=0, tag=_TAG)
+            elif self.rank == 0:
+                self.comm.Recv(flat[at : at + _MESSAGE], source=rank, tag=_TAG)
+        return rows
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -130,3 +141,13 @@ class MpiGroup(Group):
 
 def group_of(comm: Any) -> Group:
     return Group() if comm is None else MpiGroup(comm)
+
+
+def world() -> Any:
+    """The communicator of all the ranks that were launched."""
+    try:
+        return import_extra("mpi4py.MPI", "mpi").COMM_WORLD
+    except RuntimeError as error:
+        raise MissingExtra(
+            "mpi4py finds no MPI library; load the cluster's, or run: apt install openmpi-bin"
+        ) from error

@@ -6,12 +6,13 @@ from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.io.files import check_writable
 from plsi.loading import load
-from plsi.matrix.files import READING_BYTES, read_counts, read_labels, size_of
+from plsi.matrix.entries import READING_BYTES
+from plsi.matrix.files import read_counts, read_labels, size_of
 from plsi.model.factors import write_factors
 from plsi.model.fitted import Model
 from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered, memory_for
 from plsi.model.training import Settings
-from plsi.runtime.memory import format_bytes
+from plsi.runtime.memory import format_bytes, padded, require_memory
 
 _PYTHON_BYTES = 100 << 20
 
@@ -41,8 +42,14 @@ def _dry_run(args: argparse.Namespace, settings: Settings, ranks: int) -> None:
     (rows, columns), nnz, packed = size_of(args.counts)
     held = 0 if packed else nnz // ranks
     fitting = 8 * held + memory_for((-(-rows // ranks), columns), held, settings)
-    gathering = 12 * rows * settings.k if ranks > 1 else 0
-    need = _PYTHON_BYTES + max(READING_BYTES * held, fitting) + gathering
+    factor = 4 * rows * padded(settings.k)
+    if ranks > 1:  # rank 0 takes in one rank's rows at a time for a checkpoint, and all of them for the model
+        fitting = max(
+            fitting + factor // ranks, 8 * held + factor + 2 * factor // ranks + 4 * columns * settings.k
+        )
+    need = (
+        _PYTHON_BYTES + max(READING_BYTES * held, fitting) + (os.path.getsize(args.init) if args.init else 0)
+    )
     scratch = (14 if settings.beta == "auto" else 8) * (nnz // ranks) if packed else 0
     if args.json:
         print_json(
@@ -74,7 +81,7 @@ def _describe(model: Model, top: int) -> dict[str, Any]:
 
 def run(args: argparse.Namespace) -> None:
     inputs = [path for path in (args.counts, args.row_labels, args.col_labels) if path]
-    with batch_job(args, *inputs) as job:
+    with batch_job(args, *inputs, args.init or args.counts) as job:
         group = job.group
         init = load(args.init, kinds=("model",)) if args.init else None
         options = {
@@ -89,6 +96,8 @@ def run(args: argparse.Namespace) -> None:
         with job.stage("read"):
             counts = read_counts(args.counts, group.rank, group.size)
             shape = int(group.total(counts.shape[0])), counts.n_columns
+            if job.leads:
+                require_memory(4 * shape[0] * args.k, "the model", "lower k")
             labels = [
                 read_labels(path, count, axis, args.encoding) if path and job.leads else None
                 for path, count, axis in zip(

@@ -1,12 +1,9 @@
 import argparse
-from collections.abc import Iterator
 
+from plsi.errors import InputError
 from plsi.io.files import check_writable
-from plsi.matrix.csr import Csr
 from plsi.matrix.files import read_counts, size_of
 from plsi.matrix.packed import pack
-
-_ENTRIES_AT_ONCE = 50_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,15 +13,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="PACKED")
 
 
-def _blocks(paths: list[str]) -> Iterator[Csr]:
-    for path, (_, nnz, _) in [(path, size_of(path)) for path in paths]:
-        parts = 1 + nnz // _ENTRIES_AT_ONCE
-        for part in range(parts):
-            yield read_counts(path, part, parts)
-
-
 def run(args: argparse.Namespace) -> None:
     check_writable(args.output, *args.counts)
-    pack(_blocks(args.counts), args.output)
+    first, *widths = (size_of(path)[0][1] for path in args.counts)
+    for path, width in zip(args.counts[1:], widths, strict=True):
+        if width != first:
+            raise InputError(f"{path}: has {width:,} columns, but {args.counts[0]} has {first:,}")
+    pack((read_counts(path, mapped=True) for path in args.counts), args.output)
     (rows, columns), nnz, _ = size_of(args.output)
     print(f"{args.output}: {rows:,} rows x {columns:,} columns, {nnz:,} non-zeros")

@@ -1,8 +1,10 @@
 import argparse
+import os
 
 from plsi.cli.common import add_threads
 from plsi.errors import InputError
 from plsi.io.files import check_writable
+from plsi.io.text import format_suffix
 from plsi.loading import load
 from plsi.matrix.files import read_counts, read_labels
 from plsi.model.factors import write_mixtures
@@ -19,6 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_writable(args.output, args.model, args.counts, args.row_labels or args.counts)
+    if format_suffix(args.output) != ".tsv" and os.path.splitext(args.output)[1].lower() not in ("", ".npy"):
+        raise InputError(f"{args.output}: the output must be named .npy or .tsv")
     model = load(args.model, kinds=("model",))
     counts = read_counts(args.counts)
     labels = args.row_labels and read_labels(args.row_labels, counts.shape[0], "row", args.encoding)
