@@ -104,7 +104,7 @@ def checkpoints(folder: Path) -> None:
     plain, last = seconds(), seconds("--checkpoint", "state.plsi")
     write = (seconds("--checkpoint", "state.plsi", "--checkpoint-interval", "0") - last) / 10
     print(
-        f"a checkpoint: {write:.2f} s ({write / INTERVAL:.2%} of the interval); the last: {last - plain:.2f} s"
+        f"a checkpoint: {write:.2f} s ({write / INTERVAL:.2%} of the interval); the last {last - plain:.2f} s"
     )
 
 

@@ -86,3 +86,11 @@ def test_outputs_that_cannot_work(saved):
     ]:
         with pytest.raises(InputError, match=cause):
             check_writable(path, saved)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="no descriptors by name here")
+def test_a_redirected_output_is_appended_to(tmp_path):
+    (tmp_path / "log").write_text("earlier\n")
+    with open(tmp_path / "log", "a") as log, atomic_write(f"/dev/fd/{log.fileno()}", "w") as file:
+        file.write("later\n")
+    assert (tmp_path / "log").read_text() == "earlier\nlater\n"

@@ -14,8 +14,9 @@ StrPath = str | os.PathLike[str]
 
 
 def _is_stream(path: StrPath) -> bool:
-    """A pipe or a device, such as /dev/stdout: written through, since it cannot be replaced."""
-    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    """A pipe, a device or a descriptor such as /dev/stdout, which must be written to and not replaced."""
+    descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    return os.path.exists(path) and (descriptor or not (os.path.isfile(path) or os.path.isdir(path)))
 
 
 def _draft_prefix(target: str) -> str:
@@ -54,8 +55,14 @@ def atomic_write(path: StrPath, mode: str = "wb") -> Iterator[IO[Any]]:
     """Open a draft that replaces `path` only once it is complete. Mode "w" is UTF-8 with LF line ends."""
     options: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": ""}
     if _is_stream(path):
-        with open(path, mode, **options) as file:
+        import shutil
+        import tempfile
+
+        with tempfile.TemporaryFile(f"{mode}+", **options) as file:
             yield file
+            file.seek(0)
+            with open(path, mode.replace("w", "a"), **options) as stream:  # the shell may have said >>
+                shutil.copyfileobj(file, stream)
         return
     target = os.path.realpath(path)
     draft = _draft_of(target)

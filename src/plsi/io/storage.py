@@ -57,7 +57,7 @@ class Blocks(NamedTuple):
     blocks: Iterable[NDArray[Any]]
 
 
-def write_npy(file: IO[bytes], array: Blocks) -> None:
+def _write_blocks(file: IO[bytes], array: Blocks) -> None:
     npy.write_array_header_1_0(file, {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape})
     for block in array.blocks:
         file.write(np.ascontiguousarray(block).reshape(-1).data)
@@ -79,7 +79,7 @@ def write_archive(path: StrPath, kind: str, meta: Mapping[str, Any], members: Ma
             info.extra = _PADDING_FIELD.pack(_PADDING_ID, padding) + bytes(padding)
             with archive.open(info, "w", force_zip64=True) as member:
                 if isinstance(value, Blocks):
-                    write_npy(member, value)
+                    _write_blocks(member, value)
                 else:
                     npy.write_array(member, value, version=(1, 0), allow_pickle=False)
 

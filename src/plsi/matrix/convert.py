@@ -52,7 +52,7 @@ def _from_compressed(X: Any, n_threads: int) -> Csr:
             return (major, indices[at]) if by_rows else (indices[at], major)
 
         check_values(values, place_of)
-        own = [
+        own: list[Any] = [
             one.copy() if np.may_share_memory(one, given) else one
             for one, given in zip(narrow, (indices, values), strict=True)
         ]

@@ -48,7 +48,7 @@ def tidied(matrix: Csr) -> Csr:
 
 
 def from_stream(entries: Entries, lo: int, hi: int, *, mapped: bool = False) -> Csr:
-    """Rows `lo` to `hi` of unchecked entries in any order. If `mapped`, they are read twice and never held."""
+    """Rows `lo` to `hi` of unchecked entries in any order. If `mapped`, they are read twice, not held."""
     (n_rows, n_columns), whole = entries.shape, (lo, hi) == (0, entries.shape[0])
 
     def checked(block: Block) -> Block:

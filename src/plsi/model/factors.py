@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from plsi.io.files import StrPath, atomic_write
-from plsi.io.storage import Blocks, write_npy
 from plsi.io.tables import write_table
 from plsi.io.text import format_suffix, write_text
 from plsi.model.backend import Floats
@@ -18,7 +17,7 @@ def write_mixtures(path: StrPath, mixtures: Floats, labels: list[str] | None, ax
     """Distributions over the classes, one a row: a labelled table if `path` ends in .tsv, else .npy."""
     if format_suffix(path) != ".tsv":
         with atomic_write(path) as file:
-            write_npy(file, Blocks(mixtures.shape, mixtures.dtype, [mixtures]))
+            np.save(file, mixtures)
         return
     with write_text(path) as file:
         header = [axis, *(f"class {z}" for z in range(mixtures.shape[1]))]

@@ -110,7 +110,7 @@ class Model:
     @classmethod
     def from_archive(cls, archive: Archive) -> "Model":
         meta = archive.meta
-        parts = {
+        parts: dict[str, Any] = {
             name: (archive.array if name in _ARRAYS else archive.json)(name) for name in _ARRAYS + _LABELS
         }
         model = cls(

@@ -17,7 +17,7 @@ _SINK, _FAST_SINK, _SETTLING = 0.25, 2.0, 3e-4
 
 
 def window_for(nnz: float, k: int) -> int:
-    """A small problem has few classes, whose saddles look like an optimum; and it can afford to wait them out."""
+    """The saddles of a small problem look like an optimum, and it can afford to wait them out."""
     return int(min(max(_WINDOW_WORK / (nnz * k), SHORT_WINDOW), _LONG_WINDOW))
 
 

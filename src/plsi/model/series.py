@@ -60,6 +60,7 @@ class FitSeries:
         return gathered(model, self._group, everywhere=False)
 
     def serve(self, n_threads: int) -> None:
+        share: dict[str, Any] | None
         while share := self._group.deal([]):
             self._fit_share(share, n_threads)
 
