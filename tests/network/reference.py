@@ -32,6 +32,14 @@ def similarity(documents, nodes, window, cutoff, measure):
     return result
 
 
+def similarities(network, n=None):
+    """A network's lists of neighbours as a full matrix, to compare with the above."""
+    ids, scores = network.neighbours(n or len(network))
+    matrix = np.zeros((len(network), len(network) + 1))
+    np.put_along_axis(matrix, ids, scores, 1)
+    return matrix[:, :-1]
+
+
 def trace(network, lemmas, silent=0):
     """The activation after each known word, and after `silent` further steps without input."""
     links, words = network.links.toarray().astype(float), network.words

@@ -18,13 +18,6 @@ def zipf_documents(n_words=400, seed=0):
     return [[f"w{word}" for word in draw(size)] for size in (1, 900, 3, 2500, 60, 1500)]
 
 
-def all_similarities(network):
-    ids, scores = network.neighbours(len(network))
-    matrix = np.zeros((len(network), len(network) + 1))
-    np.put_along_axis(matrix, ids, scores, 1)
-    return matrix[:, :-1]
-
-
 @pytest.fixture(scope="module")
 def zipf(tmp_path_factory):
     return toy.write(tmp_path_factory.mktemp("zipf") / "zipf.conllu", toy.nouns(*zipf_documents()))
@@ -53,7 +46,7 @@ def test_similarities_match_the_definition(zipf, variant, monkeypatch, measure, 
         zipf, nodes=150, neighbours=150, measure=measure, window=window, cutoff=cutoff
     )
     expected = reference.similarity(zipf_documents(), network.words, window, cutoff, measure)
-    found = all_similarities(network)
+    found = reference.similarities(network)
     np.testing.assert_allclose(found, expected, rtol=2e-5)
     np.testing.assert_array_equal(found, found.T)
     best = [score for _, score in network.similar("w7", 5)]
@@ -72,7 +65,7 @@ def test_any_small_corpus_gives_the_definition_and_finite_activation(
     path = toy.write(tmp_path_factory.getbasetemp() / "small.conllu", toy.nouns(*documents))
     network = plsi.Network.build(path, window=window, cutoff=cutoff)
     expected = reference.similarity(documents, network.words, window, cutoff, "sim")
-    np.testing.assert_allclose(all_similarities(network), expected, rtol=2e-5)
+    np.testing.assert_allclose(reference.similarities(network), expected, rtol=2e-5)
     assert {word for word, _ in network.context(documents[0])} >= set(documents[0])
     assert np.abs(np.linalg.eigvals(network.links.toarray())).max() <= 0.35 + 1e-4
 
@@ -87,7 +80,7 @@ def test_the_papers_links_are_sim_itself(zipf):
 
 def test_fewer_links_are_the_strongest_of_either_end(zipf):
     network = plsi.Network.build(zipf, nodes=60, weights="sim", links=3, gain=None)
-    full = all_similarities(network)
+    full = reference.similarities(network)
     listed = np.zeros((60, 60), bool)
     np.put_along_axis(listed, network.neighbours(3).ids, True, 1)
     np.testing.assert_array_equal(network.links.toarray(), np.maximum(full, full.T) * (listed | listed.T))

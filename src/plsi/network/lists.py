@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.windows import offsets
-from plsi.matrix.csr import Csr
+from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 
@@ -52,7 +52,7 @@ class Lists(NamedTuple):
 
     def matrix(self) -> Csr:
         """The positive entries. Columns stay in the lists' order; transposing sorts them."""
-        positive = self.scores > 0
+        positive = self.scores >= MIN_COUNT
         return Csr(offsets(positive.sum(1)), self.ids[positive], self.scores[positive], len(self.ids))
 
 

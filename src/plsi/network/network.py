@@ -99,9 +99,9 @@ class Network:
 
         return from_matrix(matrix, labels, *checked_activation(alpha, gain), resolve_threads())
 
-    def with_activation(self, *, alpha: float = ALPHA, gain: Gain = "auto") -> "Network":
+    def with_activation(self, *, alpha: float | None = None, gain: Gain = "auto") -> "Network":
         """The same words and links under another `alpha` and `gain`. A gain of None scales nothing."""
-        alpha, gain = checked_activation(alpha, gain)
+        alpha, gain = checked_activation(self.alpha if alpha is None else alpha, gain)
         meta = {**self.meta, "parameters": {**self.meta["parameters"], "alpha": alpha, "gain": gain}}
         weights = replace(self._weights, alpha=alpha, gain=gain)
         return Network(self.lexicon, self._similar, weights, meta, self.frequencies)

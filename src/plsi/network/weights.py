@@ -8,10 +8,10 @@ import numpy as np
 
 from plsi.errors import InputError, real_number
 from plsi.io.storage import Archive
-from plsi.matrix.csr import Csr
+from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.matrix.saved import csr_members, load_csr
 from plsi.network.activation import OVERFLOW, Rule, spectral_radius
-from plsi.network.lists import Floats
+from plsi.network.lists import Floats, only
 
 Gain = float | Literal["auto"] | None
 ALPHA = 0.5
@@ -41,6 +41,7 @@ class Weights:
     @classmethod
     def of(cls, links: Csr, alpha: float, gain: float | None, n_threads: int) -> "Weights":
         """Links of any strength, and an energy of 1 for every word."""
+        links = only(links, links.data >= MIN_COUNT)  # the least that a saved matrix may hold
         # Without loops the radius is 0, and no guide. In a symmetric network it is never under this mean.
         mean_inflow = links.data.sum(dtype=np.float64) / max(1, np.count_nonzero(np.diff(links.indptr)))
         radius = max(spectral_radius(links, n_threads), float(mean_inflow))

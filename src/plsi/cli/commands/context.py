@@ -144,7 +144,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("no text: name a file, give a sentence in quotes, or pipe one in")
     network = load(args.network, mmap=True, kinds=("network",))
     if changes := {name: value for name, value in vars(args).items() if name in ACTIVATION}:
-        network = network.with_activation(**{"alpha": network.alpha, **changes})
+        network = network.with_activation(**changes)
     key = "trace" if args.trace else "cohesion" if args.cohesion else "words"
     view = {"words": _words, "trace": _one_by_one(_trace), "cohesion": _one_by_one(_cohesion)}[key]
     stream, results, status = _documents(network, args), [], 0
