@@ -154,7 +154,7 @@ def ablation(args: argparse.Namespace, judge: Judge) -> None:
     results = {
         "nothing": scores(whole),
         "PLSI": scores(without_plsi(), "topics"),
-        "7 of the 8 runs": scores(Default(runs=1).compare(material, job)),
+        "all runs but one": scores(Default(runs=1).compare(material, job)),
         "the running text": scores(whole, *TEXT_SIGNALS),
     }
     for name in (

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from plsi.model.fitted import Model
+from plsi.runtime.memory import require_memory
 from plsi.thesaurus.recipe import Job
 from plsi.thesaurus.scorer import Floats, Scorer
 
@@ -50,6 +51,12 @@ def fit_ensemble(
     counts: Any, scorer: Scorer, k: int, beta: float | str, runs: int, job: Job
 ) -> tuple[Model, list[Floats]]:
     """The first model, whose beta the others take, and every run's vectors."""
+    n_contexts, n_words = counts.shape
+    require_memory(  # the vectors, their copies for the search, and a start
+        4 * min(k, n_words) * ((runs + 9) * n_words + 2 * n_contexts),
+        f"{runs:,} runs with k={k:,} on {n_words:,} words",
+        "lower runs or k, or raise the threshold",
+    )
     first = fit_run(counts, scorer, k, beta, job, 0)
     others = (fit_run(counts, scorer, k, first.beta, job, run) for run in range(1, runs))
     return first, [class_vectors(first), *map(class_vectors, others)]

@@ -37,7 +37,7 @@ class Default(Recipe):
 
     k: int | None = None
     beta: float | str | None = None
-    runs: int = 8
+    runs: int = 12
     threshold: int | None = None
     context_threshold: int | None = None
     kinds: Sequence[str] = KINDS

@@ -31,6 +31,8 @@ class ListedScorer(Scorer):
             np.float32,
         ):
             raise ValueError("the lists of neighbours do not match the words")
+        if not (0 <= floors.min() <= floors.max() <= 1 and abs(self.slope) + abs(self.intercept) < 80):
+            raise ValueError("the scores of the pairs that are not listed are out of range")
 
     def _entries(self, rows: Positions) -> tuple[Positions, Positions]:
         """The entries of these rows' lists: for each, its row's place in `rows`, and its own in `lists`."""

@@ -81,7 +81,8 @@ def class_signals(runs: Sequence[Floats], pairs: Pairs, n_threads: int) -> Signa
     total = np.zeros(len(pairs), np.float32)
     for run in runs:  # one at a time, which fits the cache
         total += pairs.scores(DenseScorer.of([run]), n_threads)
-    return with_hubs("classes", total / len(runs), pairs)
+    total /= len(runs)
+    return with_hubs("classes", total, pairs)
 
 
 def count_signals(counts: Any, contexts: Scorer, letters: Scorer, pairs: Pairs, n_threads: int) -> Signals:
@@ -108,7 +109,8 @@ def _company(wide: Any, pairs: Pairs) -> Floats:
     """log(1 + seen / expected), of how often the two words themselves are near each other."""
     totals = wide.sum(axis=1, dtype=np.float64) + 1
     expected = totals[pairs.first] * totals[pairs.second] / totals.sum()
-    return np.log1p(wide[pairs.first, pairs.second] / expected, dtype=np.float32)
+    seen = wide[pairs.first, pairs.second] if len(pairs) else 0
+    return np.log1p(seen / expected, dtype=np.float32)
 
 
 def text_signals(text: Text, pairs: Pairs, job: Job) -> Signals:

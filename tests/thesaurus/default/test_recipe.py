@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plsi import Thesaurus
+from plsi.corpus import count
+from plsi.errors import InputError
+from plsi.thesaurus.default import material
+from tests.thesaurus import toy
+
+
+def best(thesaurus, word, n):
+    return {other for other, _ in thesaurus.similar(word, n)}
+
+
+def precision(thesaurus, classes):
+    labels = np.array([classes[word] for word in thesaurus.words])
+    return (labels[thesaurus.neighbours(19)[0]] == labels[:, None]).mean()
+
+
+def same(one, other):
+    return one.words == other.words and all(map(np.array_equal, one.neighbours(300), other.neighbours(300)))
+
+
+def test_it_finds_planted_classes_that_ppmi_misses(planted, sparse_table):
+    path, classes = sparse_table
+    assert planted.meta["recipe"] == "default"
+    assert precision(planted, classes) > 0.95
+    assert precision(Thesaurus.build(path, "ppmi", threshold=1), classes) < 0.85
+
+
+@pytest.mark.parametrize("counted", [False, True])
+def test_a_tiny_corpus_needs_no_options(corpus, counted, variant):
+    thesaurus = Thesaurus.build(count(corpus) if counted else corpus)
+    for noun in toy.NOUNS:
+        assert best(thesaurus, noun, 3) - {"yacht"} <= toy.group_of(noun)
+    assert thesaurus.similarity("ships", "boat") > 0.5 > 0.1 > thesaurus.similarity("ship", "pear")
+    explanation = thesaurus.explain("doctor", "nurse")
+    assert explanation.first_contexts[0].examples == ("We sue doctors.", None)
+    assert "doctor" in explanation.shared_classes[0].words
+
+
+def test_the_result_ignores_threads_and_the_order_of_files(tmp_path):
+    random = np.random.default_rng(0)
+    paths = [tmp_path / "a.conllu", tmp_path / "b.conllu"]
+    for path in paths:
+        drawn = random.integers(150, size=(2000, 2))
+        path.write_text("".join(toy.sentence(f"v{(a + b % 20) % 150}", f"n{a}") for a, b in drawn))
+    first = Thesaurus.build(paths, n_threads=1)
+    assert same(first, Thesaurus.build(paths[::-1], n_threads=3))
+    assert not same(first, Thesaurus.build(paths, seed=1))
+
+
+def with_term(verb, modifier, head):
+    return (
+        f"1\t{verb}\t{verb}\tVERB\t_\t_\t0\troot\t_\t_\n"
+        f"2\t{modifier}\t{modifier}\tNOUN\t_\t_\t3\tcompound\t_\t_\n"
+        f"3\t{head}\t{head}\tNOUN\t_\t_\t1\tobj\t_\t_\n\n"
+    )
+
+
+def test_terms_and_words_of_a_table_join_those_of_the_text(corpus, tmp_path):
+    verbs = toy.GROUPS[0][1]
+    (tmp_path / "terms.conllu").write_text("".join(with_term(verb, "house", "officer") * 9 for verb in verbs))
+    (tmp_path / "more.tsv").write_text("".join(f"{verb}\tobj\tquince\t9\n" for verb in toy.GROUPS[2][1]))
+    sources = [corpus, *tmp_path.iterdir()]
+    thesaurus = Thesaurus.build(sources)
+    assert best(thesaurus, "quince", 4) == toy.group_of("pear")
+    assert best(thesaurus, "house officer", 4) == toy.group_of("nurse")  # and not its own head
+    assert "house officer" not in Thesaurus.build(sources, terms=False)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::plsi.errors.PlsiWarning")
+@given(st.lists(st.tuples(st.sampled_from("pqr"), st.sampled_from("abcde"), st.integers(1, 9)), max_size=8))
+def test_any_two_nouns_make_a_thesaurus(tmp_path_factory, triples):
+    path = tmp_path_factory.mktemp("tiny") / "tiny.conllu"
+    path.write_text("".join(toy.sentence(verb, noun) * n for verb, noun, n in [("p", "a", 1), *triples]))
+    if {noun for _, noun, _ in triples} <= {"a"}:
+        with pytest.raises(InputError, match="only one noun"):
+            Thesaurus.build(path)
+        return
+    thesaurus = Thesaurus.build(path, runs=2)
+    scores = thesaurus.neighbours(len(thesaurus) - 1)[1]
+    assert ((scores > 0) & (scores <= 1)).all()
+    assert np.isfinite(thesaurus.vectors()).all()
+
+
+def test_settings_follow_the_corpus_unless_given(corpus, planted, sparse_table, monkeypatch):
+    def settings(thesaurus):
+        return [
+            thesaurus.meta["parameters"][name] for name in ("threshold", "context_threshold", "k", "beta")
+        ]
+
+    assert settings(Thesaurus.build(corpus)) == [1, 1, 8, 0.76]
+    assert settings(planted) == [2, 3, 16, 0.76]
+    assert settings(Thesaurus.build(corpus, threshold=9, context_threshold=5, k=99, beta=0.9)) == [
+        9,
+        5,
+        12,
+        0.9,
+    ]
+    assert isinstance(settings(Thesaurus.build(corpus, beta="auto"))[3], float)
+    monkeypatch.setattr(material, "MAX_WORDS", 100)
+    assert 50 < len(Thesaurus.build(sparse_table[0])) <= 100
+
+
+@pytest.mark.parametrize(
+    "option",
+    [{"k": 0}, {"beta": 0}, {"runs": 0}, {"threshold": 0}, {"context_threshold": 1.5}, {"kinds": ["x"]}],
+)
+def test_a_bad_option_is_refused_by_name(corpus, option):
+    with pytest.raises(InputError, match=next(iter(option))):
+        Thesaurus.build(corpus, **option)
+
+
+def test_japanese_treebank(reference_data):
+    path = reference_data / "ja_gsd-ud-dev.conllu.xz"
+    thesaurus = Thesaurus.build(path)
+    assert "月" in best(thesaurus, "年", 5)
