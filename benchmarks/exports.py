@@ -13,9 +13,13 @@ from pathlib import Path
 from gensim.models import KeyedVectors
 
 import plsi
+from benchmarks.gold import simlex_nouns
 from benchmarks.tables import print_table
+from plsi.evaluation import score_ratings
 from plsi.export import FORMATS, write
-from plsi.export.formats.word2vec import agreement, unit_vectors
+from plsi.export.vectors import TOP, agreement, fitted_vectors, own_vectors
+from plsi.lexicon import Lexicon
+from plsi.thesaurus.dense import DenseScorer
 
 
 def seconds(function, *args, **options):
@@ -34,15 +38,28 @@ def rows(file, source, folder):
     yield "gensim's writer, same vectors", "", seconds(peer.save_word2vec_format, str(folder / "peer")), ""
 
 
+def rankings(source):
+    wanted = source.neighbours(TOP)[0]
+    subjects = {"the thesaurus": source} if isinstance(source, plsi.Thesaurus) else {}
+    for name, vectors in (("its own vectors", own_vectors(source)), ("exported", fitted_vectors(source)[0])):
+        subjects[name] = plsi.Thesaurus(Lexicon(source.words), DenseScorer.of([vectors]))
+    for name, subject in subjects.items():
+        found, spearman = subject.neighbours(TOP)[0], score_ratings(subject, simlex_nouns())["spearman"]
+        yield (
+            name,
+            f"{agreement(wanted, found):.0%}",
+            f"{(wanted == found)[:, 0].mean():.0%}",
+            f"{spearman:.3f}",
+        )
+
+
 def main():
     warnings.simplefilter("ignore")
     for file in sys.argv[1:]:
         print(source := plsi.load(file), end="\n\n")
         with tempfile.TemporaryDirectory() as folder:
             print_table(["format", "command, s", "Python, s", "MB"], rows(file, source, Path(folder)))
-        print(
-            f"Top 10 found by cosine, all words: {agreement(source, unit_vectors(source), len(source)):.1%}\n"
-        )
+        print_table(["ranking", "top 10 found", "same first neighbour", "SimLex nouns"], rankings(source))
 
 
 if __name__ == "__main__":

@@ -8,10 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import plsi
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import FORMATS, write
 from plsi.export.formats.word2vec import keys_of
+from plsi.export.vectors import fitted_vectors
 from plsi.io.tables import Column, read_table
+from plsi.lexicon import Lexicon
+from plsi.thesaurus.dense import DenseScorer
 from tests.export.samples import AWKWARD, grouped, lists_of, thesaurus_of
 
 UNFILTERED = {"min_score": 0, "mutual": False, "screen": False}
@@ -82,22 +86,31 @@ def test_gensim_loads_the_vectors_and_the_reported_agreement_is_true(awkward, pa
         for other in others
     ]
     assert report.agreement == pytest.approx(np.mean(found), abs=0.01)
-    assert report.agreement > (0.99 if hasattr(awkward, "vectors") else 0.4)
+    assert report.agreement > (0.99 if hasattr(awkward, "vectors") else 0.6)
 
 
 def test_vectors_are_written_to_six_decimals_commonest_first(thesaurus, package, tmp_path):
     write(thesaurus, tmp_path / "v.txt.gz", "word2vec")
     vectors = package("gensim.models").KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt.gz"))
     assert vectors.index_to_key[0] == thesaurus.words[thesaurus.evidence.frequencies.argmax()]
-    np.testing.assert_allclose(vectors[thesaurus.words], thesaurus.vectors(), atol=1e-6)
+    np.testing.assert_allclose(vectors[thesaurus.words], fitted_vectors(thesaurus)[0], atol=1e-6)
+    assert {word for word, _ in vectors.most_similar("ship", topn=3)} == {"boat", "vessel", "ferry"}
 
 
-def test_signs_and_zero_vectors(tmp_path, monkeypatch):
-    source = thesaurus_of(["a", "b", "c"])
-    monkeypatch.setattr(source, "vectors", lambda: np.array([[-2, 0], [3e-3, -4e-3], [0, 0]], np.float32))
+def test_signs_and_zero_vectors(tmp_path):
+    vectors = np.array([[-2, 0], [-3e-3, -4e-3], [0, 0]])
+    source = plsi.Thesaurus(Lexicon(["a", "b", "c"]), DenseScorer.of([vectors]))
     with pytest.warns(PlsiWarning, match="no vector: 'c'"):
         write(source, tmp_path / "v.txt", "word2vec")
-    assert (tmp_path / "v.txt").read_text() == "2 2\na -1.000000 0.000000\nb 0.600000 -0.800000\n"
+    assert (tmp_path / "v.txt").read_text() == "2 2\na -1.000000 0.000000\nb -0.600000 -0.800000\n"
+
+
+def test_vectors_are_nudged_towards_a_ranking_that_is_not_their_own(tmp_path):
+    runs = np.random.default_rng(0).dirichlet(np.full(60, 0.1), (3, 300))
+    source = plsi.Thesaurus(Lexicon(map(str, range(300))), DenseScorer.of(runs, "skew", merge="max"))
+    own = plsi.Thesaurus(source.lexicon, DenseScorer.of([source.vectors()]))
+    before = np.mean([other in dict(own.similar(w)) for w in source.words for other, _ in source.similar(w)])
+    assert write(source, tmp_path / "v.txt", "word2vec").agreement > before + 0.2
 
 
 @given(st.lists(st.text("a_ \u3000", min_size=1, max_size=3), unique=True))

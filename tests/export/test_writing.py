@@ -82,6 +82,9 @@ def test_the_screen_drops_joined_words_and_parts_of_terms(written):
     dropped = set(written(source)) - set(written(source, screen=True))
     assert set(map(frozenset, dropped)) == {frozenset(words[:2]), frozenset(words[2:4])}
     assert len(dropped) == 4
+    counts[:, 0] = 1000  # once in a thousand uses is chance
+    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), source.evidence.contexts))
+    assert ("North", "south") in written(source, screen=True)
 
 
 @pytest.mark.parametrize("scale", [1e-3, 50])

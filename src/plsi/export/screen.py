@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from plsi.corpus.contexts import RELATIONS
 
+_JOINED_SHARE = 0.002  # of the rarer word's counts: common synonyms are joined now and then too
 _BEFORE, _AFTER = next(one.label for one in RELATIONS.values() if one.kind == "conjunct").split("{0}")
 
 
@@ -21,5 +22,8 @@ def suspect(source: Any, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> 
     word_of_label = {f"{_BEFORE}{word[1:-1]}{_AFTER}": i for i, word in enumerate(words)}
     conjunct = np.array([word_of_label.get(label.lower(), -1) for label in evidence.contexts])
     others = conjunct[evidence.counts.indices]
-    joined = evidence.word_of_entry()[others >= 0] * len(words) + others[others >= 0]
+    entries = np.flatnonzero(others >= 0)
+    both = np.stack([evidence.word_of_entry()[entries], others[entries]])
+    often = evidence.counts.data[entries] > _JOINED_SHARE * evidence.frequencies[both].min(axis=0)
+    joined = (both[0] * len(words) + both[1])[often]
     return nested | np.isin([heads * len(words) + tails, tails * len(words) + heads], joined).any(axis=0)

@@ -12,6 +12,7 @@ from plsi.export.source import Source, commonest_first
 
 # Line-based formats take some of these for line ends, and XML forbids the others.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_TWIN = "differing from another word only in letter case or blanks"
 
 
 class Job(NamedTuple):
@@ -38,12 +39,11 @@ def skipped_words(source: Source, wanted: list[int], module: Any) -> dict[int, s
     skipped, taken, among = {}, set(), set(wanted)
     for position in commonest_first(source).tolist():
         word = source.lexicon.words[position]
-        cause = unprintable(word) or refusal(word)
+        cause = unprintable(word)
+        if position in among:
+            cause = cause or refusal(word) or (_TWIN if key(word) in taken else None)
         if not cause:
-            cause = (
-                "differing from another word only in letter case or blanks" if key(word) in taken else None
-            )
             taken.add(key(word))
-        if cause and position in among:
+        elif position in among:
             skipped[position] = cause
     return skipped

@@ -7,17 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.export.formats import unprintable
-from plsi.export.pairs import Pairs
 from plsi.export.report import Report
-from plsi.export.source import Source, commonest_first, kind_of
+from plsi.export.source import Source, commonest_first
+from plsi.export.vectors import Floats, fitted_vectors
 from plsi.io.text import write_text
 
-Floats = NDArray[np.float32]
-
-NETWORK_DIMENSIONS = 300
-_NETWORK_NEIGHBOURS = 50
-_SAMPLE = 1000  # headwords on which the cosine is compared with the source
-_TOP = 10
 _VALUES_AT_ONCE = 1 << 16
 
 
@@ -31,42 +25,6 @@ def keys_of(words: list[str]) -> list[str]:
         taken.add(key)
         keys.append(key)
     return keys
-
-
-def unit_vectors(source: Any) -> Floats:
-    """A network has no vectors of its own, so its words are placed by the neighbours that they share."""
-    if kind_of(source) == "thesaurus":
-        vectors = source.vectors()
-    else:
-        from scipy import sparse
-
-        from plsi.thesaurus.svd import project
-
-        ids, scores = source.neighbours(_NETWORK_NEIGHBOURS)
-        pairs = Pairs.of(ids, scores / (1 + np.arange(_NETWORK_NEIGHBOURS, dtype=np.float32)) ** 0.5)
-        links = sparse.csr_array((pairs.scores, (pairs.heads, pairs.tails)), (len(ids), len(ids)))
-        links = links + sparse.diags_array(2 * scores[:, 0])
-        vectors = project(links / np.maximum(scores[:, :1], 1e-30), NETWORK_DIMENSIONS)
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-
-
-def agreement(source: Any, vectors: Floats, sample: int = _SAMPLE) -> float:
-    """The share of the source's top 10 that is in the top 10 by cosine, over a sample of the headwords."""
-    rows = np.random.default_rng(0).permutation(len(vectors))[:sample]
-    top, found, listed = min(_TOP, len(vectors)), 0, 0
-    own = (
-        source.neighbours(top, rows=rows)[0]
-        if kind_of(source) == "thesaurus"
-        else source.neighbours(top)[0][rows]
-    )
-    for at in range(0, len(rows), 256):
-        some, wanted = rows[at : at + 256], own[at : at + 256]
-        cosines = vectors[some] @ vectors.T
-        cosines[np.arange(len(some)), some] = -2
-        nearest = np.argpartition(cosines, -top, axis=1)[:, -top:]
-        found += int((wanted[:, :, None] == nearest[:, None, :]).sum())
-        listed += int((wanted >= 0).sum())
-    return found / max(listed, 1)
 
 
 @cache
@@ -87,7 +45,7 @@ def _lines(vectors: Floats) -> list[str]:
 
 
 def write(source: Source, report: Report) -> None:
-    words, vectors = source.lexicon.words, unit_vectors(source)
+    words, (vectors, report.agreement) = source.lexicon.words, fitted_vectors(source)
     keys = keys_of(words)
     # The cosine of a zero vector is undefined, and gensim would rank its NaN first.
     empty = np.count_nonzero(vectors, axis=1) == 0
@@ -95,7 +53,7 @@ def write(source: Source, report: Report) -> None:
     order = [i for i in commonest_first(source).tolist() if not causes[i]]
     report.skipped = {word: cause for word, cause in zip(words, causes, strict=True) if cause}
     report.renamed = {words[i]: keys[i] for i in order if len(keys[i]) > len(words[i])}
-    report.headwords, report.agreement = len(order), agreement(source, vectors)
+    report.headwords = len(order)
     step = 1 + _VALUES_AT_ONCE // vectors.shape[1]
     with write_text(report.files[0]) as file:
         file.write(f"{len(order)} {vectors.shape[1]}\n")

@@ -1,0 +1,92 @@
+"""Unit vectors whose cosines rank each word's neighbours as a thesaurus or a network does."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from plsi.export.pairs import Pairs
+from plsi.export.source import kind_of
+from plsi.runtime.threads import resolve_threads
+from plsi.thesaurus.dense import DenseScorer
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]
+
+TOP = 10
+NETWORK_DIMENSIONS = 300
+_NETWORK_NEIGHBOURS = 50
+_GOOD_ENOUGH = 0.95
+_SEARCHES, _STEPS, _RATE, _MARGIN = 4, 2, 1.2, 0.04
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
+
+
+def own_vectors(source: Any) -> Floats:
+    """A network has none, so its words are placed by the neighbours that they share."""
+    if kind_of(source) == "thesaurus":
+        return _unit(source.vectors())
+    from plsi.thesaurus.svd import project
+
+    ids, scores = source.neighbours(_NETWORK_NEIGHBOURS)
+    weights = scores / np.maximum(scores[:, :1], 1e-30) / np.sqrt(np.arange(1, _NETWORK_NEIGHBOURS + 1))
+    pairs = Pairs.of(ids, weights)
+    links = sparse.csr_array((pairs.scores, (pairs.heads, pairs.tails)), (len(ids), len(ids)))
+    return _unit(project(links + sparse.diags_array(2 * weights[:, 0]), NETWORK_DIMENSIONS))
+
+
+def _nearest(vectors: Floats, n: int) -> Ids:
+    everyone = np.arange(len(vectors), dtype=np.int64)
+    return DenseScorer.of([vectors]).top(everyone, n, everyone, resolve_threads())[0]
+
+
+def agreement(wanted: Ids, found: Ids) -> float:
+    """The share of the `wanted` lists that is in the top of the `found` ones."""
+    hits = (wanted[:, :, None] == found[:, None, :TOP]).any(axis=2)[wanted >= 0]
+    return float(hits.mean()) if len(hits) else 0.0
+
+
+def _step(vectors: Floats, wanted: Ids, intruders: Ids) -> Floats:
+    """Around each word's tenth cosine, pull the wanted neighbours inside and push the intruders out.
+
+    Better neighbours are pulled further in, so that their order is followed too.
+    """
+    others = np.concatenate([wanted, intruders], axis=1)
+    rows, places = np.nonzero(others >= 0)
+    columns, cosines = others[rows, places].astype(np.int64), np.full(others.shape, -1, np.float32)
+    cosines[rows, places] = DenseScorer.of([vectors]).pairs(rows.copy(), columns, resolve_threads())
+    bar = np.partition(cosines, -TOP, axis=1)[rows, -TOP].clip(0) - cosines[rows, places]
+    errors = np.where(
+        places < TOP, (bar + _MARGIN * (1 + 3 / (1 + places))).clip(0), (bar - _MARGIN).clip(None, 0)
+    )
+    wrong = errors != 0
+    pulls = sparse.csr_array(
+        (errors[wrong].astype(np.float32), (rows[wrong], columns[wrong])), (len(vectors),) * 2
+    )
+    pulls = pulls + pulls.T
+    moves = pulls @ vectors
+    moves -= vectors * np.einsum("ij,ij->i", moves, vectors)[:, None]  # along the sphere
+    # A word that is pulled many ways takes shorter steps, or it would overshoot.
+    moves *= (_RATE / np.sqrt(1 + np.diff(pulls.indptr))).astype(np.float32)[:, None]
+    return _unit(vectors + moves)
+
+
+def fitted_vectors(source: Any) -> tuple[Floats, float]:
+    """The source's own vectors, nudged towards its top 10 while that helps; and how much of it they find."""
+    vectors, wanted = own_vectors(source), source.neighbours(TOP)[0]
+    found = _nearest(vectors, 2 * TOP)
+    share = agreement(wanted, found)
+    for _ in range(_SEARCHES):
+        if share >= _GOOD_ENOUGH:
+            break
+        moved, intruders = vectors, np.where((found[:, :, None] == wanted[:, None, :]).any(axis=2), -1, found)
+        for _ in range(_STEPS):
+            moved = _step(moved, wanted, intruders)
+        found = _nearest(moved, 2 * TOP)
+        if (better := agreement(wanted, found)) <= share:
+            break
+        vectors, share = moved, better
+    return vectors, share
