@@ -11,6 +11,10 @@ UPOS = (
 # Kana, ideographs and their punctuation: scripts that put no space between words.
 UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
 
+# Relations that give away UD 1, spaCy's English and German labels, or those of CoNLL 2009.
+OTHER_SCHEMES = ("dobj", "nsubjpass", "pobj", "sb", "sbj")
+NOT_UD = 30  # their code, above any Dep
+
 # A subtype that is not listed counts as its base relation.
 RELATIONS = {
     "nsubj": Dep.NSUBJ,
@@ -78,6 +82,8 @@ LEMMA_FLAGS = {
 
 def of_relation(deprel: str) -> tuple[int]:
     deprel = deprel.strip().lower()
+    if deprel in OTHER_SCHEMES:
+        return (NOT_UD,)
     return (RELATIONS.get(deprel, RELATIONS.get(deprel.partition(":")[0], Dep.OTHER)),)
 
 

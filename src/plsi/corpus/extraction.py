@@ -5,12 +5,32 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
+import numpy as np
+
 from plsi.corpus import _rules
 from plsi.corpus._rules import Link
-from plsi.corpus.conllu import Batch
+from plsi.corpus.annotation import NOT_UD, OTHER_SCHEMES
+from plsi.corpus.conllu import Batch, sentence_texts
 from plsi.corpus.stream import Corpus
 from plsi.corpus.table import read_entries
 from plsi.errors import InputError, PlsiWarning
+
+_MANY_WORDS = 100  # fewer may all be tagged X in earnest
+
+
+def _refuse_other_schemes(batch: Batch) -> None:
+    """The rules would find few of the triples in such trees, and nobody would notice."""
+    if batch.relation.max() == NOT_UD:
+        sentence = np.searchsorted(batch.sentence_starts, batch.relation.argmax(), "right") - 1
+        (text,) = sentence_texts(batch.file, [int(batch.offsets[sentence])])
+        raise InputError(
+            f"{batch.file.name}, sentence {text[:60]!r}: its relations are not those of Universal "
+            f"Dependencies 2, which has no {', '.join(OTHER_SCHEMES[:3])}; parse the text instead"
+        )
+    if batch.n_trees and batch.offsets[0] == 0 and len(batch.upos) > _MANY_WORDS and not batch.upos.any():
+        raise InputError(
+            f"{batch.file.name}: its UPOS column has no tags such as NOUN and VERB; parse the text instead"
+        )
 
 
 def batches_with_trees(corpus: Corpus) -> Iterator[Batch]:
@@ -22,6 +42,7 @@ def batches_with_trees(corpus: Corpus) -> Iterator[Batch]:
         n_trees += batch.n_trees
         if n_trees < n_sentences:
             first = first or batch.file.name
+        _refuse_other_schemes(batch)
         yield batch
     if first and not n_trees:
         raise InputError(f"{first}: has no trees (HEAD is all _), which triples need; parse its text instead")
@@ -38,8 +59,9 @@ def _triples(corpus: Corpus, pronouns: bool) -> Iterator[tuple[str, str, str]]:
         yield from zip(map(spell, verbs), map(spell, cases), map(spell, nouns), strict=True)
     for source in corpus.sources:
         if source.format == "triples":
-            for verb, case, noun, count, link in read_entries(source.path, source.encoding):
-                yield from repeat((verb, case, noun), count if link == Link.GOVERNING_VERB else 0)
+            for block in read_entries(source.path, source.encoding):
+                for verb, case, noun, count, link in zip(*block, strict=True):
+                    yield from repeat((verb, case, noun), count if link == Link.GOVERNING_VERB else 0)
 
 
 def triples(corpus: Any, *, pronouns: bool = False, **options: Any) -> Iterator[tuple[str, str, str]]:

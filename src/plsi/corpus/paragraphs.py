@@ -7,11 +7,13 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
 
 from plsi.corpus.annotation import UNSPACED
 from plsi.corpus.sources import Source
 from plsi.errors import InputError, PlsiWarning
-from plsi.io.text import composed, read_lines, read_text
+from plsi.io.text import MAX_LINE, composed, read_lines, read_text
 
 MAX_PARAGRAPH = 10_000  # characters; a longer one is cut between sentences
 PIECE_SIZE = 32_000  # characters: the least, half the mean and a quarter of the most
@@ -19,7 +21,7 @@ PIECE_SIZE = 32_000  # characters: the least, half the mean and a quarter of the
 _SENTENCE_END = r"""[.!?…]["')\]”’»]*\s|[。！？।؟۔።][」』）]*"""
 _NEXT_END = re.compile(_SENTENCE_END)
 _LAST_END = re.compile(f".*(?:{_SENTENCE_END})", re.DOTALL)
-_NOT_TEXT = re.compile("[\0-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+_NOT_TEXT = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
 _OTHER_FORMAT = re.compile(
     r'(?P<conllu>1(-\d+)?(\t[^\t]+){9}$)|(?P<jsonl>\{\s*"[^"]+"\s*:)|(?P<triples>(?i:verb\Wcase\Wnoun)\b)'
 )
@@ -102,31 +104,60 @@ def split_paragraphs(lines: Iterable[tuple[int, str]], name: str, skipped: Skipp
         yield text
 
 
-def _records(source: Source) -> Iterator[tuple[int, str, str]]:
-    """The line, the id and the text of each JSON record."""
-    for number, line in read_lines(source.path, source.encoding):
-        if not line.strip():
-            continue
-        place = f"{source.name}, line {number:,}"
-        try:
-            record = json.loads(line, strict=False)
-        except (ValueError, RecursionError) as error:
-            cause = (
-                f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+def _json(text: str, name: str, first_line: int, wanted: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        line, cause = first_line + error.lineno - 1, f"{error.msg} at column {error.colno}"
+    except (ValueError, RecursionError) as error:
+        line, cause = first_line, str(error)
+    raise InputError(f"{name}, line {line:,}: not {wanted} ({cause})")
+
+
+def _values(source: Source) -> Iterator[tuple[int, str, Any]]:
+    """The number, the place and the value of each line, or of each item if the file is one array."""
+    lines = read_lines(source.path, source.encoding)
+    first = True
+    for number, line in lines:
+        if first and line.lstrip().startswith("["):
+            whole, size = [line], len(line)
+            for _, more in lines:
+                whole.append(more)
+                if (size := size + len(more)) > MAX_LINE:
+                    raise InputError(
+                        f"{source.name}: over {MAX_LINE:,} characters in one array; use JSON Lines"
+                    )
+            for index, item in enumerate(_json("\n".join(whole), source.name, number, "one JSON array"), 1):
+                yield index, f"{source.name}, item {index:,}", item
+        elif line.strip():
+            first = False
+            yield (
+                number,
+                f"{source.name}, line {number:,}",
+                _json(line, source.name, number, "one whole JSON record"),
             )
-            raise InputError(f"{place}: not one whole JSON record ({cause})") from None
+
+
+def _field(record: dict[str, Any], name: str) -> str | None:
+    """The record's own spelling of a field's name."""
+    return name if name in record else next((key for key in record if key.lower() == name.lower()), None)
+
+
+def _records(source: Source) -> Iterator[tuple[int, str, str]]:
+    """The number, the id and the text of each JSON record."""
+    for number, place, record in _values(source):
         if not isinstance(record, dict):
             record = {source.field: record}
-        if source.field not in record:
-            fields = ", ".join(map(repr, list(record)[:12])) or "none"
+        if (key := _field(record, source.field)) is None:
+            fields = ", ".join(repr(name[:40]) for name in islice(record, 12)) or "none"
             raise InputError(f"{place}: no field {source.field!r}; it has {fields}: choose one (--field)")
-        text = record[source.field]
+        text = record[key]
         if not isinstance(text, str | None):
             raise InputError(f"{place}: the field {source.field!r} is not a string")
-        name = record.get("id")
+        name = record.get(_field(record, "id"))
         yield (
             number,
-            f"{source.short_name}:{number}" if name in (None, "") else str(name),
+            f"{source.short_name}:{number}" if name in (None, "") else _tidy(str(name)),
             composed(text or ""),
         )
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from plsi.corpus.conllu import CONTINUED
 from plsi.corpus.paragraphs import Piece, Skipped
 from plsi.corpus.parsing import note_skipped
-from plsi.corpus.sources import RAW, SHARD_NAME, path_key
+from plsi.corpus.sources import RAW, SHARD_NAME, path_key, shard_stem
 from plsi.corpus.stream import PARSER_COMMENT, Corpus
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath, atomic_write, check_writable
@@ -41,7 +41,7 @@ class _Folder:
         source = piece.source
         parts = [self.corpus.choice.key(trees=True), piece.text_key(), *piece.document_ids]
         content = hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
-        stem = re.sub(r"[^\w-]+", "_", source.short_name)[-40:]
+        stem = shard_stem(source.short_name)
         return (
             f"{stem}.{path_key(source.root)[:6]}-{path_key(source.name)}.{piece.number:06}.{content}.conllu"
         )

@@ -26,7 +26,9 @@ SUFFIXES = {
     **dict.fromkeys((".tsv", ".csv"), "triples"),
 }
 # NAME.ROOT-FILE.NUMBER.CONTENT.conllu, as `plsi parse` writes it.
-SHARD_NAME = re.compile(r".*\.(?P<root>\w{6})-(?P<file>\w{10})\.\d{6,}\.(?P<content>\w{16})\.conllu")
+SHARD_NAME = re.compile(
+    r"(?P<stem>.*)\.(?P<root>\w{6})-(?P<file>\w{10})\.\d{6,}\.(?P<content>\w{16})\.conllu"
+)
 _ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e|copying|contributing)(\.\w+)?", re.IGNORECASE)
 
 
@@ -66,12 +68,17 @@ def path_key(path: str) -> str:
     return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:10]
 
 
+def shard_stem(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)[-40:]
+
+
 def _walk(folder: str, seen: set[str]) -> Iterator[str]:
     if (real := os.path.realpath(folder)) in seen:  # a link back up the tree
         return
     seen.add(real)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith((".", "__MACOSX")):
+        # A UD treebank's repository keeps its sentences a second time in not-to-release/.
+        if entry.name.startswith((".", "__MACOSX", "not-to-release")):
             continue
         if entry.is_dir():
             yield from _walk(entry.path, seen)
@@ -80,12 +87,13 @@ def _walk(folder: str, seen: set[str]) -> Iterator[str]:
 
 
 def _in_folder(folder: str, input_format: str | None) -> dict[str, str]:
-    """The format of each file that is taken. Tables beside texts are metadata, not triples."""
+    """The format of each file that is taken. Tables beside texts are metadata, or were counted from them."""
     paths = [path for path in _walk(folder, set()) if not _ABOUT_THE_CORPUS.fullmatch(os.path.basename(path))]
     found = {path: input_format or SUFFIXES.get(format_suffix(path), "") for path in paths}
-    main = {path: one for path, one in found.items() if one and one != "triples"}
-    taken = {path: one for path, one in main.items() if input_format or format_suffix(path) != ".json"}
-    taken = taken or {path: one for path, one in found.items() if one}
+    known = {path: one for path, one in found.items() if one}
+    texts = {path: one for path, one in known.items() if one != "triples"}
+    plain = {path: one for path, one in texts.items() if input_format or format_suffix(path) != ".json"}
+    taken = plain or texts or known
     if left := [path for path in paths if path not in taken]:
         message = (
             f"{folder}: left out {len(left):,} of {len(paths):,} files for their type, such as {left[0]}"
@@ -125,12 +133,7 @@ def _of_paths(roots: list[str], input_format: str | None, encoding: str | None, 
             if path == root and (path == "-" or not os.path.isfile(path)):
                 source = _spooled(source)
             sources.setdefault(path_key(source.path), source)  # a file that is named twice counts once
-
-    def repeats_a_text(source: Source) -> bool:
-        shard = SHARD_NAME.fullmatch(os.path.basename(source.path))
-        return bool(shard and shard["file"] in sources)
-
-    return [source for source in sources.values() if not repeats_a_text(source)]
+    return list(sources.values())
 
 
 def _of_objects(items: Iterable[Any]) -> list[Source]:

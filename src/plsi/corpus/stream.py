@@ -5,17 +5,18 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plsi.corpus.conllu import Batch, ConlluFile, Reader
 from plsi.corpus.paragraphs import Piece, Skipped, pieces
 from plsi.corpus.parsers.choice import ParserChoice
+from plsi.corpus.repeats import without_repeats
 from plsi.corpus.sources import RAW, SHARD_NAME, Source, find_sources
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
-from plsi.io.text import COMPRESSIONS
+from plsi.io.text import COMPRESSIONS, read_lines
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import usable_cpus
 
@@ -32,6 +33,17 @@ def report_empty(empty: list[str], *, nothing_left: bool) -> None:
         if nothing_left:
             raise InputError(message)
         warnings.warn(message, PlsiWarning, stacklevel=3)
+
+
+def _recorded(source: Source) -> dict[str, str]:
+    """The language, the parser and the model that a shard names at its top."""
+    if SHARD_NAME.fullmatch(os.path.basename(source.path)):
+        for _, line in islice(read_lines(source.path), 2):
+            if line.startswith(PARSER_COMMENT):
+                with suppress(ValueError, TypeError):  # edited by hand
+                    recorded = dict(json.loads(line.removeprefix(PARSER_COMMENT)))
+                    return {name: value for name, value in recorded.items() if isinstance(value, str)}
+    return {}
 
 
 class Corpus:
@@ -64,13 +76,18 @@ class Corpus:
     ) -> None:
         if source is self:
             return
+        self.sources, own_shards = without_repeats(find_sources(source, input_format, encoding, field))
         model = os.fspath(model) if model else None
+        if own_shards and not (parser or model):
+            # Parse as `plsi parse` was told to, so that the cache answers.
+            recorded = _recorded(own_shards[0])
+            if lang in (None, recorded.get("lang")):
+                lang, parser, model = (recorded.get(name) for name in ("lang", "parser", "model"))
         self.choice = ParserChoice.of(parser, lang, model, gpu, check_language)
         self.n_processes = whole_number(
             "n_processes", usable_cpus() if n_processes is None else n_processes, 1
         )
         self.progress = progress
-        self.sources = find_sources(source, input_format, encoding, field)
         self._given = {"lang": lang, "parser": parser, "model": model}
         self._reader = Reader()
         self._parses: dict[bool, dict[str, list[ConlluFile]]] = {}
@@ -94,13 +111,7 @@ class Corpus:
         """The language, the parser and its model; None for what a parsed corpus does not tell."""
         if any(source.format in RAW for source in self.sources):
             return {name: getattr(self.choice, name) for name in self._given}
-        recorded = {}
-        if SHARD_NAME.fullmatch(os.path.basename(self.sources[0].path)):
-            with open(self.sources[0].path, encoding="utf-8", errors="replace") as file:
-                for line in (file.readline(), file.readline()):
-                    if line.startswith(PARSER_COMMENT):
-                        with suppress(ValueError, TypeError):  # edited by hand
-                            recorded = dict(json.loads(line.removeprefix(PARSER_COMMENT)))
+        recorded = _recorded(self.sources[0])
         if self._given["parser"] not in (None, recorded.get("parser")):
             recorded.pop("model", None)
         return {name: given or recorded.get(name) for name, given in self._given.items()}

@@ -1,7 +1,7 @@
 """Count the links of a corpus in one pass, in memory that follows the distinct pairs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from plsi.corpus.contexts import KINDS, links_of
 from plsi.corpus.examples import NO_EXAMPLE, Examples
 from plsi.corpus.extraction import batches_with_trees
 from plsi.corpus.stream import Corpus
-from plsi.corpus.table import Entry, read_entries
+from plsi.corpus.table import Entries, Entry, read_entries
 from plsi.errors import InputError
 
 _ID_BITS = 29
@@ -88,13 +88,13 @@ class Tally:
             self._forms.add(pack(terms[1], terms[2]), None, batch.word.take(terms[0]).astype(np.int64))
             self._adjectives.add(batch.form.compress(batch.flags & int(Flag.ADJECTIVE) > 0).astype(np.int64))
 
-    def _add_entries(self, entries: Iterator[Entry]) -> None:
-        while block := list(islice(entries, 1 << 14)):
-            *strings, counts, links = zip(*block, strict=True)
+    def _add_entries(self, entries: Iterator[Entries]) -> None:
+        while blocks := list(islice(entries, 16)):
+            *strings, counts, links = map(chain.from_iterable, zip(*blocks, strict=True))
             word, case, noun = (np.fromiter(map(self.vocabulary.add, one), np.int64) for one in strings)
-            link = np.array(links)
-            counted = np.array(counts, np.int64) * np.isin(link, self._links)
-            self._add(link, word, case, noun, counted, np.full(len(block), NO_EXAMPLE))
+            link = np.fromiter(links, np.int64)
+            counted = np.fromiter(counts, np.int64) * np.isin(link, self._links)
+            self._add(link, word, case, noun, counted, np.full(len(link), NO_EXAMPLE))
 
     def contexts(self) -> tuple[Ids, Ids, Ids]:
         """The link, the word and the case of each context, by its number."""

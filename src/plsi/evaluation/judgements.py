@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from plsi.errors import InputError
 from plsi.evaluation.metrics import TOP, discrimination_rate, paper_score
-from plsi.evaluation.subject import RatedPair, Subject, pair_similarities, positions
+from plsi.evaluation.subject import RatedPair, Subject, as_subject, pair_similarities, positions
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, Row, read_table
 from plsi.lexicon import fold
+
+if TYPE_CHECKING:
+    from plsi.network import Network
 
 COLUMNS = (
     Column("headword", ("word1", "word", "head", "first")),
@@ -30,7 +34,7 @@ def _judgement(row: Row) -> float:
     value = _VERDICTS.get(cell.casefold(), -1.0) if cell[0].isalpha() else row.number("judgement")
     if not 0 <= value <= 1:
         raise row.error(
-            f"the judgement must be a number from 0 to 1, or accept, near or reject, not {cell!r}"
+            f"the judgement must be a number from 0 to 1, or accept, near or reject, not {cell!r:.60}"
         )
     return value
 
@@ -45,12 +49,13 @@ def read_judgements(path: StrPath, encoding: str | None = None) -> list[RatedPai
     return rows
 
 
-def score_judgements(subject: Subject, judgements: Iterable[RatedPair]) -> dict[str, float]:
+def score_judgements(subject: "Subject | Network", judgements: Iterable[RatedPair]) -> dict[str, float]:
     """Score the top 20 of each judged headword. Several judgements of one pair are averaged.
 
     `score` weighs only the judged neighbours, and `score_unjudged_as_0` all of them.
     `disc` sets the pairs judged above 0.5 against those judged below it.
     """
+    subject = as_subject(subject)
     votes = defaultdict(list)
     for headword, neighbour, value in judgements:
         votes[fold(headword), fold(neighbour)].append(value)

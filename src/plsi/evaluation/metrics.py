@@ -31,7 +31,9 @@ def paper_score(similarities: ArrayLike, judgements: ArrayLike) -> float:
     if not len(weights):
         return math.nan
     totals = weights.sum(axis=1)
-    return float(100 * np.mean(np.multiply(weights, judgements).sum(axis=1) / np.where(totals > 0, totals, 1)))
+    return float(
+        100 * np.mean(np.multiply(weights, judgements).sum(axis=1) / np.where(totals > 0, totals, 1))
+    )
 
 
 def rank_correlation(first: ArrayLike, second: ArrayLike) -> float:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from plsi.lexicon import Lexicon
 
 RatedPair = tuple[str, str, float]
+_KEPT = 100  # neighbours; more than a network has
 
 
 class Subject(Protocol):
@@ -50,6 +51,39 @@ class SimilarityMatrix:
 
     def similarities(self, first: ArrayLike, second: ArrayLike) -> NDArray[Any]:
         return self.matrix[np.asarray(first), np.asarray(second)]
+
+
+class NeighbourLists:
+    """A `Network` as a `Subject`. A pair that is in neither word's list of neighbours has similarity 0."""
+
+    def __init__(self, network: Any) -> None:
+        self.words = network.words
+        ids, scores = network.neighbours(min(len(self.words), _KEPT))
+        width = (ids >= 0).sum(axis=1).max()
+        self._ids, self._scores = ids[:, :width], scores[:, :width]
+
+    def neighbours(
+        self, n: int, *, rows: ArrayLike | None = None, among: ArrayLike | None = None
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        chosen = slice(None) if rows is None else np.asarray(rows)
+        ids, scores = self._ids[chosen], self._scores[chosen]
+        allowed = ids >= 0 if among is None else np.isin(ids, among)
+        first = np.argsort(~allowed, axis=1, kind="stable")[:, :n]
+        padding = (0, 0), (0, n - first.shape[1])
+        return (
+            np.pad(np.take_along_axis(np.where(allowed, ids, -1), first, 1), padding, constant_values=-1),
+            np.pad(np.take_along_axis(scores * allowed, first, 1), padding),
+        )
+
+    def similarities(self, first: ArrayLike, second: ArrayLike) -> NDArray[Any]:
+        pairs = np.array([first, second], np.int64)
+        listed = self._ids[pairs] == pairs[::-1, :, None]
+        found = (self._scores[pairs] * listed).max(axis=(0, 2), initial=0)
+        return np.where(pairs[0] == pairs[1], self._scores.max(initial=0), found)
+
+
+def as_subject(method: Any) -> Subject:
+    return method if hasattr(method, "similarities") else NeighbourLists(method)
 
 
 def positions(subject: Subject, words: Iterable[str]) -> NDArray[np.int64]:

@@ -3,24 +3,29 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice, repeat, tee, zip_longest
+from operator import add
 from typing import IO, NamedTuple
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.text import read_lines
+from plsi.io.text import format_suffix, read_line_blocks
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 40
 _BLOCK_ROWS = 256  # more would keep the garbage collector busy
-_EMPTY_ROW = re.compile(r'(?:\s|"")*|(?:[ ;,|]|"")*')
-_FORMULA = re.compile(r"'*[=+\-@]")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_BLANK = re.compile(r'(?:\s|"")*+|(?:[ ;,|]|"")*+')
+# A comment, a spreadsheet's hint at the separator, a code fence, or the rule under a header.
+_REMARK = re.compile(r'"?# .*|sep=.|```\w*|[ |:+]*+(?:---|===)[-=|:+\s]*')
+_NO_VALUE = re.compile(r"|\W*\d.*|#.*|[-?]+|nan?|n/a|none|null|-?inf.*", re.IGNORECASE | re.DOTALL)
+_FORMULA = re.compile(r"'*(?:[=+\-@]|# |```)")  # or what would be read back as a remark
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’ \xa0\u202f])\d{3}(\1\d{3})*")
 
-Lines = Iterable[tuple[int, str]]
+Sample = list[tuple[int, str]]  # the first lines that are not blank, with their numbers
 
 
 class Column(NamedTuple):
@@ -52,9 +57,9 @@ class Row(dict[str, str]):
 
     def number(self, name: str) -> float:
         """A finite number, with a decimal point or a decimal comma."""
-        cell = self[name].replace("−", "-")
+        cell = self[name].replace("−", "-").replace("．", ".")
         if not _NUMBER.fullmatch(cell) or not math.isfinite(value := float(cell.replace(",", "."))):
-            raise self.error(f"the {name} must be a number, not {cell!r}")
+            raise self.error(f"the {name} must be a number, not {cell!r:.60}")
         # Spreadsheets separate by semicolons just where the comma is the decimal mark.
         if "," in cell and self._layout.separator != ";" and _GROUPED.fullmatch(cell):
             raise self._ambiguous(name)
@@ -71,47 +76,48 @@ class Row(dict[str, str]):
         else:
             value = self.number(name)
         if not 0 <= value < 1e15 or value % 1:
-            raise self.error(f"the {name} must be a whole number from 0 to 10^15, not {cell!r}")
+            raise self.error(f"the {name} must be a whole number from 0 to 10^15, not {cell!r:.60}")
         return int(value)
 
     def _ambiguous(self, name: str) -> InputError:
         return self.error(
-            f"the {name} {self[name]!r} may have decimals or thousands; "
+            f"the {name} {self[name]!r:.60} may have decimals or thousands; "
             "write it with a decimal point only, and whole numbers with no mark"
         )
 
 
-def _unquoted(cell: str) -> str:
-    quoted = cell[:1] == '"' and _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"').strip() if quoted else cell
+def _tidy(cell: str, separator: str) -> str:
+    """The text that a cell stands for, with plain blanks in it and none around it."""
+    cell = " ".join(cell.split()).strip(" \u200b")
+    if separator in "\t " and (quoted := _QUOTED.fullmatch(cell)):
+        cell = quoted[1].replace('""', '"').strip()
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def _rows(path: StrPath, lines: Lines, separator: str) -> Iterator[tuple[int, list[str]]]:
-    if separator in ("\t", " "):
+def _rows(path: StrPath, lines: Iterable[str], first: int, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells as they are written, with the number of the line on which they begin."""
+    if separator in "\t ":
         # A quote may be a word here, so it never runs on into the next cell.
-        for number, line in lines:
-            cells = list(map(str.strip, line.split("\t"))) if separator == "\t" else line.split()
-            yield number, list(map(_unquoted, cells)) if '"' in line else cells
-        return
-    numbers: list[int] = []
+        return enumerate(map(str.split, lines, repeat("\t" if separator == "\t" else None)), first)
 
-    def feed() -> Iterator[str]:
-        for number, line in lines:
-            numbers.append(number)
-            yield line + "\n"
+    def quoted_rows() -> Iterator[tuple[int, list[str]]]:
+        ended = map(add, lines, repeat("\n"))
+        reader, number = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True), first
+        try:
+            for cells in reader:
+                yield number, cells
+                number = first + reader.line_num
+        except csv.Error as error:
+            cause = f"a quoted cell is not closed, or a cell is too long ({error})"
+            raise InputError(f"{path}, line {number:,}: {cause}") from error
 
+    return quoted_rows()
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """The cells of one line; none if it leaves a quote open."""
     try:
-        for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
-            yield numbers[0], [cell.strip() for cell in cells]
-            numbers.clear()
-    except csv.Error as error:
-        raise InputError(f"{path}, line {numbers[0]:,}: a quoted cell is not closed ({error})") from error
-
-
-def _split(line: str, separator: str) -> list[str]:
-    """The cells of one line, on trial."""
-    try:
-        return next(_rows("", [(0, line)], separator), (0, []))[1]
+        return [_tidy(cell, separator) for cell in next(_rows("", [line], 0, separator))[1]]
     except InputError:
         return []
 
@@ -120,16 +126,15 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s_#-]", "", name).casefold()
 
 
-def _by_header(path: StrPath, sample: Lines, columns: Sequence[Column]) -> _Layout | None:
+def _by_header(path: StrPath, sample: Sample, columns: Sequence[Column]) -> _Layout | None:
     required = [column.name for column in columns if not column.optional]
     previous = 0
     for number, line in sample:
         # A plain word straight after another line is an entry of a list, even if it is "word".
         if len(required) == 1 and number == previous + 1 > 1 and line.isalpha() and line.islower():
             break
-        previous = number
         for separator in SEPARATORS if len(required) > 1 else SEPARATORS[:-1]:
-            names = [_plain(cell) for cell in _split(line, separator)]
+            names = [_plain(cell) for cell in split_cells(line, separator)]
             positions: dict[str, int] = {}
             for column in columns:
                 found = [name for name in map(_plain, (column.name, *column.aliases)) if name in names]
@@ -138,28 +143,52 @@ def _by_header(path: StrPath, sample: Lines, columns: Sequence[Column]) -> _Layo
                 if found:
                     positions[column.name] = names.index(found[0])
             if all(name in positions for name in required):
-                return _Layout(path, separator, positions, number, len(names))
-        if len(required) == 1 and " " not in line.strip():
-            break  # no title, but the first word of a list, which may well hold "word" further down
+                layout = _Layout(path, separator, positions, number, len(names))
+                for column in columns:
+                    if column.numeric and column.name not in positions:
+                        _refuse_other_numbers(layout, sample, column.name)
+                return layout
+        if not _REMARK.fullmatch(line):
+            previous = number
+            if len(required) == 1 and " " not in line.strip():
+                break  # no title, but the first word of a list, which may well hold "word" further down
     return None
 
 
-def _by_position(path: StrPath, sample: list[tuple[int, str]], columns: Sequence[Column]) -> _Layout:
+def _refuse_other_numbers(layout: _Layout, sample: Sample, missing: str) -> None:
+    """Numbers under a name that we do not know may be the `missing` column."""
+    rows = (split_cells(line, layout.separator) for number, line in sample if number >= layout.header_line)
+    for at, (name, *cells) in enumerate(
+        zip(*(row for row in rows if len(row) >= layout.width), strict=False)
+    ):
+        unused = at not in layout.positions.values() and name and not name.lower().endswith("id")
+        if unused and cells and all(map(_NUMBER.fullmatch, cells)):
+            raise InputError(
+                f"{layout.path}, line {layout.header_line:,}: if the column {name!r:.60} is the {missing}, "
+                f"name it {missing}; if not, remove it"
+            )
+
+
+def _by_position(path: StrPath, sample: Sample, columns: Sequence[Column]) -> _Layout:
     needed = sum(not column.optional for column in columns)
+    sample = [entry for entry in sample if not _REMARK.fullmatch(entry[1])]
+    if not sample:
+        raise InputError(f"{path}: the file is empty")
 
     def fits(line: str, separator: str) -> bool:
-        return sum(map(bool, _split(line, separator))) >= max(needed, 2)
+        cells = split_cells(line, separator)
+        return len(cells) > 1 and sum(map(bool, cells)) >= needed
 
     fitting = {one: sum(fits(line, one) for _, line in sample) for one in SEPARATORS}
     candidates = SEPARATORS if needed > 1 else SEPARATORS[:-1]  # "New York" is one entry of a list
     separator = next((one for one in candidates if 2 * fitting[one] >= len(sample)), "\t")
     positions = {column.name: position for position, column in enumerate(columns)}
-    rows = [(number, _split(line, separator)) for number, line in sample]
-    # Comments may stand above the rows, and so may a title that fills one cell.
+    rows = [(number, split_cells(line, separator)) for number, line in sample]
     header_line = 0
-    while len(rows) > 1 and needed > 1 and (sum(map(bool, rows[0][1])) < 2 or rows[0][1][0][:2] == "# "):
+    while len(rows) > 1 and needed > 1 and sum(map(bool, rows[0][1])) == 1:  # a title fills one cell
         header_line = rows.pop(0)[0]
     number, cells = rows[0]
+    place, wanted = f"{path}, line {number:,}", ", ".join(list(positions)[:needed])
     # A header that lacks a name must not pass for one whose columns are in the usual order.
     named = [
         (at, positions[name])
@@ -168,30 +197,42 @@ def _by_position(path: StrPath, sample: list[tuple[int, str]], columns: Sequence
         if _plain(name) == _plain(cell)
     ]
     if len(named) > 1 and (len(cells) < needed or any(at != usual for at, usual in named)):
-        raise InputError(
-            f"{path}, line {number:,}: the header must name {', '.join(list(positions)[:needed])}"
-        )
+        raise InputError(f"{place}: the header must name {wanted}")
     numbers = [cell for column, cell in zip(columns, cells, strict=False) if column.numeric]
-    if len(rows) > 1 and numbers and not any(re.search(r"^\W*\d|^$", cell) for cell in numbers):
+    extra = "".join(cells[len(columns) :][:1])
+    if len(rows) > 1 and numbers and not any(map(_NO_VALUE.fullmatch, numbers)):
         header_line = number  # a header in other words than ours
-    elif separator == "," and columns[-1].numeric and "".join(cells[len(columns) :][:1]).isdecimal():
-        raise InputError(f"{path}, line {number:,}: an extra column or a decimal comma? Add a header row")
+    elif separator == "," and len(columns) > 2 and extra.isdecimal():
+        raise InputError(f"{place}: an extra column or a decimal comma? Add a header row")
+    elif separator != "\t" and len(columns) < 3 and extra and not _NUMBER.fullmatch(extra):
+        raise InputError(
+            f"{place}: has {len(cells)} cells; give each row only its {wanted}, "
+            f"or add a header row that names {wanted}"
+        )
     return _Layout(path, separator, positions, header_line, max(len(cells), len(columns)))
 
 
 class Block:
     """Many rows, by column, for tables so long that a Row for each would be slow."""
 
-    def __init__(self, layout: _Layout, columns: Sequence[Column], rows: list[tuple[int, list[str]]]) -> None:
+    def __init__(
+        self,
+        layout: _Layout,
+        columns: Sequence[Column],
+        rows: list[tuple[int, list[str]]],
+        tidy: Callable[[str], str],
+    ) -> None:
         self._layout = layout
         self._lines, cells = zip(*rows, strict=True)
-        found = dict(enumerate(zip_longest(*cells, fillvalue="")))
+        found = dict(enumerate(islice(zip_longest(*cells, fillvalue=""), layout.width + 1)))
         self.columns: dict[str, Sequence[str]] = {}
         for name, *_ in columns:
             values = found.get(layout.positions.get(name, -1), [""] * len(rows))
-            self.columns[name] = list(map(_unescaped, values)) if "'" in "".join(values) else values
+            text = "".join(values)
+            plain = text.isprintable() and not any(mark in text for mark in " '\"")
+            self.columns[name] = values if plain else list(map(tidy, values))
         for index, row in enumerate(cells if len(found) > layout.width else ()):
-            if any(row[layout.width :]):
+            if any(map(tidy, row[layout.width :])):
                 cause = f"{len(row)} cells in a table of {layout.width} columns; quote any separator"
                 raise self.row(index).error(cause)
         required = [column.name for column in columns if not column.optional]
@@ -211,27 +252,32 @@ class Block:
 
     def wholes(self, name: str) -> list[int]:
         cells = self.columns[name]
-        if all(map(str.isdecimal, cells)) and max(map(len, cells)) < 16:
+        if all(cells) and "".join(cells).isdecimal() and max(map(len, cells)) < 16:
             return list(map(int, cells))
         return [self.row(index).whole(name) for index in range(len(self))]
 
 
 def read_in_blocks(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Block]:
-    lines = (
-        entry
-        for entry in read_lines(path, encoding)
-        if entry[1][:1].isalnum() or not _EMPTY_ROW.fullmatch(entry[1])
-    )
-    sample = list(islice(lines, _SAMPLE_LINES))
-    if not sample:
-        raise InputError(f"{path}: the file is empty")
+    lines, ahead = tee(chain.from_iterable(read_line_blocks(path, encoding)))
+    sample = list(islice((one for one in enumerate(ahead, 1) if not _BLANK.fullmatch(one[1])), _SAMPLE_LINES))
+    del ahead  # or every line would be kept for it
     layout = _by_header(path, sample, columns) or _by_position(path, sample, columns)
-    body = chain((entry for entry in sample if entry[0] > layout.header_line), lines)
-    header = next((_split(line, layout.separator) for at, line in sample if at == layout.header_line), None)
+    separator, skipped = layout.separator, layout.header_line
     # The header comes again in tables that `cat` has joined.
-    rows = (row for row in _rows(path, body, layout.separator) if row[1] != header)
+    header = next((next(_rows(path, [line], at, separator))[1] for at, line in sample if at == skipped), None)
+
+    def is_row(cells: list[str]) -> bool:
+        line = separator.join(cells)
+        return not (_BLANK.fullmatch(line) or _REMARK.fullmatch(line))
+
+    rows = (
+        row
+        for row in _rows(path, islice(lines, skipped, None), skipped + 1, separator)
+        if (cells := row[1]) and cells != header and (cells[0].isalpha() or is_row(cells))
+    )
+    tidy = cache(lambda cell: _tidy(cell, separator))
     while block := list(islice(rows, _BLOCK_ROWS)):
-        yield Block(layout, columns, block)
+        yield Block(layout, columns, block, tidy)
 
 
 def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Iterator[Row]:
@@ -240,8 +286,18 @@ def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = 
         yield from map(block.row, range(len(block)))
 
 
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+def read_column(path: StrPath, encoding: str | None = None) -> list[str]:
+    """Every line as one entry, which may be empty. Only a .csv or .tsv file has quotes and separators."""
+    lines = chain.from_iterable(read_line_blocks(path, encoding))
+    separator = {".csv": ",", ".tsv": "\t"}.get(format_suffix(path))
+    if not separator:
+        return [" ".join(line.split()) for line in lines]
+    entries = []
+    for number, cells in _rows(path, lines, 1, separator):
+        if any(map(str.strip, cells[1:])):
+            raise InputError(f"{path}, line {number:,}: has {len(cells)} cells, but one column is expected")
+        entries.append(_tidy(cells[0], separator) if cells else "")
+    return entries
 
 
 def escaped_cell(cell: object) -> str:

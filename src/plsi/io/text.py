@@ -5,10 +5,10 @@ import io
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from importlib import import_module
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -20,9 +20,17 @@ COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 28  # characters; a JSON line may hold a whole book
 BOM = "\ufeff"
+# Soft hyphens and ligatures, as text that is copied from a PDF has them.
+_TYPESET = {"\xad": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 
-# Joins accents to their letters, so that equal words compare equal.
-composed: Callable[[str], str] = partial(unicodedata.normalize, "NFC")
+
+def composed(text: str) -> str:
+    """Join accents to their letters and undo typesetting, so that equal words compare equal."""
+    if text.isascii():
+        return text
+    for typeset, letters in _TYPESET.items():
+        text = text.replace(typeset, letters)
+    return unicodedata.normalize("NFC", text)
 
 
 def format_suffix(path: StrPath) -> str:
@@ -83,59 +91,52 @@ def _byte_blocks(path: StrPath) -> Iterator[bytes]:
 
 def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """The text in pieces of bounded size, cut anywhere, with LF line ends. "-" is standard input."""
-    decoder = _decoder(encoding)
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate=True)
     line = 1
     for block in _byte_blocks(path):
-        state = decoder.getstate()
         try:
             text = decoder.decode(block, final=not block)
+            # NumPy counts ten times faster than str.count does, and CoNLL-U reading waits for this.
+            n_lines = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == 10))
         except UnicodeError as error:
-            decoder.setstate(state)
-            decoder.errors = "replace"
-            before = decoder.decode(block, final=True).partition("\ufffd")[0]
-            line += newlines.decode(before, final=True).count("\n")
-            if "\0" in before:
-                raise _binary(path, line) from error
-            raise InputError(
-                f"{path}, line {line:,}: the bytes are not {encoding or 'UTF-8'} text; "
-                "if this is a text file, name its encoding (--encoding)"
-            ) from error
-        if "\r" in text or newlines.getstate()[1]:
-            text = newlines.decode(text, final=not block)
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object.count(b"\n", 0, error.start)
+            raise _not_text(path, line, encoding) from error
         if "\0" in text:
-            raise _binary(path, line + text.count("\n", 0, text.index("\0")))
-        # NumPy counts bytes ten times faster than str.count does, and CoNLL-U reading waits for this.
-        if len(text) == len(block):
-            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == 10)) or text.count("\n")
-        else:
-            line += text.count("\n")
+            raise _not_text(path, line + text.count("\n", 0, text.index("\0")), encoding)
+        line += n_lines
         if text:
             yield text.replace(BOM, "")  # also in mid-file, where `cat` leaves them
 
 
-def _binary(path: StrPath, line: int) -> InputError:
+def _not_text(path: StrPath, line: int, encoding: str | None) -> InputError:
     return InputError(
-        f"{path}, line {line:,}: holds zero bytes, so it is a binary file, or UTF-16 (--encoding utf-16)"
+        f"{path}, line {line:,}: the bytes are not {encoding or 'UTF-8'} text; "
+        "unless this is a binary file, name its encoding (--encoding), or save it as UTF-8"
     )
+
+
+def read_line_blocks(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]:
+    """The lines, without their ends, many at a time."""
+    number = 1
+    begun: list[str] = []
+    for block in read_blocks(path, encoding):
+        whole, end, rest = block.rpartition("\n")
+        if end:
+            lines = composed("".join([*begun, whole])).split("\n")
+            begun.clear()
+            number += len(lines)
+            yield lines
+        begun.append(rest)
+        if sum(map(len, begun)) > MAX_LINE:
+            raise InputError(f"{path}, line {number:,}: longer than {MAX_LINE:,} characters")
+    if any(begun):
+        yield [composed("".join(begun))]
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line, without its end, and its number from 1."""
-    number = 0
-    begun: list[str] = []
-    for block in read_blocks(path, encoding):
-        *lines, rest = block.split("\n")
-        if lines:
-            lines[0] = "".join([*begun, lines[0]])
-            begun.clear()
-        yield from enumerate(map(composed, lines), number + 1)
-        number += len(lines)
-        begun.append(rest)
-        if sum(map(len, begun)) > MAX_LINE:
-            raise InputError(f"{path}, line {number + 1:,}: longer than {MAX_LINE:,} characters")
-    if any(begun):
-        yield number + 1, composed("".join(begun))
+    return enumerate(chain.from_iterable(read_line_blocks(path, encoding)), 1)
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:

@@ -1,5 +1,6 @@
 """Read counts, or a share of their rows, and their labels from files."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ import numpy as np
 from plsi.errors import InputError
 from plsi.io.files import StrPath
 from plsi.io.storage import DAMAGE, Archive, is_archive
-from plsi.io.text import read_lines
+from plsi.io.tables import read_column
 from plsi.matrix.checks import check_indices, check_shape
 from plsi.matrix.convert import as_array, dense_entries
 from plsi.matrix.csr import Csr, divide
@@ -30,7 +31,9 @@ def _naming(path: StrPath) -> Iterator[None]:
         if str(error).startswith(str(path)):
             raise
         raise InputError(f"{path}: {error}") from error
-    except DAMAGE as error:
+    except (*DAMAGE, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # a seek out of the file
+            raise
         raise InputError(f"{path}: the file is truncated or damaged ({error})") from error
 
 
@@ -74,7 +77,7 @@ def read_counts(path: StrPath, part: int = 0, parts: int = 1, *, mapped: bool = 
 
 def read_labels(path: StrPath, count: int, axis: str, encoding: str | None = None) -> list[str]:
     """One label a line. Empty lines are passed over, unless they are needed to make up the `count`."""
-    lines = [line.strip() for _, line in read_lines(path, encoding)]
+    lines = read_column(path, encoding)
     labels = [line for line in lines if line]
     if count not in (len(labels), len(lines)):
         hint = f"; if {labels[0][:40]!r} is a heading, remove it" if 0 < len(labels) - count <= 3 else ""

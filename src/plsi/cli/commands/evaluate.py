@@ -12,7 +12,7 @@ from plsi.loading import load
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a saved thesaurus")
+    parser.add_argument("file", metavar="FILE", help="a saved thesaurus or network")
     parser.add_argument("--judgements", metavar="TABLE", help="headword, neighbour, and 1, 0.5 or 0")
     parser.add_argument(
         "--pairs", metavar="TABLE", action="append", default=[], help="word, word, rating; may be repeated"
@@ -28,17 +28,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=int, default=0, help="of the random pairs (default: 0)")
 
 
-def _against_wordnet(thesaurus: Any, args: argparse.Namespace) -> dict[str, float]:
-    candidates = thesaurus.words
+def _against_wordnet(subject: Any, args: argparse.Namespace) -> dict[str, float]:
+    candidates = subject.words
     if args.candidates:
-        candidates = [row["word"] for row in read_table(args.candidates, [Column("word")], args.encoding)]
+        candidates = [
+            row["word"]
+            for row in read_table(args.candidates, [Column("word", ("lemma", "words"))], args.encoding)
+        ]
     test = WordNetTest(candidates, half=args.half, seed=args.seed)
     if not len(test.headwords):
         raise InputError(
             f"{args.candidates or args.file}: the English WordNet knows {test.gold.known.sum():,} of the "
             f"{len(candidates):,} words and no synonyms among them; give --judgements or --pairs"
         )
-    return test.score(thesaurus)
+    return test.score(subject)
 
 
 def _print(title: str, report: dict[str, float]) -> None:
@@ -54,13 +57,13 @@ def _for_json(report: dict[str, float]) -> dict[str, float | None]:
 
 
 def run(args: argparse.Namespace) -> None:
-    thesaurus = load(args.file, mmap=True, kinds=("thesaurus",))
-    pairs = {path: score_ratings(thesaurus, read_ratings(path, args.encoding)) for path in args.pairs}
+    subject = load(args.file, mmap=True, kinds=("thesaurus", "network"))
+    pairs = {path: score_ratings(subject, read_ratings(path, args.encoding)) for path in args.pairs}
     reports = {}
     if args.judgements:
-        reports["judgements"] = score_judgements(thesaurus, read_judgements(args.judgements, args.encoding))
+        reports["judgements"] = score_judgements(subject, read_judgements(args.judgements, args.encoding))
     if args.wordnet or args.candidates or args.half is not None or not (pairs or reports):
-        reports["wordnet"] = _against_wordnet(thesaurus, args)
+        reports["wordnet"] = _against_wordnet(subject, args)
     if args.json:
         rated = {"pairs": {path: _for_json(report) for path, report in pairs.items()}} if pairs else {}
         print_json({name: _for_json(report) for name, report in reports.items()} | rated)
