@@ -21,7 +21,7 @@ from plsi.export import write
 from plsi.export.source import frequencies
 
 UNFILTERED = {"n": 10, "min_score": 0, "mutual": False, "screen": False}
-CUTS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+CUTS = (0.3, 0.4, 0.6, 0.7)
 
 
 def exported(source, options):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from plsi.export.source import Judgement, Source
 
 # Chosen on half of the reference corpus's headwords (benchmarks/solr_precision.py).
-DEFAULT_RECIPE_CUT = 0.4
+DEFAULT_RECIPE_CUT = 0.5
 CONFIDENT_SHARE = 0.05
 LEAST_HEADWORDS = 100
 
