@@ -127,3 +127,18 @@ def test_raw_text_through_a_real_parser(cli, need, tmp_path):
     assert table(cli("context", tmp_path / "n.plsi", text))[0][1] == "carry"
     parsed = table(cli("context", tmp_path / "n.plsi", text, "--parse", "--threads", 1, "-n", 3))
     assert {row[1] for row in parsed} == {"child", "carry", "nurse"}
+
+
+def test_network_logs_and_summarises(cli, network, corpus_file, tmp_path):
+    output, summary = tmp_path / "n.plsi", tmp_path / "summary.json"
+    result = cli("network", corpus_file, "-o", output, "--log", "--summary", summary)
+    assert "build: done in" in result.err
+    written = json.loads(summary.read_text())
+    assert (written["status"], written["result"]["links"]) == ("done", network.n_links)
+    assert cli("network", corpus_file, "-o", output, "--window", 1, "--summary", summary).status == 1
+    assert "window must be" in json.loads(summary.read_text())["error"]
+    (words := tmp_path / "words.txt").write_text("ship\n")
+    assert (
+        "also an input" in cli("network", corpus_file, "-o", output, "--words", words, "--summary", words).err
+    )
+    assert words.read_text() == "ship\n"

@@ -29,9 +29,19 @@ _OUTPUTS = "output", "checkpoint", "summary", "factors"
 log = logging.getLogger("plsi")
 
 
+def add_reports(parser: argparse.ArgumentParser) -> Any:
+    """By itself, for a command that runs on one rank and cannot resume."""
+    options = parser.add_argument_group("batch jobs")
+    options.add_argument(
+        "--log", action="store_true", help="timestamped lines on standard error, and no bars"
+    )
+    options.add_argument("--summary", metavar="FILE", help="write parameters, timings and the result as JSON")
+    return options
+
+
 def add_batch(parser: argparse.ArgumentParser, checkpoint: str | None = None) -> Any:
     """`checkpoint` is FILE or FOLDER. A command without one keeps its finished work by itself."""
-    options = parser.add_argument_group("batch jobs")
+    options = add_reports(parser)
     if checkpoint:
         options.add_argument(
             "--checkpoint",
@@ -42,10 +52,6 @@ def add_batch(parser: argparse.ArgumentParser, checkpoint: str | None = None) ->
     options.add_argument(
         "--mpi", action="store_true", help="share the work among the ranks of mpirun or srun"
     )
-    options.add_argument(
-        "--log", action="store_true", help="timestamped lines on standard error, and no bars"
-    )
-    options.add_argument("--summary", metavar="FILE", help="write parameters, timings and the result as JSON")
     return options
 
 
@@ -127,10 +133,10 @@ def _write_summary(
 @contextmanager
 def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
     """Run a command's work. However it ends, it ends so on every rank, and only rank 0 speaks of it."""
-    comm = world() if args.mpi else None
+    comm = world() if getattr(args, "mpi", False) else None
     group = group_of(comm)
     job = Job(comm, group, args.log)
-    resumable = bool(getattr(args, "checkpoint", True))
+    resumable = bool(getattr(args, "checkpoint", "mpi" in args))
     began, writable = time.monotonic(), False
     ending: BaseException | None = None
     # A rank that has done its part, and waits for the others, must not die of a signal.

@@ -4,7 +4,8 @@ import argparse
 import os
 from typing import Any
 
-from plsi.cli.common import add_json, add_threads, note, print_json
+from plsi.cli.batch import add_reports, batch_job
+from plsi.cli.common import add_json, add_threads, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.errors import InputError
 from plsi.io.files import check_writable
@@ -61,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--labels", metavar="FILE", help="the words of a matrix of links, one a line")
     add_threads(parser)
     add_json(parser)
+    add_reports(parser)
     add_options(parser, "the network", OPTIONS)
 
 
@@ -71,7 +73,6 @@ def _from_links(args: argparse.Namespace, options: dict[str, Any]) -> Network:
         raise InputError(
             f"{path}: holds links already, so {others[0] if others else '--' + min(unused)} has no use"
         )
-    check_writable(args.output, path, args.labels or path)
     if args.labels:
         from plsi.matrix.files import read_counts, read_labels
 
@@ -88,14 +89,19 @@ def _from_links(args: argparse.Namespace, options: dict[str, Any]) -> Network:
 
 def run(args: argparse.Namespace) -> None:
     options = {name: value for name, value in vars(args).items() if name in OPTIONS}
-    if args.labels or (os.path.isfile(args.corpus[0]) and is_archive(args.corpus[0])):
-        network = _from_links(args, options)
-    else:
-        corpus = corpus_from(args)
-        check_writable(args.output, *corpus.files, *(options.get(name, "") for name in ("words", "mapping")))
-        network = Network.build(corpus, n_threads=args.threads, **options)
-    network.save(args.output)
-    if args.json:
-        print_json({"file": args.output, "words": len(network), "links": network.n_links, **network.meta})
-    else:
-        note(f"{args.output}: {network.describe()}")
+    lists = [path for path in (args.labels, options.get("words"), options.get("mapping")) if path]
+    with batch_job(args, *args.corpus, *lists) as job:
+        check_writable(args.output, *args.corpus, *lists)
+        with job.stage("build"):
+            if args.labels or (os.path.isfile(args.corpus[0]) and is_archive(args.corpus[0])):
+                network = _from_links(args, options)
+            else:
+                corpus = corpus_from(args, progress=job.progress)
+                check_writable(args.output, *corpus.files)
+                network = Network.build(corpus, n_threads=args.threads, progress=job.progress, **options)
+        with job.stage("write"):
+            network.save(args.output)
+        job.result = {"file": args.output, "words": len(network), "links": network.n_links, **network.meta}
+        if args.json:
+            return print_json(job.result)
+        job.say(f"{args.output}: {network.describe()}")
