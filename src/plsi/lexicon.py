@@ -61,9 +61,14 @@ class Lexicon:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Lexicon":
-        lexicon = cls(archive.json("words"))
+        words = archive.json("words", list[str])
+        try:
+            lexicon = cls(words)
+        except InputError as error:
+            raise archive.damaged(error) from None
         # Far longer than the words, and needed only when a look-up fails.
-        lexicon._table = archive.json
+        forms = {"rare": dict[str, int], "aliases": dict[str, str]}
+        lexicon._table = lambda name: archive.json(name, forms[name])
         return lexicon
 
     @cached_property
@@ -128,3 +133,19 @@ class Lexicon:
 
         keys = get_close_matches(fold(word), self._folded_ids, n, cutoff=0.72)
         return [self.words[self._folded_ids[key]] for key in keys]
+
+
+class HasWords:
+    """What a thesaurus and a network answer from their lexicon alone."""
+
+    lexicon: Lexicon
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.lexicon.words)
+
+    def __len__(self) -> int:
+        return len(self.lexicon)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self.lexicon

@@ -14,7 +14,7 @@ from plsi.corpus.windows import offsets
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
-from plsi.lexicon import Lexicon, UnknownWord
+from plsi.lexicon import HasWords, Lexicon, UnknownWord
 from plsi.network.activation import OVERFLOW, Nodes
 from plsi.network.cohesion import Cohesion, cohesion
 from plsi.network.lists import Floats, Lists
@@ -37,7 +37,7 @@ class Trace(NamedTuple):
     activation: Floats
 
 
-class Network:
+class Network(HasWords):
     """Words, their neighbours, and the links that activation spreads along (docs/network.md).
 
     Make one with `build`, `from_thesaurus` or `from_matrix`, or open one with `plsi.load`. A *text* is a list
@@ -107,16 +107,6 @@ class Network:
         return Network(self.lexicon, self._similar, weights, meta, self.frequencies)
 
     # Words and links
-
-    @property
-    def words(self) -> list[str]:
-        return list(self.lexicon.words)
-
-    def __len__(self) -> int:
-        return len(self.lexicon)
-
-    def __contains__(self, word: object) -> bool:
-        return word in self.lexicon
 
     def index(self, word: str) -> int:
         """The position of `word` in `words`, whatever its letter case or inflection."""

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
-from plsi.lexicon import Lexicon
+from plsi.lexicon import HasWords, Lexicon
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
 from plsi.thesaurus.scorer import Floats, Lists, Positions, Scorer, empty_lists, load_scorer
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from plsi.thesaurus.explanation import Explanation
 
 
-class Thesaurus:
+class Thesaurus(HasWords):
     """Words and their similarities. Make one with `build` or `from_model`, or open one with `plsi.load`.
 
     `meta` records the recipe, its parameters and the corpus.
@@ -104,16 +104,6 @@ class Thesaurus:
         scoring = {"measure": measure, "alpha": alpha, "merge": merge, "rate": rate, "seed": seed}
         return from_models(models, words, contexts, counts, scoring)
 
-    @property
-    def words(self) -> list[str]:
-        return list(self.lexicon.words)
-
-    def __len__(self) -> int:
-        return len(self.lexicon)
-
-    def __contains__(self, word: object) -> bool:
-        return word in self.lexicon
-
     def index(self, word: str) -> int:
         """The position of `word` in `words`, whatever its case or inflection. Raises `UnknownWord`."""
         return self.lexicon.index(word, "as a noun in the corpus")
@@ -140,6 +130,12 @@ class Thesaurus:
             *compare_contexts(self.evidence, pair, n),
             *compare_classes(self.classes, self.evidence, pair, n),
         )
+
+    def _checked(self, numbers: Floats) -> Floats:
+        """A mapped file is not read whole, so damage to its numbers shows only in results."""
+        if self._archive and not np.isfinite(numbers).all():
+            raise self._archive.damaged("it holds numbers that are out of range")
+        return numbers
 
     def _positions(self, name: str, values: ArrayLike | None) -> Positions:
         positions = np.arange(len(self)) if values is None else np.asarray(values)
@@ -172,6 +168,7 @@ class Thesaurus:
         ids, scores = self.scorer.top(
             rows, min(n, len(self)), np.flatnonzero(allowed), resolve_threads(n_threads)
         )
+        self._checked(scores)
         if n <= len(self):
             return ids, scores
         padding = (0, 0), (0, n - len(self))
@@ -182,11 +179,11 @@ class Thesaurus:
         first, second = self._positions("first", first), self._positions("second", second)
         if len(first) != len(second):
             raise InputError(f"first has {len(first):,} positions, but second has {len(second):,}")
-        return self.scorer.pairs(first, second, resolve_threads(n_threads))
+        return self._checked(self.scorer.pairs(first, second, resolve_threads(n_threads)))
 
     def vectors(self) -> Floats:
         """One row per word, for tools that rank by cosine. Their ranking is close to ours, not the same."""
-        return self.scorer.vectors()
+        return self._checked(self.scorer.vectors())
 
     # A look-up needs none of the next three, so they are imported and read on first use.
 
@@ -213,7 +210,7 @@ class Thesaurus:
     @cached_property
     def forms(self) -> dict[str, list[str]]:
         """The forms that the corpus showed for a word, commonest first."""
-        return self._archive.json("forms") if self._archive else self._forms
+        return self._archive.json("forms", dict[str, list[str]]) if self._archive else self._forms
 
     def save(self, path: StrPath) -> None:
         members = {**self.lexicon.members(), **self.scorer.members("scorer"), "forms": self.forms}
@@ -223,6 +220,8 @@ class Thesaurus:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Thesaurus":
+        if not all(isinstance(archive.meta.get(part, {}), dict) for part in ("parameters", "corpus")):
+            raise ValueError("the description is malformed")
         thesaurus = cls(Lexicon.from_archive(archive), load_scorer(archive, "scorer"), archive.meta)
         thesaurus._archive = archive
         return thesaurus
