@@ -10,11 +10,12 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import IO, Any, NamedTuple
+from itertools import chain
+from typing import IO, Any, NamedTuple, get_args, get_origin
 
 import numpy as np
 from numpy.lib import format as npy
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from plsi import __version__
 from plsi.errors import InputError
@@ -90,6 +91,17 @@ def is_archive(path: StrPath) -> bool:
     return start.startswith(b"PK") and _DESCRIPTION.encode() in start
 
 
+def _all_are(values: Iterable[Any], form: Any) -> bool:
+    """Whether these JSON values have a type such as dict[str, list[str]]."""
+    if form is Any:
+        return True
+    outer, values = get_origin(form), list(values)
+    if not set(map(type, values)) <= {outer or form}:
+        return False
+    inner = chain.from_iterable(map(dict.values, values) if outer is dict else values)
+    return not outer or _all_are(inner, get_args(form)[-1])
+
+
 class Archive:
     """A saved object, opened. Members are read on demand, even after the file has been replaced."""
 
@@ -119,6 +131,8 @@ class Archive:
             self.kind: str = description["kind"]
             self.version: str = description["plsi"]
             self.meta: dict[str, Any] = description["meta"]
+            if not (self.kind.isidentifier() and isinstance(self.meta, dict)):
+                raise ValueError("the description is malformed")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -128,7 +142,12 @@ class Archive:
         except InputError:
             raise
         except DAMAGE as error:
-            raise InputError(f"{self.path}: the file is truncated or damaged ({error})") from error
+            raise self.damaged(error) from error
+
+    def damaged(self, cause: object) -> InputError:
+        return InputError(
+            f"{self.path}: the file is truncated or damaged ({' '.join(str(cause).split()):.200})"
+        )
 
     def __contains__(self, name: str) -> bool:
         return f"{name}.npy" in self._members or f"{name}.json" in self._members
@@ -142,16 +161,26 @@ class Archive:
             raise ValueError(f"wrong checksum for {filename}")
         return content
 
-    def json(self, name: str) -> Any:
+    def json(self, name: str, form: Any = Any) -> Any:
+        """The JSON value `name`, which must have the type `form`."""
         with self.reading():
-            return json.loads(self._member(f"{name}.json", verify=True).tobytes())
+            value = json.loads(self._member(f"{name}.json", verify=True).tobytes())
+            if not _all_are([value], form):
+                raise ValueError(f"{name} is not a {form}")
+            return value
 
-    def array(self, name: str, *, verify: bool = False) -> NDArray[Any]:
-        """The array `name`. If the file is mapped it is read-only, and checksummed only with `verify`."""
+    def array(self, name: str, of: DTypeLike | None = None, *, verify: bool = False) -> NDArray[Any]:
+        """The array `name`, which must be `of` that type.
+
+        If the file is mapped it is read-only, and checksummed only with `verify`.
+        """
         with self.reading():
             content = self._member(f"{name}.npy", verify=verify or not self._mapped)
             header = io.BytesIO(content[:4096].tobytes())
             npy.read_magic(header)
             shape, fortran, dtype = npy.read_array_header_1_0(header)
+            if dtype.kind not in "biuf" or dtype != (dtype if of is None else of):
+                raise ValueError(f"{name} holds {dtype}")
             flat = np.frombuffer(content, dtype, math.prod(shape), header.tell())
+            flat = np.require(flat, requirements="A")  # another ZIP tool may have moved it
             return flat.reshape(shape, order="F" if fortran else "C")

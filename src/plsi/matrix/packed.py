@@ -58,7 +58,10 @@ def packed_header(archive: Archive) -> Csr:
             and indices.shape == data.shape == (indptr[-1],)
         ):
             raise ValueError("wrong sizes")
-        check_offsets(indptr, whole.shape[0], whole.nnz)
+        try:
+            check_offsets(indptr, whole.shape[0], whole.nnz)
+        except InputError as error:
+            raise archive.damaged(error) from None
     return whole
 
 

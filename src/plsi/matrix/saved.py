@@ -19,6 +19,7 @@ def load_csr(archive: Archive, name: str, n_columns: int) -> Csr:
     indptr, indices, data = arrays = [archive.array(f"{name}/{field}") for field in _FIELDS]
     if not (
         [(array.dtype, array.ndim) for array in arrays] == [(dtype, 1) for dtype in _FIELDS.values()]
+        and isinstance(n_columns, int)
         and indptr[0] == 0
         and indptr[-1] == len(indices) == len(data)
         and (indptr[:-1] <= indptr[1:]).all()

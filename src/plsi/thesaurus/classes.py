@@ -37,13 +37,11 @@ class LatentClasses(NamedTuple):
 
     @classmethod
     def from_archive(cls, archive: Archive, n_words: int) -> "LatentClasses":
-        p_z_given_word, p_z = archive.array("classes/p_z_given_word"), archive.array("classes/p_z")
-        words, contexts = archive.json("classes/words"), archive.json("classes/contexts")
-        if (
-            not p_z_given_word.shape
-            == (n_words, len(p_z))
-            == (n_words, len(words))
-            == (n_words, len(contexts))
+        p_z_given_word, p_z = (archive.array(f"classes/{name}", np.float32) for name in cls._fields[:2])
+        words, contexts = (archive.json(f"classes/{name}", list[list[str]]) for name in cls._fields[2:])
+        if not (
+            p_z_given_word.shape == (n_words, *p_z.shape) == (n_words, len(words)) == (n_words, len(contexts))
+            and all(0 <= array.min() <= array.max() < 2 for array in (p_z_given_word, p_z))
         ):
             raise ValueError("the classes do not match the words")
         return cls(p_z_given_word, p_z, words, contexts)

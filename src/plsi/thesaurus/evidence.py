@@ -85,13 +85,19 @@ class Evidence:
 
     @classmethod
     def from_archive(cls, archive: Archive, n_words: int) -> "Evidence":
-        contexts = archive.json("contexts")
+        contexts = archive.json("contexts", list[str])
         counts = load_csr(archive, "counts", len(contexts))
         if counts.shape[0] != n_words or not counts.is_canonical():
             raise ValueError("the counts do not match the words")
         if "examples/text" not in archive:
             return cls(counts, contexts)
-        examples = Examples(*(archive.array(f"examples/{field}") for field in Examples._fields))
-        if examples.chosen.shape != counts.data.shape or examples.chosen.max() >= len(examples.offsets) - 1:
+        types = zip(Examples._fields, (np.uint8, np.int64, np.int32), strict=True)
+        examples = Examples(*(archive.array(f"examples/{field}", dtype) for field, dtype in types))
+        if not (
+            examples.chosen.shape == counts.data.shape
+            and examples.text.ndim == examples.offsets.ndim == 1
+            and -1 <= examples.chosen.min() <= examples.chosen.max() < len(examples.offsets) - 1
+            and (np.diff(examples.offsets, prepend=0, append=len(examples.text)) >= 0).all()
+        ):
             raise ValueError("the examples do not match the counts")
         return cls(counts, contexts, examples)

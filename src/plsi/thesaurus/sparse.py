@@ -79,4 +79,11 @@ class SparseScorer(Scorer):
     @classmethod
     def from_archive(cls, archive: Archive, name: str) -> "SparseScorer":
         saved = archive.json(name)
-        return cls(load_csr(archive, name, saved["contexts"]), bool(saved["hindle"]))
+        weights = load_csr(archive, name, saved["contexts"])
+        # Every context was seen with some word, though a weight of 0 is not kept.
+        if (
+            weights.n_columns > max(1000 * weights.nnz, 1 << 20)
+            or not np.abs(weights.data).max(initial=0) < 1e4
+        ):
+            raise ValueError("the weights do not match their description")
+        return cls(weights, bool(saved["hindle"]))
