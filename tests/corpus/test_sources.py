@@ -164,3 +164,16 @@ def test_an_edit_changes_few_pieces(tmp_path):
     before, after = keys(lines), keys([*lines[:500], "A new one.", *lines[500:]])
     assert len(before) > 20
     assert len(after - before) == 1
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_and_fields_in_another_case(indent, tmp_path):
+    path = write(tmp_path / "a.json", json.dumps([{"ID": "x", "Text": "One."}, "Two."], indent=indent))
+    assert documents(path) == [("x", ["One."]), ("a.json:2", ["Two."])]
+    with pytest.raises(InputError, match=r"a\.json, line 3: not one JSON array"):
+        documents(write(path, '\n["One.",\n oops]'))
+
+
+def test_text_copied_from_a_pdf_or_a_terminal(tmp_path):
+    path = write(tmp_path / "a.txt", "The ofﬁcer’s \x1b[32mhy\xadphen\x1b[0m")
+    assert documents(path) == [("a.txt", ["The officer’s hyphen"])]

@@ -4,6 +4,7 @@ import sys
 
 import plsi
 from plsi.evaluation import WordNetTest
+from plsi.evaluation.subject import as_subject
 
 
 def test_wordnet_is_the_default(cli, wordnet, tmp_path):
@@ -45,3 +46,16 @@ def test_a_missing_wordnet_says_how_to_get_it(saved, wordnet):
     result = subprocess.run([sys.executable, "-c", script, "evaluate", saved], capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "nltk.downloader wordnet" in result.stderr
+
+
+def test_a_network(cli, wordnet, tmp_path):
+    links = [[0, 9, 1, 0], [9, 0, 0, 0], [1, 0, 0, 8], [0, 0, 8, 0]]
+    network = plsi.Network.from_matrix(links, ["car", "auto", "error", "mistake"])
+    network.save(tmp_path / "n.plsi")
+    (tmp_path / "rated.tsv").write_text("auto\tcar\t9\nerror\tmistake\t7\nerror\tcar\t2\nauto\tmistake\t0\n")
+    result = cli("evaluate", tmp_path / "n.plsi", "--wordnet", "--pairs", tmp_path / "rated.tsv", "--json")
+    report = json.loads(result.out)
+    assert [report["wordnet"][name] for name in ("disc", "P@1", "graded@20")] == [100, 100, 5]
+    assert round(report["pairs"][str(tmp_path / "rated.tsv")]["spearman"], 9) == 1
+    ids, _ = as_subject(network).neighbours(2, rows=[0], among=[2, 3])
+    assert ids.tolist() == [[2, -1]]

@@ -27,6 +27,8 @@ SAME = {
     "empty rows": CLEAN.replace("\n", "\n\t\t\n\n"),
     "other columns": 'id,score,note,word2,headword\n1,.5,"two\nlines",NA,null\n2,7,,nan,New York\n',
     "joined": CLEAN.replace("New York", CLEAN.partition("\n")[0] + "\nNew York"),
+    "full-width digits": CLEAN.replace("0.5", "０．５"),
+    "a line break in a cell": 'null,NA,0.5\n"New\nYork",nan,7\n',
     "separator hint": "sep=;\n" + CLEAN.replace("\t", ";"),
 }
 
@@ -55,6 +57,8 @@ def test_spaces_separate_when_nothing_else_does(tmp_path):
         ("cat\nNew York\nword\n\nNA\n", ["cat", "New York", "word", "NA"]),
         ("ice cream\nword\ncat\n", ["ice cream", "word", "cat"]),
         ("Word\ncat\n", ["cat"]),
+        ("sep=,\n# Exported\nword\ncat\n# pets\n#\n", ["cat", "#"]),
+        ("ship,\ndeck,\n", ["ship", "deck"]),
         ("My list\n\nword,count\ncat,3\n", ["cat"]),
     ],
 )
@@ -73,6 +77,7 @@ def test_word_lists(content, words, tmp_path):
         ("word1,word2,score\ncat,dog,0,5\n", "line 2: 4 cells in a table of 3 columns"),
         ("cat,dog,0,5\ncup,mug,0,7\n", "line 1: .*decimal comma"),
         ('word1,word2,score\n"cat,dog,1\ncup,mug,2\n', "line 2: a quoted cell is not closed"),
+        ("cat\tdog\tn/a\n" + BODY, "line 1: the score must be a number, not 'n/a'"),
         ("word1,word2,score,score\n", "line 1: two columns are named score"),
         ("word2\tword1\tpoints\ncat\tdog\t1\n", "line 1: .*score"),
     ],
@@ -80,6 +85,12 @@ def test_word_lists(content, words, tmp_path):
 def test_mistakes_are_placed(content, message, tmp_path):
     with pytest.raises(InputError, match=message):
         pairs(tmp_path, content)
+
+
+@pytest.mark.parametrize(("content", "n"), [("ship, deck, goat", 1), ("car -> auto\ncab -> taxi", 2)])
+def test_words_are_not_dropped_from_the_end_of_a_row(content, n, tmp_path):
+    with pytest.raises(InputError, match="line 1: has 3 cells"):
+        read(tmp_path, content, PAIRS[:n])
 
 
 @pytest.mark.parametrize(

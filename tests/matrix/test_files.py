@@ -125,3 +125,11 @@ def test_labels(tmp_path):
     assert read_labels(tmp_path / "l.txt", 3, "row") == ["null", "New York, NY", "café"]
     with pytest.raises(InputError, match=r"3 labels, one a line, for 2 rows; if 'null' is a heading"):
         read_labels(tmp_path / "l.txt", 2, "row")
+
+
+def test_labels_from_a_spreadsheet(tmp_path):
+    (tmp_path / "l.csv").write_text('"null",\n"New\xa0York, NY",\n', encoding="utf-8")
+    assert read_labels(tmp_path / "l.csv", 2, "row") == ["null", "New York, NY"]
+    (tmp_path / "l.tsv").write_text("0\tship\n1\tboat\n")
+    with pytest.raises(InputError, match=r"l\.tsv, line 1: has 2 cells"):
+        read_labels(tmp_path / "l.tsv", 2, "row")

@@ -1,0 +1,95 @@
+"""Whatever is in a file, its reader gives a result or one clear line."""
+
+import bz2
+import gzip
+import io
+import lzma
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import plsi
+from plsi.corpus import Corpus, count
+from plsi.corpus.paragraphs import Skipped, pieces, texts
+from plsi.evaluation import read_judgements, read_ratings
+from plsi.matrix.files import read_counts, read_labels
+from plsi.network.vocabulary import read_mapping, read_words
+from tests.corpus.trees import CHASE, GAVE, conllu
+from tests.fuzz.damage import damaged, fuzz
+
+
+def read_raw(path):
+    (source,) = Corpus(path).sources
+    for piece in pieces(source, Skipped()):
+        piece.text_key()
+    for name, _ in texts(source):
+        name.encode()
+
+
+def read_counted(path):
+    list(zip(range(100), plsi.triples(path), strict=False))
+    counts = count(path)
+    counts.examples(*counts.matrix.nonzero())
+    assert len(counts.forms()) == len(counts.words)
+    assert (counts.matrix.data > 0).all()
+
+
+def read_matrix(path):
+    assert read_counts(path).is_canonical()
+
+
+def saved(save, matrix):
+    file = io.BytesIO()
+    save(file, matrix)
+    return file.getvalue()
+
+
+X = np.array([[3.0, 0, 1], [0, 2, 0]])
+TREES = ("# newdoc id = a\n# text = John gave\n1-2\tJohn's" + "\t_" * 8 + "\n" + conllu(GAVE, CHASE)).encode()
+PLUS = b"# global.columns = ID FORM UPOS HEAD DEPREL\n1\tOwls\tNOUN\t2\tnsubj\n2\thunt\tVERB\t0\troot\n"
+RECORD = b'{"id": "a", "text": "Dogs chase cats.\\n\\nOwls hunt."}'
+FILES = {
+    "a.txt": (read_raw, "Dogs chase\ncats.\n\n犬が走る。\n".encode()),
+    "a.txt.gz": (read_raw, gzip.compress(RECORD[12:], mtime=0)),
+    "a.txt.bz2": (read_raw, bz2.compress(RECORD[12:])),
+    "a.txt.xz": (read_raw, lzma.compress(RECORD[12:], preset=0)),
+    "a.jsonl": (read_raw, RECORD + b"\n" + RECORD),
+    "a.json": (read_raw, b"[\n" + RECORD + b",\n" + RECORD + b"]"),
+    "a.conllu": (read_counted, TREES),
+    "a.conllup": (read_counted, PLUS),
+    "triples.tsv": (
+        read_counted,
+        b"verb\tcase\tnoun\tcount\trelation\neat\tobj\tpie\t3\tverb\nold\t_\tpie\t1\t\n",
+    ),
+    "triples.csv": (read_counted, b'eat,obj,"pie, hot",3\neat,subj,Ann,12\n'),
+    "rated.csv": (read_ratings, b'Title\n\nword1;word2;rating\ncup;mug;9,5\n"a";b;1\n'),
+    "judged.txt": (read_judgements, b"cup mug accept\ncup pot 0.5\n"),
+    "words.txt": (read_words, b"# Mine\nword\ncup\nNew York\n"),
+    "mapping.csv": (read_mapping, b"mug,cup\ncup,pot\n"),
+    "labels.csv": (lambda path: read_labels(path, 2, "row"), b'"a, b"\nc\n'),
+    "a.mtx": (read_matrix, b"%%MatrixMarket matrix coordinate real general\n% c\n2 3 2\n1 1 3\n2 2 0.5\n"),
+    "symmetric.mtx": (read_matrix, b"%%MatrixMarket matrix array integer symmetric\n2 2\n1\n2\n3\n"),
+    "a.npy": (read_matrix, saved(np.save, X)),
+    "csr.npz": (read_matrix, saved(sparse.save_npz, sparse.csr_array(X))),
+    "coo.npz": (read_matrix, saved(sparse.save_npz, sparse.coo_array(X))),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_undamaged_file_is_read(name, tmp_path):
+    read, content = FILES[name]
+    (tmp_path / name).write_bytes(content)
+    read(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", FILES)
+@fuzz
+@given(st.data())
+def test_a_damaged_file(name, tmp_path, refused_or_fine, data):
+    read, content = FILES[name]
+    (tmp_path / name).write_bytes(data.draw(damaged(content)))
+    with refused_or_fine(tmp_path / name):
+        read(tmp_path / name)
