@@ -16,8 +16,11 @@ HEADERS = [str(path) for path in SOURCE.rglob("*.h")]
 
 # Variant: (GCC and Clang flags, MSVC flags). plsi.runtime.kernels picks one at import.
 X86_VARIANTS = {
-    "avx2": (["-mavx2", "-mfma"], ["/arch:AVX2"]),
-    "avx512": (["-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw", "-mfma"], ["/arch:AVX512"]),
+    "avx2": (["-mavx2", "-mfma", "-mprfchw"], ["/arch:AVX2"]),
+    "avx512": (
+        ["-mavx512f", "-mavx512dq", "-mavx512vl", "-mavx512bw", "-mfma", "-mprfchw"],
+        ["/arch:AVX512"],
+    ),
 }
 VARIANTS = X86_VARIANTS if sysconfig.get_platform().endswith(("x86_64", "amd64")) else {}
 

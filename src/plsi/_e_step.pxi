@@ -203,3 +203,10 @@ cdef inline void fetch(const float *vector, Py_ssize_t width) noexcept nogil:
     cdef Py_ssize_t line
     for line in range(width // LINE):
         prefetch(vector + line * LINE)
+
+
+cdef inline void claim(const float *vector, Py_ssize_t width) noexcept nogil:
+    """Fetch for writing. Other cores have read the old values, and may be a long way off."""
+    cdef Py_ssize_t line
+    for line in range(width // LINE):
+        prefetch_to_write(vector + line * LINE)

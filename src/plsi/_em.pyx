@@ -121,7 +121,7 @@ def sweep_long(
             fetch(s.data + segments[following, 1], BATCH + LINE)
             following = min(at + 1, following)
             fetch(&own[segments[following, 0], 0], width)
-            fetch(&out[item, 0], width)
+            claim(&out[item, 0], width)
             objectives[item] += e_step(
                 &s, segments[at, 1], segments[at, 2], segments[following, 1], &own[item, 0], totals[item],
                 &out[item, 0], scratch.of(threadid()),
@@ -172,9 +172,9 @@ def sweep(
                 memcpy(&out[item, 0], &own[item, 0], size)
                 continue
             fetch(&own[item, 0] + width, width)
-            fetch(&out[item, 0], width)
+            claim(&out[item, 0] + 2 * width, width)
             if moving:
-                fetch(&velocity[item, 0], width)
+                claim(&velocity[item, 0], width)
             if s.indptr[item + 1] - s.indptr[item] < long_from:
                 mass[width] += whole_e_step(&s, item, &own[item, 0], totals[item], work)
             else:

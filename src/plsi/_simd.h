@@ -14,6 +14,7 @@
 #ifdef __GNUC__
 #define PLSI_INLINE static inline __attribute__((always_inline))
 #define prefetch(p) __builtin_prefetch(p)
+#define prefetch_to_write(p) __builtin_prefetch(p, 1)
 #define lowest_bit __builtin_ctz
 /* Makes `cdef inline` binding, so that constant arguments unroll loops and keep vectors in registers. */
 #undef CYTHON_INLINE
@@ -21,6 +22,7 @@
 #else
 #define PLSI_INLINE static __forceinline
 #define prefetch(p) ((void)(p))
+#define prefetch_to_write(p) ((void)(p))
 PLSI_INLINE int lowest_bit(unsigned mask) {
     int bit = 0;
     while (!(mask >> bit & 1)) bit++;

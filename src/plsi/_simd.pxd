@@ -30,5 +30,6 @@ cdef extern from "_simd.h" nogil:
     float vsum(vec a)
     void vsum4(float *out, vec a, vec b, vec c, vec d)
     void prefetch(const void *p)
+    void prefetch_to_write(const void *p)
     uint64_t flush_denormals()
     void restore_denormals(uint64_t state)
