@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from plsi.errors import InputError
@@ -29,6 +29,10 @@ def fold(word: str) -> str:
 def _by_fold(items: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """Where two spellings fold together, the first one wins."""
     return {fold(word): value for word, value in reversed(list(items))}
+
+
+def _saved_table(archive: Archive, name: str) -> Mapping[str, Any]:
+    return archive.json(name, dict[str, int] if name == "rare" else dict[str, str])
 
 
 class Lexicon:
@@ -67,8 +71,7 @@ class Lexicon:
         except InputError as error:
             raise archive.damaged(error) from None
         # Far longer than the words, and needed only when a look-up fails.
-        forms = {"rare": dict[str, int], "aliases": dict[str, str]}
-        lexicon._table = lambda name: archive.json(name, forms[name])
+        lexicon._table = partial(_saved_table, archive)
         return lexicon
 
     @cached_property
