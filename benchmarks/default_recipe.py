@@ -30,7 +30,7 @@ from plsi.thesaurus.sparse import SparseScorer
 from plsi.thesaurus.svd import project
 
 MEASURES = {"disc": ".1f", "graded@20": ".2f", "P@1": ".1f", "hit@10": ".1f", "SimLex": ".3f"}
-WORD2VEC = ["0-1-10", "0-2-10", "0-5-10", "1-1-10", "1-2-10", "0-3-30", "0-5-30", "0-5-60"]
+WORD2VEC = ["0-1-10", "0-2-10", "0-5-10", "1-1-10", "1-2-10", "0-3-30", "0-5-30"]
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 
 

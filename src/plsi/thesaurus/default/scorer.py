@@ -26,10 +26,7 @@ class ListedScorer(Scorer):
         self.lists, self.floors, self.distant = lists, floors, distant
         self.slope, self.intercept = map(float, curve)
         self.n_words = distant.n_words
-        if lists.shape != (self.n_words,) * 2 or (floors.shape, floors.dtype) != (
-            (self.n_words,),
-            np.float32,
-        ):
+        if lists.shape != (self.n_words,) * 2 or floors.shape != (self.n_words,):
             raise ValueError("the lists of neighbours do not match the words")
         if not (0 <= floors.min() <= floors.max() <= 1 and abs(self.slope) + abs(self.intercept) < 80):
             raise ValueError("the scores of the pairs that are not listed are out of range")
@@ -97,4 +94,5 @@ class ListedScorer(Scorer):
     def from_archive(cls, archive: Archive, name: str) -> "ListedScorer":
         saved, distant = archive.json(name), DenseScorer.from_archive(archive, f"{name}/distant")
         lists = load_csr(archive, f"{name}/lists", distant.n_words)
-        return cls(lists, archive.array(f"{name}/floors"), distant, (saved["slope"], saved["intercept"]))
+        floors = archive.array(f"{name}/floors", np.float32)
+        return cls(lists, floors, distant, (saved["slope"], saved["intercept"]))
