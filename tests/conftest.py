@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from plsi.cli.main import main
+from plsi.errors import InputError, MissingExtra
 from plsi.runtime import kernels
 
 settings.register_profile(
@@ -70,3 +71,13 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("needs the reference data: set PLSI_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def wordnet(need):
+    from plsi.evaluation.wordnet import _reader
+
+    try:
+        return _reader()
+    except (InputError, MissingExtra):
+        need(False, "NLTK and its WordNet")

@@ -1,17 +1,7 @@
 import pytest
 
 from plsi import Thesaurus
-from plsi.errors import InputError, MissingExtra
-from plsi.evaluation.wordnet import _reader
 from tests.thesaurus import toy
-
-
-@pytest.fixture(scope="session")
-def wordnet(need):
-    try:
-        return _reader()
-    except (InputError, MissingExtra):
-        need(False, "NLTK and its WordNet")
 
 
 @pytest.fixture(scope="session")
