@@ -21,12 +21,6 @@ from tests.thesaurus import toy
 
 X = np.array([[3.0, 1, 0, 0], [2, 2, 0, 1], [0, 0, 1, 4]])
 KINDS = ["model", "paper", "default", "hindle", "network", "matrix", "finished", "unfinished"]
-UNCHECKED = [
-    "model",
-    "network",
-    "finished",
-    "unfinished",
-]  # whose parts are not all checked against each other
 ODD_VALUES = [
     None,
     True,
@@ -174,7 +168,7 @@ def test_damaged_bytes(kind, files, tmp_path, refused_or_fine, data, mmap):
     use(kind, tmp_path / "x.plsi", mmap, refused_or_fine)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in UNCHECKED])
+@pytest.mark.parametrize("kind", KINDS)
 @fuzz
 @given(st.randoms(use_true_random=True), st.booleans())
 def test_parts_that_do_not_fit_together(kind, files, tmp_path, refused_or_fine, random, mmap):

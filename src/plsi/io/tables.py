@@ -19,7 +19,9 @@ _BLOCK_ROWS = 256  # more would keep the garbage collector busy
 _BLANK = re.compile(r'(?:\s|"")*+|(?:[ ;,|]|"")*+')
 # A comment, a spreadsheet's hint at the separator, a code fence, or the rule under a header.
 _REMARK = re.compile(r'"?# .*|sep=.|```\w*|[ |:+]*+(?:---|===)[-=|:+\s]*')
-_NO_VALUE = re.compile(r"|\W*\d.*|#.*|[-?]+|nan?|n/a|none|null|-?inf.*", re.IGNORECASE | re.DOTALL)
+_NO_VALUE = re.compile(
+    r"|\W*\d.*|.*\s\d[\d.,]*|#.*|[-?]+|nan?|n/a|none|null|-?inf.*", re.IGNORECASE | re.DOTALL
+)
 _FORMULA = re.compile(r"'*(?:[=+\-@]|# |```)")  # or what would be read back as a remark
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
@@ -301,7 +303,7 @@ def read_column(path: StrPath, encoding: str | None = None) -> list[str]:
 
 
 def escaped_cell(cell: object) -> str:
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or cell.isalnum():
         return str(cell)
     text = re.sub(r"[\t\n\r]", " ", cell)
     text = "'" + text if _FORMULA.match(text) else text

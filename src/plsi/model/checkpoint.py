@@ -6,6 +6,7 @@ import os
 import time
 import zlib
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from plsi.io.files import StrPath, check_writable, remove_drafts
 from plsi.io.storage import Archive, Blocks, write_archive
 from plsi.matrix.csr import Csr
 from plsi.model.backend import Factors
-from plsi.model.training import Settings, State
+from plsi.model.training import Reading, Settings, State
 from plsi.runtime.group import Group
 
 INTERVAL = 600.0
@@ -52,6 +53,7 @@ class Checkpoint:
         self.path, self._group = path, group
         self._identity = json.loads(json.dumps(identity, default=str))
         self._interval = interval
+        self.reading: Reading = nullcontext  # once loaded, names the file if its contents prove unusable
         self._due = time.monotonic() + (INTERVAL if interval is None else interval)
         if group.rank == 0:
             check_writable(path)
@@ -64,17 +66,22 @@ class Checkpoint:
         archive = Archive(self.path, mmap=True)
         if archive.kind != "checkpoint":
             raise InputError(f"{self.path}: holds a {archive.kind}, not a checkpoint; name another file")
+        self.reading = archive.reading
         with archive.reading():
             meta = archive.meta
             for name, value in self._identity.items():
                 if (was := meta["identity"].get(name)) != value:
-                    cause = f"other {name}" if name in ("counts", "init") else f"{name}={was}, not {value}"
+                    cause = (
+                        f"other {name}" if name in ("counts", "init") else f"{name}={was!r:.40}, not {value}"
+                    )
                     raise InputError(
                         f"{self.path}: the checkpoint is of a fit with {cause}; delete it or name another"
                     )
             verify = self._group.rank == 0
             arrays = {name: archive.array(name, verify=verify)[own_rows] for name in meta["by_row"]}
             arrays |= {name: archive.array(name, verify=verify) for name in meta["shared"]}
+            if not all(array.dtype.kind == "f" for array in arrays.values()):
+                raise ValueError("wrong types of array")
             log.info("resuming from %s", self.path)
             return State.from_json(meta["state"]), arrays
 

@@ -203,7 +203,7 @@ class CpuBackend:
         self._beta, self._prior, self._shift = beta, np.empty(self._k), float(arrays["shift"][0])
         for part in self.state():
             for name, array in part.items():
-                array[...] = arrays[name]
+                array[...] = arrays[name].reshape(array.shape)
 
     def finish(self) -> tuple[Floats, Floats, NDArray[np.float64]]:
         for side in (self._rows, self._columns):

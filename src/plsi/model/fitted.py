@@ -120,17 +120,31 @@ class Model:
             params=dict(meta["params"]),
             beta_search=[(beta, perplexity) for beta, perplexity in meta["beta_search"]],
         )
-        (rows, columns), k = model.shape, model.k
-        shapes = [(rows, k), (k, columns), (rows,), (k,), (model.n_iter,)]
-        if (
-            [(getattr(model, name).shape, getattr(model, name).dtype.kind) for name in _ARRAYS]
-            != [(shape, "f") for shape in shapes]
-            or not (k and columns and MIN_BETA <= model.beta <= 1)
-            or (model.row_labels is not None and len(model.row_labels) != rows)
-            or (model.col_labels is not None and len(model.col_labels) != columns)
+        return model.checked()
+
+    def checked(self) -> "Model":
+        """This model, as it was read from a file, or a ValueError if its parts do not fit together."""
+        (rows, columns), k = self.shape, self.k
+        arrays = [getattr(self, name) for name in _ARRAYS]
+        shapes = [(rows, k), (k, columns), (rows,), (k,), (self.n_iter,)]
+        # The rows' factor grows with the corpus, so a mapped one is not read through.
+        probabilities = arrays[:-1] if self.p_z_given_row.flags.writeable else arrays[1:-1]
+        if not (
+            [array.shape for array in arrays] == shapes
+            and all(array.dtype in (np.float32, np.float64) for array in arrays)
+            and k
+            and columns
+            and MIN_BETA <= self.beta <= 1
+            and all(array.min(initial=0) >= 0 and array.max(initial=0) < 2 for array in probabilities)
+            and self.p_z.any()
+            and np.isfinite(self.history).all()
+            and all(
+                labels is None or (isinstance(labels, list) and list(map(type, labels)) == [str] * count)
+                for labels, count in [(self.row_labels, rows), (self.col_labels, columns)]
+            )
         ):
             raise ValueError("the parts of the model do not fit together")
-        return model
+        return self
 
     def __repr__(self) -> str:
         ending = "converged" if self.converged else "stopped"

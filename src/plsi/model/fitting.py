@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any
 
@@ -152,10 +153,14 @@ def _train(
 ) -> Model:
     store, group = watcher.checkpoint, watcher.group
     state, arrays = (store and store.load(own_rows)) or (State(searching=settings.beta == "auto"), None)
+    reading = store.reading if store else nullcontext
     if arrays and "p_z" in arrays:  # the fit had finished
-        return _model(state, settings, {name: np.array(array) for name, array in arrays.items()})
+        with reading():
+            return _model(
+                state, settings, {name: np.array(array) for name, array in arrays.items()}
+            ).checked()
     backend = CpuBackend(settings.k, n_threads, group, own_rows.start)
-    training = Training(settings, backend, state, arrays, watcher.after_iteration)
+    training = Training(settings, backend, state, arrays, watcher.after_iteration, reading)
     del arrays
     if state.searching and (parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)):
         training.search(*parts)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -15,6 +16,8 @@ from plsi.model.run import SHORT_WINDOW, Run
 from plsi.model.tuning import Probe
 
 _PROBE_TOL, _PROBE_MAX_ITER = 1e-3, 100
+
+Reading = Callable[[], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,17 @@ class State:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "State":
-        return cls(saved["searching"], [Probe(*probe) for probe in saved["probes"]], Run(**saved["run"]))
+        run = Run(**saved["run"])
+        probes = [Probe(float(beta), float(score), bool(careful)) for beta, score, careful in saved["probes"]]
+        numbers = [run.beta, run.depth, run.start, run.best, run.trivial, *run.history]
+        if not (
+            all(abs(number) < 1e9 for number in numbers)
+            and all(0 < beta <= 1 for beta in [run.beta, *(probe.beta for probe in probes)])
+            and all(isinstance(count, int) and 0 < count < 2**31 for count in (run.k, run.window))
+            and isinstance(run.history, list)
+        ):
+            raise ValueError("the state of the fit is out of range")
+        return cls(saved["searching"], probes, run)
 
 
 @dataclass
@@ -49,6 +62,7 @@ class Training:
     state: State
     saved: dict[str, NDArray[Any]] | None  # the back end's arrays at `state.run`, when resuming
     after_iteration: Callable[[State, Backend], None]
+    reading: Reading = nullcontext  # around the use of `saved`
 
     def _run(
         self,
@@ -62,8 +76,9 @@ class Training:
     ) -> Run:
         """Iterate at `beta`, from `start(beta)` or from where the checkpoint was."""
         state, backend = self.state, self.backend
-        if state.run and self.saved:
-            backend.restore(self.saved, beta)
+        if state.run and self.saved is not None:
+            with self.reading():
+                backend.restore(self.saved, beta)
             self.saved = None
         else:
             start(beta)
