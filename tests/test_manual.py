@@ -1,6 +1,6 @@
 """Run the manual: each page's Python blocks and plsi commands, in order, in a folder of sample files.
 
-Left out are commands that install, download or benchmark, and blocks marked for a cluster (bash, py, console).
+Left out are commands that install, download or benchmark, and blocks marked bash, py or console.
 tests/export/test_guide.py runs the guide, which needs a browser.
 """
 
