@@ -52,7 +52,10 @@ def _run(argv: Sequence[str]) -> int:
             module = import_module(f"plsi.cli.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
+    args, left = parser.parse_known_args(argv)
+    if left:  # an option may stand between two files or words
+        chosen = commands.choices.get(argv[0])
+        args = chosen.parse_intermixed_args(argv[1:]) if chosen else parser.parse_args(argv)
     status = args.run(args)
     sys.stdout.flush()
     return status or 0
