@@ -29,13 +29,19 @@ def own_vectors(source: Any) -> Floats:
     """A network has none, so its words are placed by the neighbours that they share."""
     if kind_of(source) == "thesaurus":
         return _unit(source.vectors())
-    from plsi.thesaurus.svd import project
+    from scipy.linalg import qr
 
     ids, scores = source.neighbours(_NETWORK_NEIGHBOURS)
     weights = scores / np.maximum(scores[:, :1], 1e-30) / np.sqrt(np.arange(1, _NETWORK_NEIGHBOURS + 1))
     pairs = Pairs.of(ids, weights)
     links = sparse.csr_array((pairs.scores, (pairs.heads, pairs.tails)), (len(ids), len(ids)))
-    return _unit(project(links + sparse.diags_array(2 * weights[:, 0]), NETWORK_DIMENSIONS))
+    links = (links + sparse.diags_array(2 * weights[:, 0])).astype(np.float32)
+    # Two rounds of subspace iteration: the nudging gets no further from the exact singular vectors.
+    shape = len(ids), min(len(ids), NETWORK_DIMENSIONS)
+    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
+    for _ in range(2):
+        basis = qr(links.T @ (links @ basis), mode="economic", check_finite=False)[0]
+    return _unit(links @ basis)
 
 
 def _nearest(vectors: Floats, n: int) -> Ids:
