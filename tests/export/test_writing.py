@@ -87,6 +87,18 @@ def test_the_screen_drops_joined_words_and_parts_of_terms(written):
     assert ("North", "south") in written(source, screen=True)
 
 
+def test_words_seen_a_few_times_become_no_synonyms(tmp_path):
+    """On so little the default recipe's scores are high by chance."""
+    rows = [(verb, noun, 6) for verb in ("board", "steer") for noun in ("ship", "boat")]
+    rows += [(verb, noun, 1) for verb in ("find", "bring") for noun in ("kitten", "alcohol")]
+    (tmp_path / "t.tsv").write_text("".join(f"{verb}\tobj\t{noun}\t{n}\n" for verb, noun, n in rows))
+    source, path = plsi.Thesaurus.build(tmp_path / "t.tsv"), tmp_path / "s.txt"
+    write(source, path, "solr", screen=False)
+    assert "kitten => kitten, alcohol" in path.read_text()
+    write(source, path, "solr")
+    assert path.read_text().splitlines()[1:] == ["boat => boat, ship", "ship => ship, boat"]
+
+
 @pytest.mark.parametrize("scale", [1e-3, 50])
 def test_the_solr_cut_off_follows_the_scale_of_the_scores(scale, tmp_path):
     links = sparse.random_array((len(MANY), len(MANY)), density=0.002, random_state=0)
@@ -132,6 +144,7 @@ def test_the_command_says_what_it_wrote(cli, saved, tmp_path):
         ("export toy --format solr -o out --judgements j.tsv", "j.tsv, line 2: the judgement must be"),
         ("export toy --format mythes -o .", "is a folder"),
         ("export toy --format mythes -o missing/out", "cannot be written"),
+        ("export toy --format skos -o out --base urn:caf\udce9", "must be an absolute IRI"),
         ("export model --format solr -o out", "holds a model"),
         ("view toy -o toy", "is also an input"),
         ("view toy -o j.tsv --text j.tsv", "is also an input"),
@@ -160,6 +173,18 @@ def test_mistakes_in_python(thesaurus, tmp_path):
         write(thesaurus, tmp_path / "out", "tsv", judgements=[("ship", "boat")])
     with pytest.raises(InputError, match="not a list"):
         view([], tmp_path / "out")
+
+
+def test_words_with_no_vectors_replace_no_file(tmp_path):
+    (tmp_path / "t.tsv").write_text("see\tobj\tship\t4\nsee\tobj\tpear\t4\n")
+    with pytest.raises(InputError, match="no word has a vector"):
+        write(plsi.Thesaurus.build(tmp_path / "t.tsv"), tmp_path / "out", "word2vec")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_title_from_bytes_that_are_not_utf_8(thesaurus, tmp_path):
+    view(thesaurus, tmp_path / "page.html", title="caf\udce9.plsi")
+    assert "<title>caf?.plsi</title>" in (tmp_path / "page.html").read_text("utf-8")
 
 
 def test_a_page_stays_small_whatever_the_corpus(tmp_path):

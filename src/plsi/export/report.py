@@ -40,7 +40,7 @@ class Report:
         if self.unknown:
             lines.append(f"judged, but not among the words: {_some(map(repr, self.unknown))}")
         if not self.headwords:
-            lines.append("no pair was written: lower the score cut-off, or drop a filter")
+            lines.append("no pair was written: lower the score cut-off, drop a filter, or give more text")
         return lines
 
 

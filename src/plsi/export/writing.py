@@ -37,8 +37,8 @@ def write(
     """Write a thesaurus or a network, or the one saved in a file, in one of `FORMATS`.
 
     A word gets its top `n` neighbours that score at least `min_score`; with `mutual`, only those that have it
-    in their own top `n`. `screen` drops pairs that the corpus joins by "and", and a term with a part of it.
-    By default "solr" applies all of these, and the other formats only n=10.
+    in their own top `n`. `screen` drops pairs that the corpus joins by "and", a term with a part of it, and
+    the default recipe's rarest words. By default "solr" applies all of these, and the others only n=10.
     `judgements` is a file (in `encoding`) or rows of (headword, neighbour, 1 or 0.5 or 0): accepted pairs are
     written whatever the filters say, and rejected ones never. `accepted_only` writes nothing else.
     `forms` adds the inflected forms that the corpus showed. `base` is what the IRIs of "skos" begin with.

@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     pairs.add_argument(
         "--screen",
         action=argparse.BooleanOptionalAction,
-        help='drop pairs seen as "a and b", and a term with a part of it (default: for solr)',
+        help='drop pairs seen as "a and b", a term with a part of it, and rare words (default: for solr)',
     )
     add_judgements(pairs, "accepted pairs are always written, and rejected ones never")
     pairs.add_argument("--accepted-only", action="store_true", help="write no pair that was not accepted")

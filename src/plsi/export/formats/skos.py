@@ -24,7 +24,7 @@ class _Concept(NamedTuple):
 
 
 def _checked(base: str) -> str:
-    if not re.fullmatch(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]+', base):
+    if not re.fullmatch(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20\ud800-\udfff<>"{}|^`\\]+', base):
         raise InputError(f"base must be an absolute IRI such as {BASE}, not {base!r}")
     return base if base.endswith(("/", "#", ":")) else f"{base}/"
 

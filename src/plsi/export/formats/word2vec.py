@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.errors import InputError
 from plsi.export.formats import unprintable
 from plsi.export.report import Report
 from plsi.export.source import Source, commonest_first
@@ -51,6 +52,8 @@ def write(source: Source, report: Report) -> None:
     empty = np.count_nonzero(vectors, axis=1) == 0
     causes = [unprintable(word) or ("having no vector" if empty[i] else None) for i, word in enumerate(words)]
     order = [i for i in commonest_first(source).tolist() if not causes[i]]
+    if not order:
+        raise InputError("no word has a vector to write, as when all have the same contexts; give more text")
     report.skipped = {word: cause for word, cause in zip(words, causes, strict=True) if cause}
     report.renamed = {words[i]: keys[i] for i in order if len(keys[i]) > len(words[i])}
     report.headwords = len(order)

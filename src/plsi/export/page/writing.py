@@ -102,7 +102,7 @@ def _asset(name: str) -> str:
 def _page(title: str, parts: dict[str, str]) -> str:
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
     return Template(_asset("page.html")).substitute(
-        title=escape(title),
+        title=escape(title).encode(errors="replace").decode(),  # a file's name need not be UTF-8
         style=_asset("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
