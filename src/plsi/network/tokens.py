@@ -46,6 +46,7 @@ def read_tokens(corpus: Corpus, content_tags: Sequence[str]) -> Tokens:
     is_content = np.isin(UPOS, content_tags)
     keys, counts = np.empty(0, np.int64), np.empty(0, np.int64)
     pending: list[Integers] = []
+    waiting = 0
 
     def tally() -> tuple[Integers, Integers]:
         new_keys, new_counts = np.unique(np.concatenate([keys[:0], *pending]), return_counts=True)
@@ -58,8 +59,8 @@ def read_tokens(corpus: Corpus, content_tags: Sequence[str]) -> Tokens:
             pending.append(
                 batch.form.astype(np.int64) << 32 | batch.word.astype(np.int64) << 1 | is_content[batch.upos]
             )
-            if sum(map(len, pending)) > max(_CHUNK, len(keys)):
-                keys, counts = tally()
+            if (waiting := waiting + len(batch.word)) > max(_CHUNK, len(keys)):
+                (keys, counts), waiting = tally(), 0
         keys, counts = tally()
         if not len(keys):
             raise InputError(f"{corpus.sources[0].name}: holds no running text, which a network needs")
