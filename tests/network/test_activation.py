@@ -178,3 +178,11 @@ def test_other_mistakes_are_named(network):
     with pytest.raises(InputError, match="not one string"):
         network.contexts("ship")
     assert network.context_vectors([]).shape == (0, len(network))
+
+
+def test_sources_in_many_texts_are_those_of_each(network):
+    cases = [
+        (toy.lemmas(toy.about(topic, 3)), network.words[i : i + 20]) for i, topic in enumerate(toy.TOPICS)
+    ]
+    assert network.sources_in(cases, n_threads=2) == [network.sources(*case) for case in cases]
+    assert network.sources_in([]) == []

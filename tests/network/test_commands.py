@@ -142,3 +142,12 @@ def test_network_logs_and_summarises(cli, network, corpus_file, tmp_path):
         "also an input" in cli("network", corpus_file, "-o", output, "--words", words, "--summary", words).err
     )
     assert words.read_text() == "ship\n"
+
+
+def test_options_may_stand_anywhere(cli, network_file):
+    texts = "The ship sailed.", "Two goats."
+    expected = cli("context", network_file, *texts, "--absent")
+    assert expected.status == 0
+    assert cli("context", network_file, "--absent", *texts).out == expected.out
+    assert cli("context", network_file, texts[0], "--absent", texts[1]).out == expected.out
+    assert "unrecognized arguments: --absence" in cli("context", network_file, "--absence", *texts).err

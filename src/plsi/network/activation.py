@@ -103,13 +103,11 @@ class Rule:
         rule = self._without_memory
         return Rule(rule.links.transposed(1), np.ones_like(self.energy), 0)
 
-    def reach(self, targets: list[int]) -> Floats:
+    def reach(self, targets: list[int], n_threads: int) -> Iterator[Floats]:
         """For each target, how much of its settled activation comes from feeding each node once."""
         spans = np.arange(len(targets), dtype=np.int64)[:, None] + np.array([0, 0, 1])
-        runs = self._reversed.means(np.array(targets, np.int32), spans, True, 1)
-        return (
-            np.concatenate([np.empty((0, len(self.energy)), np.float32), *runs]) * self._without_memory.energy
-        )
+        for run in self._reversed.means(np.array(targets, np.int32), spans, True, n_threads):
+            yield from run * self._without_memory.energy
 
 
 def spectral_radius(links: Csr, n_threads: int) -> float:

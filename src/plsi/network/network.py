@@ -1,6 +1,7 @@
 """The network that users query."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -313,11 +314,25 @@ class Network(HasWords):
 
     def sources(self, text: Text, words: Iterable[str], n: int = 3) -> dict[str, Ranking]:
         """For each of `words`, the `n` words of `text` that gave it most activation, with their shares."""
-        words = [words] if isinstance(words, str) else list(words)
-        counts = np.bincount(self._known(text).nodes, minlength=len(self)).astype(np.float32)
-        parts = self._weights.fading_rule.reach([self.index(word) for word in words]) * counts
-        parts /= np.maximum(parts.sum(1, keepdims=True), np.finfo(np.float32).tiny)
-        return dict(zip(words, self._largest(parts, n), strict=True))
+        return self.sources_in([(text, words)], n)[0]
+
+    def sources_in(
+        self, cases: Iterable[tuple[Text, Iterable[str]]], n: int = 3, *, n_threads: int | None = None
+    ) -> list[dict[str, Ranking]]:
+        """`sources` of each (text, words). A word is followed back only once, however many texts ask."""
+        n, found, asking = whole_number("n", n, 0), [], defaultdict(list)
+        for text, words in cases:
+            nodes, counts = np.unique(self._known(text).nodes, return_counts=True)
+            found.append({word: Ranking() for word in ([words] if isinstance(words, str) else words)})
+            for word, ranking in found[-1].items():
+                asking[self.index(word)].append((ranking, nodes, counts))
+        reaches = self._weights.fading_rule.reach(list(asking), resolve_threads(n_threads))
+        for reach, askers in zip(reaches, asking.values(), strict=True):
+            for ranking, nodes, counts in askers:
+                parts = reach[nodes] * counts
+                best = np.argsort(-parts, kind="stable")[: min(n, np.count_nonzero(parts))]
+                ranking += self._ranking(nodes[best], parts[best] / parts.sum())
+        return found
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
         """How well the `size` known words before each gap agree with the `size` after it, from 0 to 1."""
@@ -340,7 +355,7 @@ class Network(HasWords):
         lexicon = Lexicon.from_archive(archive)
         n = len(lexicon)
         ids, scores = similar = Lists(*(archive.array(f"similar/{name}") for name in Lists._fields))
-        frequencies = archive.array("frequencies") if "frequencies" in archive else None
+        frequencies = archive.array("frequencies", np.int64) if "frequencies" in archive else None
         if not (
             (ids.dtype, scores.dtype, ids.ndim) == (np.int32, np.float32, 2)
             and ids.shape == scores.shape
@@ -349,6 +364,7 @@ class Network(HasWords):
             and 0 <= scores.min() <= scores.max() < np.inf
             and (frequencies is None or frequencies.shape == (n,))
             and isinstance(archive.meta["parameters"], dict)
+            and isinstance(archive.meta.get("corpus"), dict | None)
         ):
             raise ValueError("the neighbours do not match the words")
         return cls(lexicon, similar, Weights.from_archive(archive, n), archive.meta, frequencies)

@@ -83,10 +83,12 @@ def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str
 def _words(network: Network, texts: list[Text], args: argparse.Namespace) -> Iterator[Rows]:
     with warnings.catch_warnings(action="ignore", category=PlsiWarning):  # `run` names each such text
         rankings = network.contexts(texts, args.n, absent=args.absent, n_threads=args.threads)
-    for text, ranking in zip(texts, rankings, strict=True):
+    cases = [(text, dict(ranking)) for text, ranking in zip(texts, rankings, strict=True) if ranking]
+    sources = iter(network.sources_in(cases, n_threads=args.threads) if args.why and cases else ())
+    for ranking in rankings:
         rows: Rows = [{"word": word, "activation": activation} for word, activation in ranking]
         if args.why and rows:
-            for row, shares in zip(rows, network.sources(text, dict(ranking)).values(), strict=True):
+            for row, shares in zip(rows, next(sources).values(), strict=True):
                 row["sources"] = {word: share for word, share in shares if share >= _LEAST_SHARE}
         yield rows
 
@@ -150,6 +152,7 @@ def run(args: argparse.Namespace) -> int:
     stream, results, status = _documents(network, args), [], 0
     while some := list(islice(stream, _TEXTS_AT_ONCE)):
         for (name, text), rows in zip(some, view(network, [text for _, text in some], args), strict=True):
+            name = "stdin" if name == "-" else name  # a table would escape the dash
             if not rows:
                 note(f"plsi: {name}: {_why_nothing(network, text, args)}")
                 status = 1
