@@ -21,11 +21,12 @@ def listed(ranking: list[tuple[str, float]]) -> str:
 
 
 def doctor(brown: Path) -> None:
-    default, no_names = (plsi.Network.build(brown, **one) for one in ({}, {"pos": ["NOUN", "VERB", "ADJ"]}))
+    default, strict, loose = (plsi.Network.build(brown, cutoff=cutoff) for cutoff in (None, 4, 0))
     rows = [
         ["the paper, on LOB", listed(PAPER)],
         ["Brown, defaults", listed(default.similar("doctor", 5))],
-        ["Brown, without names", listed(no_names.similar("doctor", 5))],
+        ["Brown, `cutoff=4`", listed(strict.similar("doctor", 5))],
+        ["Brown, `cutoff=0`", listed(loose.similar("doctor", 5))],
         ["Brown, defaults, `associates`", listed(default.associates("doctor", 5))],
     ]
     print_table(["network", "*doctor*"], rows)

@@ -106,4 +106,4 @@ def test_the_cutoff_follows_the_corpus(tmp_path):
     paths = [toy.write(tmp_path / f"{size}.conllu", toy.corpus(size)) for size in (3, 60, 900)]
     cutoffs = [plsi.Network.build(path).meta["parameters"]["cutoff"] for path in paths]
     assert cutoffs[0] < cutoffs[1] < cutoffs[2]
-    assert [counting.suitable_cutoff(np.array([seen])) for seen in (1, 64, 6400)] == [0, 4, 40]
+    assert [counting.suitable_cutoff(np.array([seen])) for seen in (1, 64, 25_600)] == [0, 2, 40]

@@ -117,3 +117,9 @@ def test_triples_are_no_running_text(tmp_path):
     (tmp_path / "triples.tsv").write_text("sail\tobj\tship\t3\n")
     with pytest.raises(InputError, match=r"triples.tsv: .*running text"):
         plsi.Network.build(tmp_path / "triples.tsv")
+
+
+def test_a_name_that_one_text_repeats_gives_way_to_a_widespread_word(tmp_path):
+    corpus = toy.write(tmp_path / "a.conllu", toy.nouns(["ahab"] * 20, *[["sea", "sea", "ship"]] * 4))
+    assert plsi.Network.build(corpus, nodes=2).words == ["sea", "ship"]
+    assert plsi.Network.build(corpus, nodes=3).words == ["ahab", "sea", "ship"]

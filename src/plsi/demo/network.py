@@ -20,7 +20,7 @@ from plsi.network.counting import NetworkCounts, Passages, Windows
 from plsi.runtime.threads import resolve_threads
 
 SENTENCE = "The sailors lowered a boat as the wind rose and the waves broke over the deck."
-OPTIONS = Options(nodes=2500, pos=("NOUN", "VERB", "ADJ"))
+OPTIONS = Options(nodes=2500, pos=("NOUN", "VERB", "ADJ"), cutoff=4)  # a high cut-off keeps the file small
 
 
 def _counts() -> NetworkCounts:

@@ -42,16 +42,16 @@ class NetworkCounts:
 
 
 def suitable_cutoff(node_frequencies: Integers) -> int:
-    """A cut-off that leaves the median node enough entries: 4 if it is seen 64 times, and 40 at 6,400."""
-    return round(np.sqrt(np.median(node_frequencies)) / 2 - 0.01)
+    """A cut-off that leaves the median node enough entries: 2 if it is seen 64 times, and 40 at 25,600."""
+    return round(np.sqrt(np.median(node_frequencies)) / 4 - 0.01)
 
 
-def _passages(tokens: Tokens, nodes: Integers) -> Passages:
+def count_passages(tokens: Tokens, nodes: Integers, length: int = PASSAGE) -> Passages:
     stream = tokens.stream
     marks = [np.flatnonzero(stream[at : at + _CHUNK] < 0) + at for at in range(0, len(stream), _CHUNK)]
     bounds = np.concatenate([[-1], *marks, [len(stream)]])
     lengths = np.diff(bounds) - 1
-    parts = np.maximum(np.round(lengths / PASSAGE).astype(np.int64), lengths > 0)
+    parts = np.maximum(np.round(lengths / length).astype(np.int64), lengths > 0)
     chosen = np.arange(0, parts.sum(), -(-len(stream) // MAX_PASSAGE_TOKENS))
     document = np.searchsorted(np.cumsum(parts), chosen, "right")
     origins = bounds[document] + 1
@@ -77,8 +77,8 @@ def count_network(
     frequencies = tokens.totals()
     suitable = suitable_cutoff(frequencies[nodes])
 
-    sizes = [(window, suitable if cutoff is None else cutoff), (NARROW_WINDOW, suitable // 3)]
+    sizes = [(window, suitable if cutoff is None else cutoff), (NARROW_WINDOW, suitable * 2 // 3)]
     sides = [side for size, cut in sizes for side in ((0, size - 1, cut), (size - 1, 0, cut))]
     counted = iter(count_in_windows(tokens.stream, len(frequencies), nodes, sides, n_threads))
     wide, narrow = (Windows(size, cut, next(counted), next(counted)) for size, cut in sizes)
-    return NetworkCounts(lexicon, nodes, frequencies, wide, narrow, _passages(tokens, nodes))
+    return NetworkCounts(lexicon, nodes, frequencies, wide, narrow, count_passages(tokens, nodes))

@@ -11,9 +11,12 @@ from plsi.errors import InputError, PlsiWarning
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, read_table
 from plsi.lexicon import Lexicon, fold
+from plsi.network.counting import count_passages
 from plsi.network.tokens import Integers, Tokens, summed
 
 CONTENT_SHARE = 0.6  # of a word's uses; "have" and "do" are verbs less often than that
+STRETCH = 2000  # tokens of one document
+MOST_USES = 3  # that a word counts for, for each stretch that has it
 _LETTER = re.compile(r"[^\W\d_]")
 _NO_WORD = re.compile(r"[\d@/]")  # numbers and addresses, which a shared file should not remember
 
@@ -77,6 +80,14 @@ def _aliases(tokens: Tokens, nodes: Integers) -> dict[str, str]:
     return {form: word for form, word in pairs if form != word}
 
 
+def _widespread(tokens: Tokens, words: Integers, n: int) -> Integers:
+    """The `n` commonest of `words`, in their order. One text that repeats a name does not make it common."""
+    counts = count_passages(tokens, words, STRETCH).counts
+    stretches = np.bincount(counts.indices, minlength=len(words))
+    uses = np.minimum(np.bincount(counts.indices, counts.data, len(words)), MOST_USES * stretches)
+    return words[np.sort(np.argsort(-uses, kind="stable")[:n])]
+
+
 def choose_nodes(
     tokens: Tokens, n_nodes: int | None, listed: list[str] | None, mapping: Mapping[str, str]
 ) -> tuple[Integers, Lexicon]:
@@ -87,7 +98,7 @@ def choose_nodes(
         content = np.flatnonzero(tokens.totals(tokens.content) > CONTENT_SHARE * totals)
         candidates: list[int] = []
         for word in content[np.argsort(-totals[content])].tolist():
-            if n_nodes and len(candidates) >= n_nodes and totals[word] < totals[candidates[-1]]:
+            if n_nodes and len(candidates) >= 2 * n_nodes and totals[word] < totals[candidates[-1]]:
                 break
             if _LETTER.search(strings[word]):
                 candidates.append(word)
@@ -102,7 +113,9 @@ def choose_nodes(
             message = f"left out {len(missing):,} listed words that are no lemmas of the corpus"
             warnings.warn(f"{message}: {', '.join(missing[:5])}", PlsiWarning, stacklevel=2)
     by_name = np.array(sorted(candidates, key=strings.__getitem__))
-    nodes = by_name[np.argsort(-totals[by_name], kind="stable")[:n_nodes]]
+    nodes = by_name[np.argsort(-totals[by_name], kind="stable")]
+    if n_nodes and len(nodes) > n_nodes:
+        nodes = _widespread(tokens, nodes, n_nodes)
     words = [strings[node] for node in nodes.tolist()]
     totals[nodes] = 0
     others = np.flatnonzero(totals)
