@@ -1,0 +1,141 @@
+"""What is timed. Each part runs in the folder of its input."""
+
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from scipy import io, sparse
+
+import plsi
+from benchmarks.everything import inputs
+from benchmarks.everything.clock import Clock
+from benchmarks.everything.inputs import Shape, Text
+from plsi import corpus, evaluation, export
+
+K, QUERIES, NEW_TOKENS = 50, 100, 60_000
+
+
+def _drain(items: Iterable[object]) -> None:
+    deque(items, maxlen=0)
+
+
+def _sample(words: list[str], n: int = QUERIES, seed: int = 0) -> list[str]:
+    return [words[i] for i in np.random.default_rng(seed).integers(len(words), size=n)]
+
+
+def fitting(clock: Clock, shape: Shape) -> None:
+    X, labels = inputs.counts(shape), [f"w{i}" for i in range(shape.columns)]
+    sparse.save_npz("counts.npz", X, compressed=False)
+    io.mmwrite("counts.mtx", X)
+    Path("labels.txt").write_text("\n".join(labels))
+    estimator = plsi.PLSI(K, beta=0.86, max_iter=20)
+    clock.call("`fit`", plsi.fit, X, K)
+    model = clock.call("`fit`, 20 iterations", plsi.fit, X, K, beta=0.86, max_iter=20, col_labels=labels)
+    clock.call("`PLSI.fit`, the same", estimator.fit, X)
+    clock.call("`transform`", model.transform, X)
+    clock.call("`perplexity`", model.perplexity, X)
+    clock.call("`p_z_given_col`", lambda: model.p_z_given_col)
+    clock.call("`top_columns`, all classes", _drain, map(model.top_columns, range(K)))
+    clock.call("`top_rows`, all classes", _drain, map(model.top_rows, range(K)))
+    clock.call("`save`", model.save, "model.plsi")
+    clock.call("`load`", plsi.load, "model.plsi")
+    clock.call("`Thesaurus.from_model`", plsi.Thesaurus.from_model, model)
+    clock.command("pack", "counts.mtx -o packed.plsi")
+    clock.command("fit", f"counts.npz -k {K} --beta 0.86 --max-iter 20 --col-labels labels.txt -o model.plsi")
+    clock.command("transform", "model.plsi counts.npz -o mixtures.npy")
+    clock.command("view", "model.plsi -o page.html")
+
+
+def reading(clock: Clock, text: Text) -> None:
+    clock.call("`Corpus.batches`", lambda: _drain(corpus.Corpus("parsed").batches()))
+    clock.call("`triples`", lambda: _drain(plsi.triples("parsed")))
+    clock.call("`count`", corpus.count, "parsed")
+    clock.command("triples", "parsed -o triples.tsv")
+    clock.call("`count`, of that table", corpus.count, "triples.tsv")
+
+
+def _looking_up(clock: Clock, path: str) -> plsi.Thesaurus | plsi.Network:
+    """What a thesaurus and a network have in common."""
+    source = clock.call("`load`", plsi.load, path)
+    clock.call("`save`", source.save, "copy.plsi")
+    words, others = _sample(source.words), _sample(source.words, seed=1)
+    clock.call(f"`similar` x {QUERIES}", _drain, map(source.similar, words))
+    clock.call("`neighbours`", source.neighbours)
+    clock.call("suggestions for a misspelling", source.lexicon.suggest, words[0] + others[0][-1])
+    clock.command("similar", f"{path} {words[0]}")
+    return source
+
+
+def _exporting(clock: Clock, source: plsi.Thesaurus | plsi.Network, path: str) -> None:
+    for name in export.FORMATS:
+        clock.call(f"`write`, {name}", export.write, source, f"export.{name}", name)
+    clock.command("export --format solr --forms", f"{path} -o synonyms.txt")
+    clock.command("view", f"{path} -o page.html")
+
+
+def _evaluating(clock: Clock, source: plsi.Thesaurus, text: Text) -> None:
+    pairs = zip(*(_sample(source.words, len(source), seed) for seed in (0, 1)), strict=True)
+    Path("pairs.tsv").write_text("".join(f"{a}\t{b}\t{len(a) % 2}\n" for a, b in pairs), encoding="utf-8")
+    judged = clock.call("`read_judgements`, one a word", evaluation.read_judgements, "pairs.tsv")
+    clock.call("`score_judgements`", evaluation.score_judgements, source, judged)
+    rated = clock.call("`read_ratings`", evaluation.read_ratings, "pairs.tsv")
+    clock.call("`score_ratings`", evaluation.score_ratings, source, rated)
+    if text.lang == "en":
+        clock.command("evaluate", "thesaurus.plsi")
+
+
+def thesaurus(clock: Clock, text: Text) -> None:
+    clock.command("build", "parsed -o thesaurus.plsi")
+    clock.call("`build`, paper", plsi.Thesaurus.build, "parsed", "paper")
+    if not text.queried:
+        return
+    source = _looking_up(clock, "thesaurus.plsi")
+    words, others = _sample(source.words), _sample(source.words, seed=1)
+    clock.call(f"`similarity` x {QUERIES}", _drain, map(source.similarity, words, others))
+    clock.call(f"`explain` x {QUERIES}", _drain, map(source.explain, words, others))
+    first, second = np.random.default_rng(0).integers(len(source), size=(2, len(source)))
+    clock.call("`similarities`, a pair a word", source.similarities, first, second)
+    clock.call("`vectors`", source.vectors)
+    clock.call("`Network.from_thesaurus`", plsi.Network.from_thesaurus, source)
+    clock.command("explain", f"thesaurus.plsi {words[0]} {others[0]}")
+    _evaluating(clock, source, text)
+    _exporting(clock, source, "thesaurus.plsi")
+
+
+def network(clock: Clock, text: Text) -> None:
+    nodes = text.tokens // 500
+    clock.call("`build`", plsi.Network.build, "parsed", nodes=nodes)
+    clock.command("network", f"parsed --nodes {nodes} -o network.plsi")
+    if not text.queried:
+        return
+    source = _looking_up(clock, "network.plsi")
+    words = _sample(source.words)
+    clock.call(f"`associates` x {QUERIES}", _drain, map(source.associates, words))
+    clock.call("`with_activation`, and its `links`", lambda: source.with_activation(alpha=0.3).links)
+    clock.call("`from_matrix`", plsi.Network.from_matrix, source.links, source.words)
+    texts = inputs.raw_documents(text._replace(tokens=NEW_TOKENS))
+    inputs.write_records(Path("texts.jsonl"), texts)
+    whole, page = "".join(texts), "".join(texts)[: 1000 if text.lang == "ja" else 3000]
+    clock.call("`context`, a page", source.context, page)
+    clock.call("`sources`, a page", source.sources, page, words[:10])
+    clock.call("`trace`, a page", source.trace, page)
+    clock.call("`most_active`, a page", source.most_active, page)
+    clock.call("`cohesion`, a page", source.cohesion, page)
+    clock.call("`read`, the new text", source.read, whole)
+    clock.call("`context_vector`, the new text", source.context_vector, whole)
+    clock.call("`contexts`, its documents", source.contexts, texts)
+    clock.call("`context_vectors`, its documents", source.context_vectors, texts)
+    clock.command("context", "network.plsi texts.jsonl")
+    clock.command("context --why", "network.plsi texts.jsonl")
+    _exporting(clock, source, "network.plsi")
+
+
+def starting(clock: Clock, text: Text) -> None:
+    inputs.write_records(Path("texts.jsonl"), inputs.raw_documents(text))
+    clock.command("parse --parser spacy", "texts.jsonl -o shards --no-language-check")
+    clock.call(
+        "`parse`, again",
+        lambda: corpus.parse(corpus.Corpus("texts.jsonl", parser="spacy", check_language=False), "shards"),
+    )
+    clock.command("demo", "")
