@@ -78,6 +78,7 @@ def test_word_lists(content, words, tmp_path):
         ("cat,dog,0,5\ncup,mug,0,7\n", "line 1: .*decimal comma"),
         ('word1,word2,score\n"cat,dog,1\ncup,mug,2\n', "line 2: a quoted cell is not closed"),
         ("cat\tdog\tn/a\n" + BODY, "line 1: the score must be a number, not 'n/a'"),
+        ("cat\tdog\tabout 7\n" + BODY, "line 1: the score must be a number"),
         ("word1,word2,score,score\n", "line 1: two columns are named score"),
         ("word2\tword1\tpoints\ncat\tdog\t1\n", "line 1: .*score"),
     ],
