@@ -114,7 +114,8 @@ def test_a_signal_to_a_rank_that_only_waits_for_the_output(counts, mpirun, tmp_p
     process = start(*mpirun(2), *PLSI, *"fit x.npz -k 3 -o pipe --mpi --checkpoint c --log".split())
     wait_for(process, "write: started")
     ranks = psutil.Process(process.pid).children(recursive=True)
-    max(ranks, key=lambda rank: rank.pid).send_signal(signal.SIGUSR1)
+    waiting = next(one for one in ranks if "1" in map(one.environ().get, ["PMIX_RANK", "PMI_RANK"]))
+    waiting.send_signal(signal.SIGUSR1)
     (tmp_path / "m.plsi").write_bytes((tmp_path / "pipe").read_bytes())
     assert finish(process).returncode in (0, 75)
     assert plsi.load("m.plsi").k == 3

@@ -94,3 +94,10 @@ def test_a_redirected_output_is_appended_to(tmp_path):
     with open(tmp_path / "log", "a") as log, atomic_write(f"/dev/fd/{log.fileno()}", "w") as file:
         file.write("later\n")
     assert (tmp_path / "log").read_text() == "earlier\nlater\n"
+
+
+def test_a_dash_is_standard_output(capfd):
+    check_writable("-")
+    with atomic_write("-", "w") as file:
+        file.write("café")
+    assert (capfd.readouterr().out, os.path.exists("-")) == ("café", False)

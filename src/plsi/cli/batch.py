@@ -3,7 +3,6 @@
 import argparse
 import json
 import logging
-import os
 import platform
 import sys
 import time
@@ -17,8 +16,7 @@ import numpy as np
 
 from plsi import __version__
 from plsi.cli.common import note
-from plsi.errors import InputError
-from plsi.io.files import atomic_write, check_writable
+from plsi.io.files import atomic_write, check_distinct, check_writable
 from plsi.runtime import kernels
 from plsi.runtime.group import Group, group_of, world
 from plsi.runtime.memory import format_bytes, peak_memory
@@ -143,9 +141,7 @@ def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
     with _logging(args.log and job.leads), noting_signals(resumable) as too_late:
         try:
             with group.together(), noting_signals(resumable, stop_at_once=True):
-                outputs = [path for name in _OUTPUTS if (path := getattr(args, name, None))]
-                if len(set(map(os.path.realpath, outputs))) < len(outputs):
-                    raise InputError(f"two outputs have the same name: {', '.join(outputs)}")
+                check_distinct(*(getattr(args, name, None) for name in _OUTPUTS))
                 if args.summary and job.leads:
                     check_writable(args.summary, *inputs)
                     writable = True

@@ -14,7 +14,9 @@ StrPath = str | os.PathLike[str]
 
 
 def _is_stream(path: StrPath) -> bool:
-    """A pipe, a device or a descriptor such as /dev/stdout, which must be written to and not replaced."""
+    """A pipe, a device or a descriptor, such as /dev/stdout or "-": written to, and not replaced."""
+    if path == "-":
+        return True
     descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     return os.path.exists(path) and (descriptor or not (os.path.isfile(path) or os.path.isdir(path)))
 
@@ -50,6 +52,12 @@ def check_writable(path: StrPath, *inputs: StrPath) -> None:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error
 
 
+def check_distinct(*outputs: StrPath | None) -> None:
+    paths = [os.fspath(path) for path in outputs if path]
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise InputError(f"two outputs have the same name: {', '.join(paths)}")
+
+
 @contextmanager
 def atomic_write(path: StrPath, mode: str = "wb") -> Iterator[IO[Any]]:
     """Open a draft that replaces `path` only once it is complete. Mode "w" is UTF-8 with LF line ends."""
@@ -61,7 +69,8 @@ def atomic_write(path: StrPath, mode: str = "wb") -> Iterator[IO[Any]]:
         with tempfile.TemporaryFile(f"{mode}+", **options) as file:
             yield file
             file.seek(0)
-            with open(path, mode.replace("w", "a"), **options) as stream:  # the shell may have said >>
+            # Appended to, since the shell may have said >>.
+            with open(os.dup(1) if path == "-" else path, mode.replace("w", "a"), **options) as stream:
                 shutil.copyfileobj(file, stream)
         return
     target = os.path.realpath(path)

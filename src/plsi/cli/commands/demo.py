@@ -2,12 +2,13 @@
 
 import argparse
 import time
+from collections.abc import Sequence
 
 from plsi import demo
 from plsi.cli.commands.similar import add_count, look_up
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.demo import network as demo_network
-from plsi.io.files import check_writable
+from plsi.io.files import check_distinct, check_writable
 from plsi.thesaurus.summary import describe
 
 
@@ -25,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
 
 
-def _network_half(args: argparse.Namespace, words: list[str]) -> tuple[dict[str, list[str]], list[str]]:
+def _network_half(args: argparse.Namespace, words: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
     """The associates of those of `words` that the network has, and the context words of the sentence."""
     network = demo_network.build(args.threads)
     if args.network:
@@ -35,6 +36,7 @@ def _network_half(args: argparse.Namespace, words: list[str]) -> tuple[dict[str,
 
 
 def run(args: argparse.Namespace) -> int:
+    check_distinct(args.output, args.network)
     for path in filter(None, (args.output, args.network)):
         check_writable(path)
     start = time.perf_counter()
