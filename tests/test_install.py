@@ -60,7 +60,18 @@ def test_the_vector_kernels_compile_for_arm(dist, tmp_path, need):
     kernels = [path for path in source.rglob("*.pyx") if "plsi._simd cimport" in path.read_text()]
     assert source / "plsi" / "_em.pyx" in kernels
     for kernel in kernels:
-        output_of(sys.executable, "-m", "cython", "-3", "-I", source, kernel, "-o", tmp_path / "kernel.c")
+        output_of(
+            sys.executable,
+            "-m",
+            "cython",
+            "-3",
+            "-Xcdivision=True",
+            "-I",
+            source,
+            kernel,
+            "-o",
+            tmp_path / "kernel.c",
+        )
         result = run(
             compiler,
             "-c",

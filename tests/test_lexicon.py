@@ -13,7 +13,9 @@ from plsi.lexicon import Lexicon, UnknownWord
 @pytest.fixture(params=["fresh", "saved"])
 def lexicon(request, tmp_path):
     words = ["Apple", "apple", "New York", "café", "Straße", "doctor", "null", "saw", "カメラ"]
-    lexicon = Lexicon(words, rare={"Ketch": 3, "ghost": 0, "aple": 1}, aliases={"doctors": "doctor", "saw": "doctor"})
+    lexicon = Lexicon(
+        words, rare={"Ketch": 3, "ghost": 0, "aple": 1}, aliases={"doctors": "doctor", "saw": "doctor"}
+    )
     if request.param == "fresh":
         return lexicon
     write_archive(tmp_path / "words", "thesaurus", {}, lexicon.members())

@@ -72,6 +72,7 @@ def test_auto_does_not_collapse_even_on_noise(seed):
     assert spread(plsi.fit(np.random.default_rng(seed).poisson(0.5 + seed / 4, (70, 50)), 4)) > 0.02
 
 
+@pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
 def test_auto_is_near_the_best_fixed_beta():
     train, held = outer_split(topical(500, 600, k=20, tokens=60))
     scores = {beta: plsi.fit(train, 40, beta).perplexity(held) for beta in (0.65, 0.7, 0.75, 0.8, 0.86, 1)}

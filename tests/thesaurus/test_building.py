@@ -52,7 +52,7 @@ def test_the_paper_recipe_is_the_papers(corpus):
         {"context_threshold": 20},
         {"pronouns": True},
         {"max_iter": 2},
-        {"tol": 0.1},
+        {"tol": 0},
         {"accelerate": False},
         {"seed": 1},
     ],
