@@ -30,6 +30,7 @@ def install_and_run_the_demo(source, folder, **env):
     shown = output_of(tools / "plsi", "demo", "ship", cwd=folder, env=CLEAN)
     assert "vessel" in shown
     assert "boat" in shown
+    output_of(tools / "python", "-c", "from plsi import *; import plsi; help(plsi)", cwd=folder, env=CLEAN)
     return output_of(tools / "python", "-c", HAS_OPENMP, cwd=folder, env=CLEAN).strip()
 
 

@@ -1,6 +1,7 @@
 """Fast PLSI, and thesauri and semantic networks from your own text."""
 
 from importlib import import_module as _import_module
+from importlib.util import find_spec as _find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["PLSI", "Network", "Thesaurus", "fit", "load", "triples"]
+if not _find_spec("sklearn"):  # or help(plsi) and `import *` would fail for want of an extra
+    __all__.remove("PLSI")
 
 # Imported on first use: a look-up must not wait for SciPy, nor a fit for scikit-learn.
 _HOMES = {
