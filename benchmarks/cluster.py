@@ -16,6 +16,7 @@ from scipy import sparse
 
 from benchmarks.matrices import matrix, zipf
 from benchmarks.tables import print_table
+from plsi.matrix.files import size_of
 from plsi.matrix.packed import pack
 from plsi.model.checkpoint import INTERVAL
 
@@ -111,20 +112,7 @@ def checkpoints(folder: Path) -> None:
 def sized(folder: Path, counts: str) -> None:
     summary = fit(folder, counts, 20)
     sizes = (folder / counts).stat().st_size, summary["peak_memory_bytes"], summary["private"]
-    dry_run = [
-        sys.executable,
-        "-m",
-        "plsi",
-        "fit",
-        counts,
-        "-k",
-        "200",
-        "-o",
-        "model.plsi",
-        "--dry-run",
-        "--json",
-    ]
-    nnz = json.loads(subprocess.check_output(dry_run, cwd=folder))["nnz"]
+    _, nnz, _ = size_of(folder / counts)
     print_table(
         [
             "shape",

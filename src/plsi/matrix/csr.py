@@ -38,6 +38,11 @@ def allocate(size: int, dtype: DTypeLike, mapped: bool) -> NDArray[Any]:
         return np.memmap(file, dtype, "w+", shape=size)
 
 
+def allocate_entries(nnz: int, mapped: bool) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """Room for the indices and the data of a `Csr`."""
+    return allocate(nnz, np.int32, mapped), allocate(nnz, np.float32, mapped)
+
+
 @dataclass(frozen=True)
 class Csr:
     """Rows with rising columns. Offsets are 64-bit, so only the sides are limited, not the non-zeros."""
@@ -82,7 +87,7 @@ class Csr:
         for piece in self.pieces():
             _sparse.count_columns(self, indptr[1:], *piece)
         np.cumsum(indptr, out=indptr)
-        indices, data = allocate(self.nnz, np.int32, self.mapped), allocate(self.nnz, np.float32, self.mapped)
+        indices, data = allocate_entries(self.nnz, self.mapped)
         shares, cursor = divide(indptr, n_threads), indptr.copy()
         for piece in self.pieces():
             _sparse.scatter(self, shares, cursor, indices, data, *piece)
@@ -96,10 +101,7 @@ class Csr:
             for lo, hi in self.pieces()
         )
         np.cumsum(indptr, out=indptr)
-        indices, data = (
-            allocate(indptr[-1], np.int32, self.mapped),
-            allocate(indptr[-1], np.float32, self.mapped),
-        )
+        indices, data = allocate_entries(indptr[-1], self.mapped)
         for lo, hi in self.pieces():
             _sparse.subtract(self, kept, indptr[lo], indices, data, lo, hi)
         return (

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from plsi import _sparse
 from plsi.errors import InputError
 from plsi.matrix.checks import check_indices, check_values
-from plsi.matrix.csr import MAX_COUNT, MIN_COUNT, Csr, allocate
+from plsi.matrix.csr import MAX_COUNT, MIN_COUNT, Csr, allocate_entries
 from plsi.runtime.memory import require_memory
 
 BLOCK = 1 << 20  # entries at a time
@@ -70,7 +70,7 @@ def from_stream(entries: Entries, lo: int, hi: int, *, mapped: bool = False) -> 
         np.add.at(indptr[1:], block[0], 1)
         held += [] if mapped else [block]
     cursor = np.cumsum(indptr, out=indptr).copy()
-    indices, data = allocate(indptr[-1], np.int32, mapped), allocate(indptr[-1], np.float32, mapped)
+    indices, data = allocate_entries(indptr[-1], mapped)
     for block in map(checked, entries.blocks()) if mapped else held:
         _sparse.place(*block, cursor, indptr[1:], indices, data)
     held.clear()
