@@ -21,13 +21,13 @@ from plsi.corpus import Corpus, count
 from plsi.evaluation import WordNetTest, score_ratings
 from plsi.lexicon import Lexicon, fold
 from plsi.runtime.threads import resolve_threads
-from plsi.thesaurus.baselines import ppmi
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.sparse import SparseScorer
+from plsi.similarity.svd import project
 from plsi.thesaurus.default import blend, signals
-from plsi.thesaurus.default.recipe import Default
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.recipe import Job
-from plsi.thesaurus.sparse import SparseScorer
-from plsi.thesaurus.svd import project
+from plsi.thesaurus.recipes.baselines import ppmi
+from plsi.thesaurus.recipes.default import Default
+from plsi.thesaurus.recipes.recipe import Job
 
 MEASURES = {"disc": ".1f", "graded@20": ".2f", "P@1": ".1f", "hit@10": ".1f", "SimLex": ".3f"}
 WORD2VEC = ["0-1-10", "0-2-10", "0-5-10", "1-1-10", "1-2-10", "0-3-30", "0-5-30"]

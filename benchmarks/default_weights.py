@@ -19,8 +19,8 @@ from plsi.lexicon import Lexicon
 from plsi.runtime.threads import resolve_threads
 from plsi.thesaurus.default import blend
 from plsi.thesaurus.default.pairs import Pairs
-from plsi.thesaurus.default.recipe import Default
-from plsi.thesaurus.recipe import Job
+from plsi.thesaurus.recipes.default import Default
+from plsi.thesaurus.recipes.recipe import Job
 
 TEXT_SIGNALS = ("frames", "windows", "topics", "company")
 RIDGE = 5e-5

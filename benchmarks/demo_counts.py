@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from plsi.corpus import count
-from plsi.corpus.table import as_rows
+from plsi.corpus.sources.triples import as_rows
 from plsi.io.tables import write_table
 from plsi.io.text import write_text
 

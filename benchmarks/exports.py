@@ -19,7 +19,7 @@ from plsi.evaluation import score_ratings
 from plsi.export import FORMATS, write
 from plsi.export.vectors import TOP, agreement, fitted_vectors, own_vectors
 from plsi.lexicon import Lexicon
-from plsi.thesaurus.dense import DenseScorer
+from plsi.similarity.dense import DenseScorer
 
 
 def seconds(function, *args, **options):

@@ -23,9 +23,9 @@ import plsi
 from benchmarks.tables import print_table
 from plsi.lexicon import Lexicon
 from plsi.runtime.memory import peak_memory
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.measures import MEASURES
 from plsi.thesaurus import Thesaurus
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.measures import MEASURES
 
 K, TOP, LARGE = 200, 20, 100_000
 

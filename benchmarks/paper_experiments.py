@@ -16,12 +16,12 @@ from benchmarks.tables import print_table
 from plsi.corpus import Corpus, count
 from plsi.evaluation import WordNetTest, score_ratings
 from plsi.lexicon import Lexicon
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.measures import MEASURES, MERGES
+from plsi.similarity.svd import project
 from plsi.thesaurus import Thesaurus
-from plsi.thesaurus.baselines import tf_idf
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.measures import MEASURES, MERGES
-from plsi.thesaurus.paper import Paper
-from plsi.thesaurus.svd import project
+from plsi.thesaurus.recipes.baselines import tf_idf
+from plsi.thesaurus.recipes.paper import Paper
 
 REPEATS = range(3)
 CLASSES = range(50, 1001, 50)

@@ -1,8 +1,9 @@
 """Fast PLSI, and thesauri and semantic networks from your own text."""
 
-from importlib import import_module as _import_module
 from importlib.util import find_spec as _find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from plsi.lazy import lazy_names as _lazy_names
 
 if TYPE_CHECKING:
     from plsi.corpus import triples
@@ -17,7 +18,6 @@ __all__ = ["PLSI", "Network", "Thesaurus", "fit", "load", "triples"]
 if not _find_spec("sklearn"):  # or help(plsi) and `import *` would fail for want of an extra
     __all__.remove("PLSI")
 
-# Imported on first use: a look-up must not wait for SciPy, nor a fit for scikit-learn.
 _HOMES = {
     "PLSI": "plsi.model.estimator",
     "Network": "plsi.network",
@@ -26,12 +26,7 @@ _HOMES = {
     "load": "plsi.loading",
     "triples": "plsi.corpus",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'plsi' has no attribute {name!r}")
-    return getattr(_import_module(_HOMES[name]), name)
+__getattr__ = _lazy_names(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

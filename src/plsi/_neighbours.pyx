@@ -18,7 +18,7 @@ from plsi.runtime.memory import aligned_zeros
 
 
 cdef enum:
-    # The order of plsi.thesaurus.measures.FORMS and MERGES.
+    # The order of plsi.similarity.measures.FORMS and MERGES.
     DIVERGENCE = 0
     L1 = 1
     EUCLIDEAN = 2

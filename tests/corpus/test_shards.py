@@ -13,7 +13,9 @@ import psutil
 import pytest
 
 import plsi
-from plsi.corpus import Corpus, paragraphs, parsing
+from plsi.corpus import Corpus
+from plsi.corpus.parsers import cache as parsing
+from plsi.corpus.sources import paragraphs
 from plsi.errors import PlsiWarning
 from tests.corpus.trees import GAVE_TEXT, GAVE_TRIPLES, write
 

@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from plsi.corpus import Corpus, count, paragraphs
-from plsi.corpus.paragraphs import Skipped, pieces, split_paragraphs, texts
+from plsi.corpus import Corpus, count
+from plsi.corpus.sources import paragraphs
+from plsi.corpus.sources.paragraphs import Skipped, pieces, split_paragraphs, texts
 from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import CHASE, CHASE_TRIPLES, conllu, write
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plsi.corpus import windows
-from plsi.corpus.windows import window_counts
+from plsi.corpus.counting import windows
+from plsi.corpus.counting.windows import window_counts
 
 
 def counted_by_hand(documents, n_words, before, after):

@@ -4,7 +4,7 @@ import numpy as np
 
 import plsi
 from plsi.lexicon import Lexicon
-from plsi.thesaurus.dense import DenseScorer
+from plsi.similarity.dense import DenseScorer
 
 AWKWARD = [
     *("New York", "New_York", "a,b", "a=>b", "a => c", "#tag", "c#", "a|b", "back\\slash", "end\\", "\\,x"),

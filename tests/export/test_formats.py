@@ -15,7 +15,7 @@ from plsi.export.formats.word2vec import keys_of
 from plsi.export.vectors import fitted_vectors
 from plsi.io.tables import Column, read_table
 from plsi.lexicon import Lexicon
-from plsi.thesaurus.dense import DenseScorer
+from plsi.similarity.dense import DenseScorer
 from tests.export.samples import AWKWARD, grouped, lists_of, thesaurus_of
 
 UNFILTERED = {"min_score": 0, "mutual": False, "screen": False}

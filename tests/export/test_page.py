@@ -10,7 +10,7 @@ import pytest
 import plsi
 from plsi.evaluation import read_judgements
 from plsi.export import view, write
-from plsi.export.page import thesaurus as thesaurus_data
+from plsi.page import thesaurus as thesaurus_data
 from tests.export.samples import AWKWARD, fitted, grouped, tab_pairs, thesaurus_of
 
 NEIGHBOURS = "#neighbours .pick bdi"

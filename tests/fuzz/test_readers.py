@@ -13,7 +13,7 @@ from scipy import sparse
 
 import plsi
 from plsi.corpus import Corpus, count
-from plsi.corpus.paragraphs import Skipped, pieces, texts
+from plsi.corpus.sources.paragraphs import Skipped, pieces, texts
 from plsi.evaluation import read_judgements, read_ratings
 from plsi.matrix.files import read_counts, read_labels
 from plsi.network.vocabulary import read_mapping, read_words

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.network import mixing
-from plsi.network.lists import Lists
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
+from plsi.similarity.lists import Lists
 from tests.network import reference, toy
 
 

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.corpus import Corpus
-from plsi.network import counting, lists, tokens
+from plsi.network import counting, tokens
 from plsi.network.building import Options, count_corpus
 from plsi.network.similarity import information
+from plsi.similarity import lists
 from tests.network import reference, toy
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from plsi.thesaurus.recipe import recipe_named
-from plsi.thesaurus.svd import project
+from plsi.similarity.svd import project
+from plsi.thesaurus.recipes.recipe import recipe_named
 from tests.thesaurus import reference
 
 BASELINES = ["tf", "tf-idf", "tf-lsi", "tf-idf-lsi", "hindle", "ppmi"]

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from plsi.errors import InputError
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.measures import MEASURES, MERGES, form_of
-from plsi.thesaurus.scorer import Scorer
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.measures import MEASURES, MERGES, form_of
+from plsi.similarity.scorer import Scorer
 from tests.thesaurus import reference
 from tests.thesaurus.reference import distributions
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plsi.corpus.conllu import CONTINUED
-from plsi.corpus.paragraphs import Piece, Skipped
-from plsi.corpus.parsing import note_skipped
-from plsi.corpus.sources import RAW, SHARD_NAME, path_key, shard_stem
-from plsi.corpus.stream import PARSER_COMMENT, Corpus
+from plsi.corpus.corpus import PARSER_COMMENT, Corpus
+from plsi.corpus.parsers.cache import note_skipped
+from plsi.corpus.sources.files import RAW, SHARD_NAME, path_key, shard_stem
+from plsi.corpus.sources.paragraphs import Piece, Skipped
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath, atomic_write, check_writable
 

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from plsi.corpus.windows import Counted
+from plsi.corpus.counting.windows import Counted
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
 from plsi.network import Network

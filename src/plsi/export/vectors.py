@@ -9,7 +9,7 @@ from scipy import sparse
 from plsi.export.pairs import Pairs
 from plsi.export.source import kind_of
 from plsi.runtime.threads import resolve_threads
-from plsi.thesaurus.dense import DenseScorer
+from plsi.similarity.dense import DenseScorer
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]

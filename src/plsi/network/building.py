@@ -15,7 +15,6 @@ from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
 from plsi.network.counting import NetworkCounts, count_network
-from plsi.network.lists import Lists, only, row_of_entries
 from plsi.network.mixing import SIM_LINKS, energies, mixed_links
 from plsi.network.network import Network
 from plsi.network.similarity import most_similar
@@ -23,6 +22,7 @@ from plsi.network.tokens import read_tokens
 from plsi.network.vocabulary import choose_nodes, read_mapping, read_words
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
+from plsi.similarity.lists import Lists, only, row_of_entries
 
 NODES = 3000
 NEIGHBOURS = 50

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi import _windows
-from plsi.corpus.windows import Counted, count_in_windows, offsets
+from plsi.corpus.counting.windows import Counted, count_in_windows, offsets
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
 from plsi.network.tokens import Integers, Tokens

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from plsi.corpus import Corpus
-from plsi.corpus.paragraphs import texts
-from plsi.corpus.sources import RAW
+from plsi.corpus.sources.files import RAW
+from plsi.corpus.sources.paragraphs import texts
 from plsi.errors import InputError
 
 

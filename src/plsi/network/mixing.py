@@ -10,9 +10,9 @@ import numpy as np
 from plsi.matrix.csr import Csr
 from plsi.network.activation import Rule
 from plsi.network.counting import OPENING, NetworkCounts, Passages
-from plsi.network.lists import Floats, Lists, block_width, blocks, row_of_entries
 from plsi.network.similarity import most_similar
 from plsi.runtime import kernels
+from plsi.similarity.lists import Floats, Lists, block_width, blocks, row_of_entries
 
 COMMON_SHARE, COMMON_COUNT = 0.003, 200  # of the tokens; a word is common if it passes both
 OPENING_BONUS, OPENING_WIDTH = 6.5, 20.0  # a document's first words say what it is about

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.windows import offsets
+from plsi.corpus.counting.windows import offsets
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
 from plsi.lexicon import HasWords, Lexicon, UnknownWord
 from plsi.network.activation import OVERFLOW, Nodes
 from plsi.network.cohesion import Cohesion, cohesion
-from plsi.network.lists import Floats, Lists
 from plsi.network.reading import Reader, Reading, Text
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
+from plsi.similarity.lists import Floats, Lists
 
 if TYPE_CHECKING:
     from plsi.network.building import HasNeighbours

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.windows import offsets
+from plsi.corpus.counting.windows import offsets
 from plsi.matrix.csr import Csr
 from plsi.network.counting import NetworkCounts, Windows
-from plsi.network.lists import Lists, block_width, blocks, only, row_of_entries
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.runtime.progress import progress_bar
+from plsi.similarity.lists import Lists, block_width, blocks, only, row_of_entries
 
 # A feature that more than this share of the nodes have is cheaper to compare in full vectors.
 COMMON_SHARE = 1 / 16

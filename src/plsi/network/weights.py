@@ -11,7 +11,7 @@ from plsi.io.storage import Archive
 from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.matrix.saved import csr_members, load_csr
 from plsi.network.activation import OVERFLOW, Rule, spectral_radius
-from plsi.network.lists import Floats, only
+from plsi.similarity.lists import Floats, only
 
 Gain = float | Literal["auto"] | None
 ALPHA = 0.5

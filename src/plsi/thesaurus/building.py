@@ -14,10 +14,10 @@ from plsi.matrix.convert import as_csr, as_labels
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
 from plsi.runtime.threads import resolve_threads
+from plsi.similarity.dense import DenseScorer
 from plsi.thesaurus.classes import LatentClasses
-from plsi.thesaurus.dense import DenseScorer
 from plsi.thesaurus.evidence import Evidence, Examples
-from plsi.thesaurus.recipe import Job, Learnt, recipe_named
+from plsi.thesaurus.recipes.recipe import Job, Learnt, recipe_named
 from plsi.thesaurus.thesaurus import Thesaurus
 
 

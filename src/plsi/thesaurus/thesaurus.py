@@ -13,7 +13,7 @@ from plsi.io.storage import Archive, write_archive
 from plsi.lexicon import HasWords, Lexicon
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
-from plsi.thesaurus.scorer import Floats, Lists, Positions, Scorer, empty_lists, load_scorer
+from plsi.similarity.scorer import Floats, Lists, Positions, Scorer, empty_lists, load_scorer
 
 if TYPE_CHECKING:
     from plsi.thesaurus.classes import LatentClasses

@@ -9,9 +9,9 @@ from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.corpus import KINDS
 from plsi.io.files import check_writable
 from plsi.model.series import FitSeries
+from plsi.similarity.measures import MEASURES, MERGES
 from plsi.thesaurus.building import build
-from plsi.thesaurus.measures import MEASURES, MERGES
-from plsi.thesaurus.recipe import RECIPES
+from plsi.thesaurus.recipes.recipe import RECIPES
 from plsi.thesaurus.summary import describe
 
 

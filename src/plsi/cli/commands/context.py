@@ -12,7 +12,7 @@ import numpy as np
 from plsi.cli.commands.network import ACTIVATION, add_options
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.corpus import Corpus
-from plsi.corpus.sources import RAW
+from plsi.corpus.sources.files import RAW
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.tables import escaped_cell
 from plsi.loading import load

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from plsi.corpus import KINDS, Tally
-    from plsi.corpus.table import as_rows
+    from plsi.corpus.sources.triples import as_rows
     from plsi.io.tables import write_table
 
     corpus = corpus_from(args)

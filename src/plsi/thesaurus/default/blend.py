@@ -9,13 +9,13 @@ from scipy import sparse
 from scipy.special import expit
 
 from plsi.matrix.convert import as_csr
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.listed import ListedScorer
+from plsi.similarity.scorer import Floats
+from plsi.similarity.sparse import SparseScorer
 from plsi.thesaurus.default.ensemble import centred
 from plsi.thesaurus.default.pairs import Pairs
-from plsi.thesaurus.default.scorer import ListedScorer
 from plsi.thesaurus.default.signals import Signals, with_hubs
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.scorer import Floats
-from plsi.thesaurus.sparse import SparseScorer
 
 LISTED = 100  # neighbours stored for each word
 _CIRCLE = 80  # neighbours by which two words are compared

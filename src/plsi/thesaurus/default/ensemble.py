@@ -7,8 +7,8 @@ from scipy import sparse
 
 from plsi.model.fitted import Model
 from plsi.runtime.memory import require_memory
-from plsi.thesaurus.recipe import Job
-from plsi.thesaurus.scorer import Floats, Scorer
+from plsi.similarity.scorer import Floats, Scorer
+from plsi.thesaurus.recipes.recipe import Job
 
 ITERATIONS = 7  # more runs pay better than longer ones
 _DOUBT = 0.1  # the weight that a start spreads over all classes, against 1 for the word's own

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus import Counts
+from plsi.similarity.scorer import Floats, Positions
 from plsi.thesaurus.default.text import Sample, Text
-from plsi.thesaurus.recipe import frequent
-from plsi.thesaurus.scorer import Floats, Positions
+from plsi.thesaurus.recipes.recipe import frequent
 
 MAX_WORDS = 200_000  # under the automatic threshold
 

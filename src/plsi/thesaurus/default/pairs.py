@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.thesaurus.scorer import Floats, Positions, Scorer
+from plsi.similarity.scorer import Floats, Positions, Scorer
 
 
 class Pairs:

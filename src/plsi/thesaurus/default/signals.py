@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.thesaurus.baselines import pmi
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.scorer import Floats, Scorer
+from plsi.similarity.sparse import SparseScorer
 from plsi.thesaurus.default.ensemble import class_vectors, fit_run
 from plsi.thesaurus.default.pairs import Pairs
 from plsi.thesaurus.default.text import Text
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.recipe import Job
-from plsi.thesaurus.scorer import Floats, Scorer
-from plsi.thesaurus.sparse import SparseScorer
+from plsi.thesaurus.recipes.baselines import pmi
+from plsi.thesaurus.recipes.recipe import Job
 
 Signals = dict[str, Floats]  # each has a value per pair
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from plsi.corpus import UPOS, Batch
 from plsi.corpus._strings import Vocabulary
-from plsi.corpus.windows import offsets, window_counts
+from plsi.corpus.counting.windows import offsets, window_counts
 
 MAX_TOKENS = 1 << 25
 _ID_BITS = 20  # two ids and a row share a 64-bit key; rarer words than fit count as one

@@ -7,7 +7,7 @@ from scipy.linalg import eigh
 from scipy.sparse.linalg import svds
 
 from plsi.runtime.memory import require_memory
-from plsi.thesaurus.scorer import Floats
+from plsi.similarity.scorer import Floats
 
 
 def project(weights: Any, k: int) -> Floats:

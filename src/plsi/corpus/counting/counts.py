@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from plsi.corpus import terms
 from plsi.corpus.contexts import RELATIONS, links_of
-from plsi.corpus.examples import NO_EXAMPLE
-from plsi.corpus.table import Entry
-from plsi.corpus.tally import Ids, Tally, pack, unpack
+from plsi.corpus.counting import terms
+from plsi.corpus.counting.examples import NO_EXAMPLE
+from plsi.corpus.counting.tally import Ids, Tally, pack, unpack
+from plsi.corpus.sources.triples import Entry
 from plsi.errors import whole_number
 
 

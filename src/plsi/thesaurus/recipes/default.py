@@ -11,15 +11,15 @@ from plsi.corpus.contexts import links_of
 from plsi.errors import whole_number
 from plsi.model.fitted import Model
 from plsi.model.fitting import check_settings
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.scorer import Floats
 from plsi.thesaurus.default import signals
 from plsi.thesaurus.default.blend import WEIGHTS, blend
 from plsi.thesaurus.default.ensemble import fit_ensemble
 from plsi.thesaurus.default.material import Material
 from plsi.thesaurus.default.pairs import Pairs
 from plsi.thesaurus.default.text import Sample
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.recipe import MAX_RUNS, Job, Learnt, Recipe
-from plsi.thesaurus.scorer import Floats
+from plsi.thesaurus.recipes.recipe import MAX_RUNS, Job, Learnt, Recipe
 
 _SEARCHED_RUNS = 3
 

@@ -17,9 +17,9 @@ Lists = tuple[NDArray[np.int32], Floats]
 
 # A saved scorer names its kind: (module, class).
 KINDS = {
-    "dense": ("plsi.thesaurus.dense", "DenseScorer"),
-    "listed": ("plsi.thesaurus.default.scorer", "ListedScorer"),
-    "sparse": ("plsi.thesaurus.sparse", "SparseScorer"),
+    "dense": ("plsi.similarity.dense", "DenseScorer"),
+    "listed": ("plsi.similarity.listed", "ListedScorer"),
+    "sparse": ("plsi.similarity.sparse", "SparseScorer"),
 }
 _BLOCK_SIZE = 1 << 21  # similarities held at a time
 

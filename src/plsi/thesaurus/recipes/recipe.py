@@ -12,12 +12,12 @@ from plsi.corpus import KINDS, Corpus, Counts, count
 from plsi.errors import InputError, whole_number
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
-from plsi.thesaurus.measures import one_of
-from plsi.thesaurus.scorer import Scorer
+from plsi.similarity.measures import one_of
+from plsi.similarity.scorer import Scorer
 
 # Name: (module in this package, class).
 RECIPES = {
-    "default": ("default.recipe", "Default"),
+    "default": ("default", "Default"),
     "paper": ("paper", "Paper"),
     "tf": ("baselines", "Tf"),
     "tf-idf": ("baselines", "TfIdf"),
@@ -78,7 +78,7 @@ class Recipe(ABC):
 
 def recipe_named(name: str) -> type[Recipe]:
     module, class_name = RECIPES[one_of("recipe", name, RECIPES)]
-    return getattr(import_module(f"plsi.thesaurus.{module}"), class_name)
+    return getattr(import_module(f"plsi.thesaurus.recipes.{module}"), class_name)
 
 
 def frequent(counts: Counts, threshold: int, context_threshold: int) -> Counts:

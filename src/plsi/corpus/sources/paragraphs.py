@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from plsi.corpus.annotation import UNSPACED
-from plsi.corpus.sources import Source
+from plsi.corpus.sources.files import Source
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.text import MAX_LINE, composed, read_lines, read_text
 

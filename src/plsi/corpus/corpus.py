@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plsi.corpus.conllu import Batch, ConlluFile, Reader
-from plsi.corpus.paragraphs import Piece, Skipped, pieces
 from plsi.corpus.parsers.choice import ParserChoice
-from plsi.corpus.repeats import without_repeats
-from plsi.corpus.sources import RAW, SHARD_NAME, Source, find_sources
+from plsi.corpus.sources.files import RAW, SHARD_NAME, Source, find_sources
+from plsi.corpus.sources.paragraphs import Piece, Skipped, pieces
+from plsi.corpus.sources.twins import without_repeats
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.text import COMPRESSIONS, read_lines
@@ -127,7 +127,7 @@ class Corpus:
 
         Returns how many had to be parsed, and what was skipped.
         """
-        from plsi.corpus.parsing import Parser, note_skipped
+        from plsi.corpus.parsers.cache import Parser, note_skipped
 
         raw = [source for source in self.sources if source.format in RAW]
         skipped = Skipped()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.export.page.packing import Part, narrow, rounded, sparse_rows
+from plsi.page.packing import Part, narrow, rounded, sparse_rows
 
 if TYPE_CHECKING:
     from plsi.thesaurus.classes import LatentClasses

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from plsi.export.page.packing import Part
+from plsi.page.packing import Part
 
 if TYPE_CHECKING:
     from plsi.model.fitted import Model

@@ -10,14 +10,14 @@ from string import Template
 from typing import Any
 
 from plsi.errors import InputError, whole_number
-from plsi.export.page.model import model_parts
-from plsi.export.page.network import link_part
-from plsi.export.page.packing import Part, packed
-from plsi.export.page.thesaurus import class_part, evidence_parts
-from plsi.export.page.words import word_lists
 from plsi.export.source import Judgements, Source, kind_of, listed, opened, paths_among
 from plsi.io.files import StrPath, check_writable
 from plsi.io.text import write_text
+from plsi.page.model import model_parts
+from plsi.page.network import link_part
+from plsi.page.packing import Part, packed
+from plsi.page.thesaurus import class_part, evidence_parts
+from plsi.page.words import word_lists
 from plsi.runtime.threads import resolve_threads
 
 MAX_NEIGHBOURS = 1000

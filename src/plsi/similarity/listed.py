@@ -7,8 +7,8 @@ import numpy as np
 from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
 from plsi.matrix.saved import csr_members, load_csr
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.scorer import Floats, Lists, Positions, Scorer, empty_lists, pieces
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.scorer import Floats, Lists, Positions, Scorer, empty_lists, pieces
 
 _ROWS = 1024  # lists read at a time
 

@@ -6,9 +6,9 @@ from typing import Any
 from plsi.errors import real_number, whole_number
 from plsi.model.fitting import MAX_ITER, TOL, check_settings
 from plsi.runtime.memory import require_memory
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.measures import MERGES, form_of, one_of
-from plsi.thesaurus.recipe import MAX_RUNS, Job, Learnt, ThresholdRecipe
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.measures import MERGES, form_of, one_of
+from plsi.thesaurus.recipes.recipe import MAX_RUNS, Job, Learnt, ThresholdRecipe
 
 
 @dataclass(frozen=True, kw_only=True)

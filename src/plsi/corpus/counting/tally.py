@@ -13,10 +13,10 @@ from plsi.corpus._rules import Flag
 from plsi.corpus._strings import Vocabulary
 from plsi.corpus.conllu import Batch
 from plsi.corpus.contexts import KINDS, links_of
-from plsi.corpus.examples import NO_EXAMPLE, Examples
-from plsi.corpus.extraction import batches_with_trees
-from plsi.corpus.stream import Corpus
-from plsi.corpus.table import Entries, Entry, read_entries
+from plsi.corpus.corpus import Corpus
+from plsi.corpus.counting.dependencies import batches_with_trees
+from plsi.corpus.counting.examples import NO_EXAMPLE, Examples
+from plsi.corpus.sources.triples import Entries, Entry, read_entries
 from plsi.errors import InputError
 
 _ID_BITS = 29

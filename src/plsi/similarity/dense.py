@@ -10,8 +10,8 @@ from plsi.errors import InputError, real_number, whole_number
 from plsi.io.storage import Archive
 from plsi.runtime import kernels
 from plsi.runtime.memory import LANES, aligned_zeros, padded
-from plsi.thesaurus.measures import MEASURES, MERGES, calibrate, form_of, one_of
-from plsi.thesaurus.scorer import Floats, Lists, Positions, Scorer, empty_lists, pieces
+from plsi.similarity.measures import MEASURES, MERGES, calibrate, form_of, one_of
+from plsi.similarity.scorer import Floats, Lists, Positions, Scorer, empty_lists, pieces
 
 CALIBRATION_PAIRS = 20_000
 _FEW_QUERIES = 8  # below this, packing the candidates costs more than pruning saves

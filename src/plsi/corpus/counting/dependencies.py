@@ -11,8 +11,8 @@ from plsi.corpus import _rules
 from plsi.corpus._rules import Link
 from plsi.corpus.annotation import NOT_UD, OTHER_SCHEMES
 from plsi.corpus.conllu import Batch, sentence_texts
-from plsi.corpus.stream import Corpus
-from plsi.corpus.table import read_entries
+from plsi.corpus.corpus import Corpus
+from plsi.corpus.sources.triples import read_entries
 from plsi.errors import InputError, PlsiWarning
 
 _MANY_WORDS = 100  # fewer may all be tagged X in earnest

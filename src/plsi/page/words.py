@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.export.formats import skipped_words, solr
-from plsi.export.page.packing import Part, narrow, rounded
 from plsi.export.pairs import PRECISE, Pairs, filtered
 from plsi.export.source import Source, frequencies, language
+from plsi.page.packing import Part, narrow, rounded
 
 
 def word_lists(source: Source, n: int) -> tuple[Part, NDArray[np.int32]]:

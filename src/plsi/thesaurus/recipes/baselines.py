@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from plsi.errors import real_number, whole_number
-from plsi.thesaurus.dense import DenseScorer
-from plsi.thesaurus.recipe import Job, Learnt, ThresholdRecipe
-from plsi.thesaurus.scorer import Scorer
-from plsi.thesaurus.sparse import SparseScorer
-from plsi.thesaurus.svd import project
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.scorer import Scorer
+from plsi.similarity.sparse import SparseScorer
+from plsi.similarity.svd import project
+from plsi.thesaurus.recipes.recipe import Job, Learnt, ThresholdRecipe
 
 
 def tf_idf(counts: Any) -> Any:

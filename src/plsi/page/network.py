@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.export.page.packing import Part, rounded, sparse_rows
+from plsi.page.packing import Part, rounded, sparse_rows
 
 if TYPE_CHECKING:
     from plsi.network import Network

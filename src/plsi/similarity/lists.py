@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.windows import offsets
+from plsi.corpus.counting.windows import offsets
 from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros

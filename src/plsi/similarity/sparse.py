@@ -9,7 +9,7 @@ from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
 from plsi.matrix.saved import csr_members, load_csr
 from plsi.runtime import kernels
-from plsi.thesaurus.scorer import Floats, Positions, Scorer
+from plsi.similarity.scorer import Floats, Positions, Scorer
 
 VECTOR_SIZE = 300
 
@@ -68,7 +68,7 @@ class SparseScorer(Scorer):
     def vectors(self) -> Floats:
         from scipy.sparse import csr_array
 
-        from plsi.thesaurus.svd import project
+        from plsi.similarity.svd import project
 
         return project(csr_array(_arrays(self.weights)[::-1], self.weights.shape), VECTOR_SIZE)
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import cache
 
 from plsi.corpus.conllu import ConlluFile, Reader, sentence_texts
-from plsi.corpus.paragraphs import Skipped, pieces
-from plsi.corpus.sources import RAW, SHARD_NAME, Source, path_key, shard_stem
+from plsi.corpus.sources.files import RAW, SHARD_NAME, Source, path_key, shard_stem
+from plsi.corpus.sources.paragraphs import Skipped, pieces
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.text import COMPRESSIONS
 

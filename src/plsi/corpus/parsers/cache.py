@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import Any
 
 from plsi.corpus.conllu import CONTINUED
-from plsi.corpus.paragraphs import PIECE_SIZE, Piece, Skipped
 from plsi.corpus.parsers import PARSERS
 from plsi.corpus.parsers.choice import ParserChoice
 from plsi.corpus.parsers.language import LanguageCheck
 from plsi.corpus.parsers.stanza import MAX_SENTENCE
+from plsi.corpus.sources.paragraphs import PIECE_SIZE, Piece, Skipped
 from plsi.errors import InputError, import_extra
 from plsi.io.files import atomic_write
 

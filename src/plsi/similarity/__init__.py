@@ -1,0 +1,1 @@
+"""What thesauri and networks share: lists of neighbours, scorers of pairs, and people's judgements."""

@@ -1,0 +1,1 @@
+"""The ways to learn a thesaurus: the default, the paper's, and its baselines."""
