@@ -34,7 +34,7 @@ def analyses(corpus: Corpus, *, by_document: bool) -> list[Analysis]:
         for index, word, tag in zip(unit, batch.word, batch.upos, strict=True):
             found[index].lemmas[UPOS[tag]].add(strings[word])
         links, _ = _rules.link(corpus.vocabulary, batch, 1 << _rules.Link.GOVERNING_VERB, False, False)
-        for position, noun, _, verb, case in links.T:
+        for position, noun, _, verb, case, _ in links.T:
             found[unit[position]].triples[strings[verb], strings[case], strings[noun].lower()] += 1
     return found
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from plsi.corpus import Tally, count
+from plsi.corpus import Corpus, Tally, _rules, count
 from plsi.corpus.annotation import RELATIONS
 from tests.corpus.trees import CHASE, GAVE, GAVE_TRIPLES, conllu, write
 
@@ -185,6 +185,17 @@ def test_rich_context(kind, tmp_path):
         found = {(counts.contexts[i], counts.words[j]) for i, j in zip(*counts.matrix.nonzero(), strict=True)}
         assert found == {(f"{context} ({kind})", word) for context, word in expected.items()}
         assert set(counts.kinds) == {kind}
+
+
+def test_a_link_gives_the_positions_of_both_words(tmp_path):
+    trees = [RULES[name][0] for name in ("conjoined verbs", "oblique", "relative subject")]
+    corpus = Corpus(write(tmp_path / "a.conllu", conllu(*trees, *(tree for tree, _ in CONTEXTS.values()))))
+    (batch,) = corpus.batches(trees=True)
+    links, _ = _rules.link(corpus.vocabulary, batch, -1, False, False)
+    position, noun, link, word, _, word_position = links
+    assert set(link) == set(_rules.Link)
+    assert batch.lemma[position].tolist() == noun.tolist()
+    assert batch.word[word_position].tolist() == word.tolist()
 
 
 def test_long_chains_give_links_in_proportion(tmp_path):

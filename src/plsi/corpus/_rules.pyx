@@ -51,19 +51,19 @@ cdef int MODIFIER = (
 
 
 cdef class _Rows:
-    """Rows of five integers, in an array that grows."""
+    """Rows of six integers, in an array that grows."""
 
     cdef int[:, ::1] rows
     cdef Py_ssize_t n
 
     def __cinit__(self, Py_ssize_t capacity):
-        self.rows = np.empty((capacity + 1, 5), np.int32)
+        self.rows = np.empty((capacity + 1, 6), np.int32)
 
-    cdef inline int add(self, int a, int b, int c, int d, int e) except -1:
+    cdef inline int add(self, int a, int b, int c, int d, int e, int f=0) except -1:
         if self.n == self.rows.shape[0]:
-            self.rows = np.resize(self.rows.base, (2 * self.n, 5))
+            self.rows = np.resize(self.rows.base, (2 * self.n, 6))
         cdef int* row = &self.rows[self.n, 0]
-        row[0], row[1], row[2], row[3], row[4] = a, b, c, d, e
+        row[0], row[1], row[2], row[3], row[4], row[5] = a, b, c, d, e, f
         self.n += 1
         return 0
 
@@ -141,15 +141,15 @@ cdef class _Linker:
 
     # Output
 
-    cdef int emit(self, int noun, int link, int word, int case, int source=NONE) except -1:
-        """Link the noun, and each term that it heads unless the context word `source` is part of that."""
+    cdef int emit(self, int noun, int link, int word, int case, int source) except -1:
+        """Link the noun, and each term that it heads unless the context word, at `source`, is part of that."""
         cdef int t
         if not (self.flags[noun] & self.nominal and self.wanted >> link & 1):
             return 0
-        self.links.add(noun, self.lemma[noun], link, word, case)
+        self.links.add(noun, self.lemma[noun], link, word, case, source)
         for t in range(self.first_term[noun], self.last_term[noun]):
             if not self.terms.rows[t, 3] <= source <= self.terms.rows[t, 4]:
-                self.links.add(noun, self.terms.rows[t, 1], link, word, case)
+                self.links.add(noun, self.terms.rows[t, 1], link, word, case, source)
         return 0
 
     cdef int conjuncts(self, int first, int* found) noexcept:
@@ -168,12 +168,12 @@ cdef class _Linker:
 
     # Verbs
 
-    cdef int argument(self, int noun, int verb, int case) except -1:
+    cdef int argument(self, int noun, int head, int verb, int case) except -1:
         """Link a subject or an object, and its conjuncts."""
         cdef int[MAX_CONJUNCTS] group
         cdef int k
         for k in range(self.conjuncts(noun, group)):
-            self.emit(self.referent(group[k]), GOVERNING_VERB, verb, case)
+            self.emit(self.referent(group[k]), GOVERNING_VERB, verb, case, head)
         return 0
 
     cdef inline int referent(self, int i) noexcept:
@@ -182,9 +182,10 @@ cdef class _Linker:
             return self.antecedent[head]
         return i
 
-    cdef int oblique(self, int noun, int verb, bint passive) except -1:
+    cdef int oblique(self, int noun, int head, int verb) except -1:
         cdef int[MAX_CONJUNCTS] group
         cdef int k, i, marker, case = 0
+        cdef bint passive = self.passive[head]
         if self.dep[noun] == OBL_AGENT:
             case = self.subj
         elif self.dep[noun] == OBL_ARG and (
@@ -197,7 +198,7 @@ cdef class _Linker:
             if marker:
                 case = self.subj if self.is_agent(i, marker, passive or self.dep[noun] == OBL_AGENT) else marker
             if case:
-                self.emit(self.referent(i), GOVERNING_VERB, verb, case)
+                self.emit(self.referent(i), GOVERNING_VERB, verb, case, head)
         return 0
 
     cdef bint is_agent(self, int noun, int marker, bint passive) except -1:
@@ -235,13 +236,13 @@ cdef class _Linker:
         cdef int verb = self.verb(i), c = self.child[i], dep
         # In "the plan is to leave", older treebanks make the plan a plain subject of leaving.
         if self.subject[i] != NONE and not self.subject[i] < self.find(i, COP) < i:
-            self.argument(self.subject[i], verb, self.obj if self.passive[i] else self.subj)
+            self.argument(self.subject[i], i, verb, self.obj if self.passive[i] else self.subj)
         while c != NONE:
             dep = self.dep[c]
             if dep == OBJ or dep == IOBJ:
-                self.argument(c, verb, self.obj if dep == OBJ else self.iobj)
+                self.argument(c, i, verb, self.obj if dep == OBJ else self.iobj)
             elif dep == OBL or dep == OBL_AGENT or dep == OBL_ARG:
-                self.oblique(c, verb, self.passive[i])
+                self.oblique(c, i, verb)
             c = self.sibling[c]
         return 0
 
@@ -273,7 +274,7 @@ cdef class _Linker:
             else:
                 marker = self.marker(i) or marker
                 if marker and self.flags[head] & ADJECTIVE:
-                    self.emit(i, PREPOSITION_HEAD, self.word(head), marker)
+                    self.emit(i, PREPOSITION_HEAD, self.word(head), marker, head)
                 elif marker:
                     self.mutual(i, head, PREPOSITION_HEAD, PREPOSITION_OBJECT, marker)
                 elif dep == NMOD and self.find_flag(i, DET, GENITIVE) != NONE:
@@ -293,7 +294,7 @@ cdef class _Linker:
         cdef int[MAX_CONJUNCTS] group
         cdef int k
         for k in range(self.conjuncts(self.subject[i], group)):
-            self.emit(self.referent(group[k]), PREDICATE, self.word(i), 0)
+            self.emit(self.referent(group[k]), PREDICATE, self.word(i), 0, i)
         return 0
 
     # Terms
@@ -401,8 +402,9 @@ cdef class _Linker:
 def link(Vocabulary vocabulary, batch, int wanted, bint pronouns, bint terms):
     """Apply the rules to the words of a batch. `wanted` has a bit for each Link to find.
 
-    Returns the links as the rows (position of the noun, noun, Link, context word, case), in the order of the
-    text, and the candidate terms as (position of the head, lemma, form, first position, last position).
+    Returns the links as the rows (position of the noun, noun, Link, context word, case, position of the context
+    word), in the order of the text, and the candidate terms as (position of the head, lemma, form, first
+    position, last position).
     """
     cdef _Linker linker = _Linker()
     n = len(batch.head)
@@ -416,4 +418,4 @@ def link(Vocabulary vocabulary, batch, int wanted, bint pronouns, bint terms):
     linker.nominal = NOUN | PRONOUN if pronouns else NOUN
     linker.subj, linker.obj, linker.iobj = [vocabulary.add(case) for case in ("subj", "obj", "iobj")]
     linker.run(terms)
-    return linker.links.columns(), linker.terms.columns()
+    return linker.links.columns(), linker.terms.columns()[:5]

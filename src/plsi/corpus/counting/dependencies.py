@@ -55,7 +55,7 @@ def _triples(corpus: Corpus, pronouns: bool) -> Iterator[tuple[str, str, str]]:
     spell = corpus.vocabulary.strings.__getitem__
     for batch in batches_with_trees(corpus):
         links, _ = _rules.link(corpus.vocabulary, batch, 1 << Link.GOVERNING_VERB, pronouns, False)
-        _, nouns, _, verbs, cases = links.tolist()
+        _, nouns, _, verbs, cases, _ = links.tolist()
         yield from zip(map(spell, verbs), map(spell, cases), map(spell, nouns), strict=True)
     for source in corpus.sources:
         if source.format == "triples":

@@ -79,7 +79,7 @@ class Tally:
     def _add_batch(self, batch: Batch) -> None:
         wanted = sum(1 << link for link in self._links)
         links, terms = _rules.link(self.vocabulary, batch, wanted, self._pronouns, self._terms)
-        position, noun, link, word, case = links
+        position, noun, link, word, case, _ = links
         self._add(link, word, case, noun, None, self.examples.codes(batch).take(position))
         self.n_tokens += len(batch.form)
         nouns = np.flatnonzero(batch.flags & int(Flag.NOUN) > 0)
