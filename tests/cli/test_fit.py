@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import subprocess
 import sys
 
 import numpy as np
@@ -49,7 +50,7 @@ def test_pack_stacks_files(cli):
     [
         ("fit missing.npz -k 2 -o m", "missing.npz: No such file"),
         ("fit words.txt -k 2 -o m", "words.txt: not a matrix of counts"),
-        ("fit x.npz -k 0 -o m", "k must be"),
+        ("fit x.npz -k 0 -o m", "k must be a whole number from 1 to 100,000, not 0"),
         ("fit x.npz -k 2 --beta 0,86 -o m", "invalid beta value"),
         ("fit x.npz -k 2 -o x.npz", "is also an input"),
         ("fit x.npz -k 2 -o m --summary m", "the same name"),
@@ -67,6 +68,15 @@ def test_a_mistake_is_one_line(cli, command, message):
     assert (bool(result.status), result.out, result.err.count("\n")) == (True, "", 1)
     assert message in result.err
     assert sorted(os.listdir()) == ["words.txt", "x.npz"]
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"][: 1 if sys.platform == "win32" else 2])
+@pytest.mark.parametrize("command", ["fit x.npz -k 3 --top 2", "fit x.npz -k 3 --json", "pack x.npz"])
+def test_standard_output_gets_the_file_and_nothing_else(cli, tmp_path, command, output):
+    result = subprocess.run([*PLSI, *command.split(), "-o", output], capture_output=True, check=True)
+    assert b"120" in result.stderr
+    cli(*command.split(), "-o", "file")
+    assert result.stdout == (tmp_path / "file").read_bytes()
 
 
 def test_log_and_summary(cli, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 import plsi
 from plsi.errors import InputError
+from plsi.model.series import FitSeries
 from tests.processes import PLSI, finish, output_of, run, start, wait_for
 from tests.thesaurus.toy import write_corpus
 
@@ -63,6 +64,11 @@ def test_another_builds_checkpoints_are_refused(recipe):
     shutil.copy("toy.conllu", "more.conllu")
     with pytest.raises(InputError, match="other counts"):
         plsi.Thesaurus.build(["toy.conllu", "more.conllu"], recipe, k=6, checkpoint="state")
+
+
+def test_a_second_build_on_one_folder_is_refused():
+    with FitSeries("state").alone(), pytest.raises(InputError, match="another job is using it"):
+        plsi.Thesaurus.build("toy.conllu", "paper", k=6, checkpoint="state")
 
 
 @pytest.mark.parametrize("recipe", ["paper", "default", "ppmi"])

@@ -4,6 +4,7 @@ import random
 import signal
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 
 import plsi
 from plsi.errors import InputError
+from plsi.model.training import Settings
 from plsi.runtime import kernels
 from tests.model.reference import assert_same_bits, random_start
 from tests.processes import PLSI, finish, run, start, wait_for
@@ -60,7 +62,7 @@ def test_killed_in_the_middle_of_a_write(counts):
         "resource.setrlimit(resource.RLIMIT_FSIZE, (99_000, 99_000)); cli.main()"
     )
     assert run(sys.executable, "-B", "-c", code, *FIT[3:], *EVERY_ITERATION).returncode == -signal.SIGXFSZ
-    assert [draft.stat().st_size for draft in Path().glob(".c.plsi*")] == [99_000]
+    assert [draft.stat().st_size for draft in Path().glob(".c.plsi*.part")] == [99_000]
     assert run(*FIT).returncode == 0
     assert_same_bits(plsi.load("m.plsi"), uninterrupted(counts))
     assert sorted(os.listdir()) == ["c.plsi", "m.plsi", "x.npz"]
@@ -100,6 +102,41 @@ def test_every_iteration_is_a_point_to_resume_from(counts, caplog):
     assert (stops > 20, status) == (True, 75)
     assert signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL
     assert_same_bits(model, plsi.fit(counts, 8, **options))
+
+
+def test_a_second_job_is_refused_until_the_first_has_died(counts):
+    first = start(*FIT, *EVERY_ITERATION)
+    wait_for(first, "wrote the checkpoint")
+    first.send_signal(signal.SIGSTOP)
+    second = run(*FIT)
+    first.kill()
+    finish(first)
+    assert (second.returncode, "c.plsi: another job is using it" in second.stderr) == (1, True)
+    assert "resuming from" in run(*FIT).stderr
+    assert sorted(os.listdir()) == ["c.plsi", "m.plsi", "x.npz"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_resumed_fit_lets_go_of_its_checkpoint(counts, caplog):
+    """Windows could not replace a file that is still mapped."""
+    stop_once(FIT)
+    caplog.set_level("INFO", "plsi")
+    maps = {}
+    caplog.handler.addFilter(
+        lambda record: maps.update({record.msg[:5]: Path("/proc/self/maps").read_text()})
+    )
+    uninterrupted(counts, checkpoint="c.plsi")
+    caplog.handler.filters.clear()
+    assert ("c.plsi" in maps["resum"], "c.plsi" in maps["wrote"]) == (True, False)
+
+
+def test_a_new_setting_at_its_default_is_no_part_of_a_checkpoint():
+    @dataclass(frozen=True)
+    class Later(Settings):
+        novelty: int = 0
+
+    values = 4, 0.9, 0, 10, 0.0, True
+    assert Later(*values).given() == Settings(*values).given() != Later(*values, novelty=1).given()
 
 
 def test_another_fits_checkpoint_is_refused_and_kept(counts):

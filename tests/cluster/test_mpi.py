@@ -121,6 +121,19 @@ def test_a_signal_to_a_rank_that_only_waits_for_the_output(counts, mpirun, tmp_p
     assert plsi.load("m.plsi").k == 3
 
 
+def test_dealing_more_than_32_bits_count(mpirun):
+    code = """
+import numpy as np
+from plsi.runtime.group import group_of, world
+group = group_of(world())
+large = np.zeros(0 if group.rank else 2**31 + 8, np.uint8)
+large[-1:] = 7
+share = group.deal([{"X": large}] * 2)["X"]
+assert (len(share), share[-1]) == (2**31 + 8, 7)
+"""
+    output_of(*mpirun(2), sys.executable, "-c", code)
+
+
 def test_no_mpi_library_is_one_line(counts, mpirun):
     result = run(*PLSI, *"fit x.npz -k 3 -o m --mpi".split(), env={"MPI4PY_LIBMPI": "./missing.so"})
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)

@@ -20,6 +20,9 @@ WRITERS = {
         name: lambda file, N, name=name: sparse.save_npz(file, sparse.csr_array(N).asformat(name))
         for name in ("csr", "csc", "coo")
     },
+    "coords": lambda file, N: np.savez_compressed(
+        file, format=b"coo", shape=N.shape, coords=N.nonzero(), data=N[N != 0]
+    ),
     "npy": np.save,
     "coordinate": lambda file, N: mmwrite(file, sparse.coo_array(N)),
     "array": mmwrite,
@@ -67,11 +70,11 @@ def test_matrix_market_as_people_save_it(tmp_path, text):
     ("old", "new", "message"),
     [
         ("1.5", "1,5", "line 4: expected 'row column value'.*point for decimals"),
-        ("2 3 4", "2;3;4", "line 5: expected"),
-        ("2 3 4", "2 3 4 000", "line 5: expected"),
+        ("2 3 4", "2;3;4", "line 5: expected 'row column value'.*not '2;3;4'"),
+        ("2 3 4", "2 3 4 000", "line 5: expected 'row column value'.*not '2 3 4 000'"),
         ("2 3 4", "0 3 4", "entry 2: .*counts from 1"),
         ("2 3 4", "2 3 -4", "row 1, column 2 .*negative"),
-        ("2 3 4\n", "", "truncated"),
+        ("2 3 4\n", "", "truncated: it has 2 of its 3 entries"),
         ("2 3 3", "2 3 2", "more than the 2 entries"),
         ("2 3 3", "2 3 99999999999999", "GiB of memory"),
         ("2 3 3", "2 99999999999999 3", "the limit is"),

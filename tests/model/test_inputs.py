@@ -96,22 +96,22 @@ def test_a_bad_count_is_named(form, value, cause):
 
 @pytest.mark.parametrize("layout", ["csr", "csc"])
 @pytest.mark.parametrize(
-    ("name", "spoil"),
+    ("name", "spoil", "cause"),
     [
-        ("indices", lambda a: np.r_[a[:-1], 50]),
-        ("indices", lambda a: np.r_[-1, a[1:]]),
-        ("indices", lambda a: np.append(a[:-1], 2**32 + 39)),
-        ("indices", lambda a: a + 0.5),
-        ("indptr", lambda a: a[:-1]),
-        ("indptr", lambda a: np.r_[a[:-1], a[-1] + 5]),
-        ("indptr", lambda a: np.r_[0, 10**6, a[2:]]),
-        ("data", lambda a: a[:-1]),
+        ("indices", lambda a: np.r_[a[:-1], 50], "index 50 is outside 0 to"),
+        ("indices", lambda a: np.r_[-1, a[1:]], "index -1 is outside 0 to"),
+        ("indices", lambda a: np.append(a[:-1], 2**32 + 39), "index 4294967335 is outside"),
+        ("indices", lambda a: a + 0.5, "indices are float64, not integers"),
+        ("indptr", lambda a: a[:-1], "indptr must be .. integers that rise"),
+        ("indptr", lambda a: np.r_[a[:-1], a[-1] + 5], "indptr must be .. integers that rise"),
+        ("indptr", lambda a: np.r_[0, 10**6, a[2:]], "indptr must be .. integers that rise"),
+        ("data", lambda a: a[:-1], "indices and values differ in number"),
     ],
 )
-def test_a_malformed_matrix(layout, name, spoil):
+def test_a_malformed_matrix(layout, name, spoil, cause):
     counts = X.asformat(layout).copy()
     setattr(counts, name, spoil(getattr(counts, name)))
-    with pytest.raises(InputError, match="malformed"):
+    with pytest.raises(InputError, match=f"^malformed sparse matrix: .*{cause}"):
         fit(counts)
 
 
@@ -120,9 +120,9 @@ def test_a_malformed_matrix(layout, name, spoil):
     [
         (np.zeros((3, 4)), "all zero"),
         (X * 0, "all zero"),
-        (np.zeros((0, 4)), "empty"),
+        (np.zeros((0, 4)), "the counts are empty"),
         (np.ones(4), "two dimensions"),
-        (np.ones((2, 2), complex), "real numbers"),
+        (np.ones((2, 2), complex), "real numbers, not of type complex128"),
         ("counts.npz", "real numbers"),
         ([[1, 2], [3]], "not a matrix"),
         (sparse.coo_array(([1], ([0], [0])), (2**40, 2)), "the limit is"),
@@ -148,14 +148,24 @@ def test_a_fit_too_large_for_memory_is_refused():
         ("seed", -1),
         ("n_threads", 0),
         ("device", "cuda"),
-        ("init", random_start(X.shape, 4)),
-        ("init", (-np.ones((40, 5)), np.ones((5, 50)))),
-        ("init", "random"),
+        ("init", "best"),
     ],
 )
 def test_a_bad_option_is_named(name, value):
-    with pytest.raises(InputError, match=f"^{name}"):
+    with pytest.raises(InputError, match=f"^{name} must be "):
         plsi.fit(X, **{"k": 5, name: value})
+
+
+@pytest.mark.parametrize(
+    ("init", "cause"),
+    [
+        (random_start(X.shape, 4), r"p_z_given_row has shape \(40, 4\), but .* need \(40, 5\)"),
+        ((-np.ones((40, 5)), np.ones((5, 50))), "p_z_given_row holds a negative"),
+    ],
+)
+def test_a_bad_start_is_named(init, cause):
+    with pytest.raises(InputError, match=f"^init: {cause}"):
+        plsi.fit(X, 5, init=init)
 
 
 def test_labels_must_match():

@@ -1,5 +1,6 @@
 """Stream the entries of SciPy's .npz files."""
 
+import os
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
@@ -14,17 +15,21 @@ from plsi.matrix.checks import check_offsets
 from plsi.matrix.entries import BLOCK, Block, Entries
 
 
-def _vector(member: IO[bytes], kinds: str) -> tuple[int, np.dtype[Any]]:
+def _header(member: IO[bytes], kinds: str, ndim: int = 1) -> tuple[int, np.dtype[Any]]:
     read_header = npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
-    shape, _, dtype = read_header(member)
-    if len(shape) != 1 or dtype.kind not in kinds:
+    shape, fortran, dtype = read_header(member)
+    if len(shape) != ndim or shape[:-1] not in [(), (2,)] or dtype.kind not in kinds or fortran:
         raise InputError(f"malformed sparse matrix: {member.name} holds {dtype} of shape {shape}")
-    return shape[0], dtype
+    return shape[-1], dtype
 
 
-def _pieces(path: StrPath, name: str, kinds: str, size: int) -> Iterator[NDArray[Any]]:
+def _pieces(
+    path: StrPath, name: str, kinds: str, size: int, row: int | None = None
+) -> Iterator[NDArray[Any]]:
+    """Of a vector, or of one `row` of two."""
     with zipfile.ZipFile(path) as archive, archive.open(f"{name}.npy") as member:
-        _, dtype = _vector(member, kinds)
+        length, dtype = _header(member, kinds, 1 if row is None else 2)
+        member.seek((row or 0) * length * dtype.itemsize, os.SEEK_CUR)
         for start in range(0, size, BLOCK):
             count = min(BLOCK, size - start)
             yield np.frombuffer(member.read(count * dtype.itemsize), dtype, count)
@@ -38,7 +43,8 @@ def npz_entries(path: StrPath) -> Entries:
         if layout not in ("csr", "csc", "coo"):
             raise InputError(f"the matrix is in {layout} format; save its .tocsr()")
         with saved.zip.open("data.npy") as member:
-            nnz, _ = _vector(member, "biuf")
+            nnz, _ = _header(member, "biuf")
+        stacked = "coords" in saved
         if layout != "coo":
             indptr = saved["indptr"]
             check_offsets(indptr, n_rows if layout == "csr" else n_columns, nnz)
@@ -51,7 +57,9 @@ def npz_entries(path: StrPath) -> Entries:
             yield np.repeat(np.arange(lo - 1, hi), np.diff(indptr[lo - 1 : hi + 1].clip(start, stop)))
 
     def blocks() -> Iterator[Block]:
-        if layout == "coo":
+        if layout == "coo" and stacked:
+            places = [_pieces(path, "coords", "iu", nnz, axis) for axis in (0, 1)]
+        elif layout == "coo":
             places = [_pieces(path, name, "iu", nnz) for name in ("row", "col")]
         else:
             places = [majors(), _pieces(path, "indices", "iu", nnz)][:: 1 if layout == "csr" else -1]

@@ -5,8 +5,8 @@ import logging
 import os
 import time
 import zlib
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -18,8 +18,9 @@ from plsi.io.files import StrPath, check_writable, remove_drafts
 from plsi.io.storage import Archive, Blocks, write_archive
 from plsi.matrix.csr import Csr
 from plsi.model.backend import Factors
-from plsi.model.training import Reading, Settings, State
+from plsi.model.training import Saved, Settings, State
 from plsi.runtime.group import Group
+from plsi.runtime.lock import locked
 
 INTERVAL = 600.0
 _MAX_SHARE = 0.02  # of the time that writing may take, under the default interval
@@ -43,7 +44,7 @@ def identity_of(
     if start:
         rows = sum(zlib.crc32(row.tobytes(), at) for at, row in enumerate(start[0], own_rows.start))
         init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]).data)]
-    return {"counts": [n_rows, counts.n_columns, digest], **asdict(settings), "init": init}
+    return {"counts": [n_rows, counts.n_columns, digest], **settings.given(), "init": init}
 
 
 class Checkpoint:
@@ -53,24 +54,28 @@ class Checkpoint:
         self.path, self._group = path, group
         self._identity = json.loads(json.dumps(identity, default=str))
         self._interval = interval
-        self.reading: Reading = nullcontext  # once loaded, names the file if its contents prove unusable
         self._due = time.monotonic() + (INTERVAL if interval is None else interval)
-        if group.rank == 0:
-            check_writable(path)
-            remove_drafts(path)
 
-    def load(self, own_rows: slice) -> tuple[State, dict[str, NDArray[Any]]] | None:
+    @contextmanager
+    def claimed(self) -> Iterator["Checkpoint"]:
+        with ExitStack() as stack:
+            if self._group.rank == 0:
+                check_writable(self.path)
+                stack.enter_context(locked(self.path))
+                remove_drafts(self.path)
+            yield self
+
+    def load(self, own_rows: slice) -> Saved | None:
         """The saved state and arrays, if there are any. Another fit's are refused, and left alone."""
         if not self._group.collect(os.path.exists(self.path))[0]:
             return None
         archive = Archive(self.path, mmap=True)
         if archive.kind != "checkpoint":
             raise InputError(f"{self.path}: holds a {archive.kind}, not a checkpoint; name another file")
-        self.reading = archive.reading
         with archive.reading():
             meta = archive.meta
-            for name, value in self._identity.items():
-                if (was := meta["identity"].get(name)) != value:
+            for name in self._identity | meta["identity"]:
+                if (was := meta["identity"].get(name)) != (value := self._identity.get(name)):
                     cause = (
                         f"other {name}" if name in ("counts", "init") else f"{name}={was!r:.40}, not {value}"
                     )
@@ -83,7 +88,7 @@ class Checkpoint:
             if not all(array.dtype.kind == "f" for array in arrays.values()):
                 raise ValueError("wrong types of array")
             log.info("resuming from %s", self.path)
-            return State.from_json(meta["state"]), arrays
+            return Saved(State.from_json(meta["state"]), arrays, archive.reading)
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._due

@@ -146,12 +146,15 @@ class Model:
             raise ValueError("the parts of the model do not fit together")
         return self
 
-    def __repr__(self) -> str:
+    def describe(self) -> str:
         ending = "converged" if self.converged else "stopped"
         return (
-            f"<plsi model: {self.shape[0]:,} rows x {self.shape[1]:,} columns, {self.k} classes, "
-            f"beta {self.beta:g}, {ending} after {self.n_iter} iterations>"
+            f"{self.shape[0]:,} rows x {self.shape[1]:,} columns, {self.k} classes, "
+            f"beta {self.beta:g}, {ending} after {self.n_iter} iterations"
         )
+
+    def __repr__(self) -> str:
+        return f"<plsi model: {self.describe()}>"
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -162,7 +165,7 @@ class Model:
             for z, _ in _top(self.p_z, None, 10)
         )
         head = "<tr><th>class</th><th>P(z)</th><th style='text-align:left'>top columns</th></tr>"
-        return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{rows}</table>"
+        return f"<p>plsi model: {self.describe()}</p><table>{head}{rows}</table>"
 
 
 _ARRAYS = ("p_z_given_row", "p_col_given_z", "p_row", "p_z", "history")

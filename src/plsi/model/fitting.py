@@ -13,10 +13,11 @@ from plsi.io.files import StrPath
 from plsi.matrix.convert import as_csr, as_labels
 from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.model import tuning
-from plsi.model.backend import MIN_BETA, Factors
+from plsi.model.backend import MIN_BETA, Factors, backend_for
 from plsi.model.checkpoint import Checkpoint, Slot, identity_of
-from plsi.model.cpu import CpuBackend, memory_needed
+from plsi.model.em import Em
 from plsi.model.fitted import Model
+from plsi.model.memory import memory_for
 from plsi.model.run import window_for
 from plsi.model.start import as_factors
 from plsi.model.training import Settings, State, Training
@@ -70,12 +71,11 @@ def fit(
     """
     group = group_of(comm)
     with group.together(), noting_signals(checkpoint is not None) as signals:
-        if device != "cpu":
-            raise InputError(f"device must be 'cpu', not {device!r}: this version has no GPU back end")
         settings = check_settings(k, beta, seed, max_iter, tol, accelerate, init)
         if checkpoint_interval is not None:
             real_number("checkpoint_interval", checkpoint_interval, 0)
         n_threads = group.threads(n_threads)
+        backend = backend_for(device, n_threads)
         counts = as_csr(X, n_threads)
         labels = (
             as_labels(row_labels, counts.shape[0], "row"),
@@ -90,14 +90,19 @@ def fit(
         start = as_factors(init, counts.shape, settings.k, own_rows, n_rows)
         store = None
         if isinstance(checkpoint, Slot):
-            identity = {**checkpoint.origin, "fit": [n_rows, counts.n_columns, asdict(settings)]}
+            identity = {**checkpoint.origin, "fit": [n_rows, counts.n_columns, settings.given()]}
             store = Checkpoint(checkpoint.path, identity, checkpoint_interval, group)
         elif checkpoint is not None:
             identity = identity_of(counts, start, settings, own_rows, n_rows, group)
             store = Checkpoint(checkpoint, identity, checkpoint_interval, group)
-        with progress_bar(progress if group.rank == 0 else False, "fitting") as bar:
-            watcher = Watcher(bar, store, signals, group)
-            model = _train(counts, start, settings, own_rows, watcher, n_threads)
+        with (
+            store.claimed() if store else nullcontext(),
+            progress_bar(progress if group.rank == 0 else False, "fitting") as bar,
+        ):
+            em = Em(settings.k, backend, group, own_rows.start, n_threads)
+            model = _train(
+                em, counts, start, settings, own_rows, Watcher(bar, store, signals, group), n_threads
+            )
         model.row_labels, model.col_labels = labels
         if gather and group.size > 1:
             model = gathered(model, group, everywhere=True)
@@ -125,13 +130,6 @@ def check_settings(
     )
 
 
-def memory_for(shape: tuple[int, int], nnz: int, settings: Settings) -> int:
-    """The most bytes that a fit takes beyond its counts, of which `nnz` are in memory."""
-    searching = settings.beta == "auto"
-    per_entry = 15 if searching else 9  # the transpose, and the split
-    return memory_needed(shape, settings.k, settings.accelerate or searching) + per_entry * nnz
-
-
 def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
     """This rank's rows among all, and how many there are, once the ranks are seen to agree."""
     shapes, sizes, requests = zip(*group.collect((counts.shape, counts.nnz, settings)), strict=True)
@@ -149,24 +147,28 @@ def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
 
 
 def _train(
-    counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, watcher: Watcher, n_threads: int
+    em: Em,
+    counts: Csr,
+    start: Factors | None,
+    settings: Settings,
+    own_rows: slice,
+    watcher: Watcher,
+    n_threads: int,
 ) -> Model:
     store, group = watcher.checkpoint, watcher.group
-    state, arrays = (store and store.load(own_rows)) or (State(searching=settings.beta == "auto"), None)
-    reading = store.reading if store else nullcontext
-    if arrays and "p_z" in arrays:  # the fit had finished
-        with reading():
-            return _model(
-                state, settings, {name: np.array(array) for name, array in arrays.items()}
-            ).checked()
-    backend = CpuBackend(settings.k, n_threads, group, own_rows.start)
-    training = Training(settings, backend, state, arrays, watcher.after_iteration, reading)
-    del arrays
+    saved = store.load(own_rows) if store else None
+    if saved and "p_z" in saved.arrays:  # the fit had finished
+        with saved.reading():
+            copies = {name: np.array(array) for name, array in saved.arrays.items()}
+            return _model(saved.state, settings, copies).checked()
+    state = saved.state if saved else State(searching=settings.beta == "auto")
+    training = Training(settings, em, state, saved, watcher.after_iteration)
+    del saved  # Windows cannot replace a file that is mapped
     if state.searching and (parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)):
         training.search(*parts)
         del parts
     training.finish(counts, start, window_for(group.total(counts.nnz), settings.k))
-    p_z_given_row, p_col_given_z, totals = backend.finish()
+    p_z_given_row, p_col_given_z, totals = em.finish()
     p_row = totals / group.total(totals.sum())
     p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
     group.add(p_z)

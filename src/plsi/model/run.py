@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
-from plsi.model.backend import MOMENTUM, PUSH, Backend, Step
+from plsi.model.backend import MOMENTUM, PUSH, Step
+from plsi.model.em import Em
 
 # An objective this close to that of identical classes is on the opening plateau, or has collapsed.
 PLATEAU = 1e-5
@@ -37,11 +38,9 @@ class Run:
     extrapolating: bool = False
 
     @classmethod
-    def begin(
-        cls, backend: Backend, beta: float, k: int, window: int, *, accelerate: bool, warm: bool
-    ) -> "Run":
+    def begin(cls, em: Em, beta: float, k: int, window: int, *, accelerate: bool, warm: bool) -> "Run":
         run = cls(beta, k, accelerate, _WARM_DEPTH if warm else _COLD_DEPTH, window)
-        run.start, run.trivial = backend.propose_rows(Step(beta)), backend.trivial_objective()
+        run.start, run.trivial = em.propose_rows(Step(beta)), em.trivial_objective()
         run.best = run.start
         return run
 
@@ -57,25 +56,25 @@ class Run:
     def is_flat(self) -> bool:
         return abs(self.objective - self.trivial) < PLATEAU
 
-    def iterate(self, backend: Backend) -> None:
+    def iterate(self, em: Em) -> None:
         """One iteration. The pass over rows that scores its result also proposes the next one's rows."""
-        self.history.append(self._accelerated(backend) if self.accelerate else self._textbook(backend))
+        self.history.append(self._accelerated(em) if self.accelerate else self._textbook(em))
         self.best = max(self.best, self.objective)
 
-    def _textbook(self, backend: Backend) -> float:
-        backend.propose_columns(Step(self.beta))
-        backend.accept_columns()
-        backend.accept_rows()
-        return backend.propose_rows(Step(self.beta))
+    def _textbook(self, em: Em) -> float:
+        em.propose_columns(Step(self.beta))
+        em.accept_columns()
+        em.accept_rows()
+        return em.propose_rows(Step(self.beta))
 
-    def _accelerated(self, backend: Backend) -> float:
+    def _accelerated(self, em: Em) -> float:
         """Columns follow the new rows, and both are extrapolated. A worse result is taken back."""
         plain = Step(self.beta)
         fast = Step(self.beta, -math.log2(self.k) - self.depth, MOMENTUM, PUSH)
-        backend.accept_rows()
-        backend.propose_columns(fast if self.extrapolating else plain)
-        backend.accept_columns()
-        objective = backend.propose_rows(fast)
+        em.accept_rows()
+        em.propose_columns(fast if self.extrapolating else plain)
+        em.accept_columns()
+        objective = em.propose_rows(fast)
         # On the plateau true gains are smaller than rounding, and must not be mistaken for losses.
         flat = abs(objective - self.trivial) < PLATEAU
         self.extrapolating = objective >= (self.best - _ROUNDING if flat else self.objective)
@@ -83,8 +82,8 @@ class Run:
         self.depth = min(_FULL_DEPTH, self.depth + (_FAST_SINK if settling else _SINK))
         if self.extrapolating:
             return objective
-        backend.retreat()
-        backend.propose_rows(plain)
+        em.retreat()
+        em.propose_rows(plain)
         return self.objective
 
     def has_converged(self, tol: float) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +14,7 @@ from plsi.model.checkpoint import Slot
 from plsi.model.fitted import Model
 from plsi.model.fitting import fit, gathered
 from plsi.runtime.group import group_of
+from plsi.runtime.lock import locked
 
 log = logging.getLogger("plsi")
 
@@ -35,6 +37,11 @@ class FitSeries:
                 raise InputError(f"{folder}: is a file; name a folder for the checkpoints")
             os.makedirs(folder, exist_ok=True)
             check_writable(os.path.join(folder, "fit-1.plsi"))
+
+    def alone(self) -> AbstractContextManager[None]:
+        """Refuse another job on the same folder for as long as this one lasts."""
+        guarded = self._folder is not None and self._group.rank == 0
+        return locked(f"{self._folder}{os.sep}fits") if guarded else nullcontext()
 
     def derive_from(self, counts: Any) -> None:
         if self._folder is not None:

@@ -2,27 +2,26 @@
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
 from plsi.model import tuning
-from plsi.model.backend import Backend, Factors
+from plsi.model.backend import Factors
+from plsi.model.em import Em
 from plsi.model.run import SHORT_WINDOW, Run
 from plsi.model.tuning import Probe
 
 _PROBE_TOL, _PROBE_MAX_ITER = 1e-3, 100
 
-Reading = Callable[[], AbstractContextManager[None]]
-
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything but the counts and the start that decides the result."""
+    """Everything but the counts and the start that decides the result. A new one must have a default."""
 
     k: int
     beta: float | str
@@ -30,6 +29,11 @@ class Settings:
     max_iter: int
     tol: float
     accelerate: bool
+
+    def given(self) -> dict[str, Any]:
+        """Those that differ from their defaults, as a checkpoint of any release records them."""
+        values = ((one, getattr(self, one.name)) for one in fields(self))
+        return {one.name: value for one, value in values if value != one.default}
 
 
 @dataclass
@@ -55,14 +59,21 @@ class State:
         return cls(saved["searching"], probes, run)
 
 
+class Saved(NamedTuple):
+    """A checkpoint's contents. It stays mapped for as long as they are held."""
+
+    state: State
+    arrays: dict[str, NDArray[Any]]
+    reading: Callable[[], AbstractContextManager[None]]  # names the file if they prove unusable
+
+
 @dataclass
 class Training:
     settings: Settings
-    backend: Backend
+    em: Em
     state: State
-    saved: dict[str, NDArray[Any]] | None  # the back end's arrays at `state.run`, when resuming
-    after_iteration: Callable[[State, Backend], None]
-    reading: Reading = nullcontext  # around the use of `saved`
+    saved: Saved | None  # until its arrays are restored
+    after_iteration: Callable[[State, Em], None]
 
     def _run(
         self,
@@ -75,39 +86,39 @@ class Training:
         warm: bool,
     ) -> Run:
         """Iterate at `beta`, from `start(beta)` or from where the checkpoint was."""
-        state, backend = self.state, self.backend
+        state, em = self.state, self.em
         if state.run and self.saved is not None:
-            with self.reading():
-                backend.restore(self.saved, beta)
+            with self.saved.reading():
+                em.restore(self.saved.arrays, beta)
             self.saved = None
         else:
             start(beta)
             accelerate = state.searching or self.settings.accelerate
-            state.run = Run.begin(backend, beta, self.settings.k, window, accelerate=accelerate, warm=warm)
+            state.run = Run.begin(em, beta, self.settings.k, window, accelerate=accelerate, warm=warm)
         while len(state.run.history) < max_iter and not state.run.has_converged(tol):
-            state.run.iterate(backend)
-            self.after_iteration(state, backend)
+            state.run.iterate(em)
+            self.after_iteration(state, em)
         return state.run
 
     def search(self, kept: Csr, held: Csr) -> None:
         """Probe betas: fit `kept` loosely, and score `held`."""
-        backend, probes = self.backend, self.state.probes
-        backend.use(kept, accelerate=True)
+        em, probes = self.em, self.state.probes
+        em.use(kept, accelerate=True)
         while wanted := tuning.next_probe(probes):
             beta, careful = wanted
             warm = bool(probes) and not (careful or probes[-1].collapsed)
-            start = backend.temper if warm else partial(backend.randomise, self.settings.seed)
+            start = em.temper if warm else partial(em.randomise, self.settings.seed)
             run = self._run(beta, start, _PROBE_MAX_ITER, _PROBE_TOL, SHORT_WINDOW, warm=warm)
-            probes.append(Probe(beta, math.inf if run.on_plateau else backend.perplexity(held), careful))
+            probes.append(Probe(beta, math.inf if run.on_plateau else em.perplexity(held), careful))
 
     def finish(self, counts: Csr, init: Factors | None, window: int) -> None:
         """The run on all the counts. With less noise to split on, a chosen beta may yet collapse there."""
-        settings, backend, probes = self.settings, self.backend, self.state.probes
+        settings, em, probes = self.settings, self.em, self.state.probes
         self.state.searching = False
-        backend.use(counts, accelerate=settings.accelerate)
+        em.use(counts, accelerate=settings.accelerate)
         while True:
             beta = tuning.best_beta(probes) if isinstance(settings.beta, str) else settings.beta
-            start = partial(backend.assign, init) if init else partial(backend.randomise, settings.seed)
+            start = partial(em.assign, init) if init else partial(em.randomise, settings.seed)
             run = self._run(beta, start, settings.max_iter, settings.tol, window, warm=init is not None)
             if not (probes and beta < 1 and run.is_flat):
                 return

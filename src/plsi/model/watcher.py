@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from plsi.model.backend import Backend
 from plsi.model.checkpoint import Checkpoint
+from plsi.model.em import Em
 from plsi.model.training import State
 from plsi.runtime.group import Group
 from plsi.runtime.stopping import Stopped
@@ -25,7 +25,7 @@ class Watcher:
     group: Group
     logged: float = -math.inf
 
-    def after_iteration(self, state: State, backend: Backend) -> None:
+    def after_iteration(self, state: State, em: Em) -> None:
         assert state.run
         stage = f"{'trying' if state.searching else 'fitting at'} beta {state.run.beta:g}"
         self.bar.set_description_str(stage, refresh=False)
@@ -38,6 +38,6 @@ class Watcher:
             votes = self.group.collect((bool(self.signals), self.checkpoint.is_due()))
             stop, due = map(any, zip(*votes, strict=True))
             if stop or due:
-                self.checkpoint.save(state, *backend.state())
+                self.checkpoint.save(state, *em.state())
             if stop:
                 raise Stopped

@@ -62,7 +62,7 @@ def view(
     parts = {"main": main}
     if kind == "model":
         convergence, parts["classes"] = model_parts(source, n)
-        main |= convergence | {"summary": repr(source)[1:-1].partition(": ")[2]}
+        main |= convergence | {"summary": source.describe()}
     else:
         review = _review(source, judgements, encoding)
         words, ids = word_lists(source, n)

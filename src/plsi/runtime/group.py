@@ -112,7 +112,13 @@ class MpiGroup(Group):
     @uninterrupted()
     def deal(self, values: list[T]) -> T:
         self._exchange(None)
-        return self.comm.scatter(values)
+        # One at a time, and with arrays apart from the pickle: a scatter stops at 2 GiB in all.
+        comm = import_extra("mpi4py.util.pkl5", "mpi").Intracomm(self.comm)
+        if self.rank:
+            return comm.recv(source=0, tag=_TAG)
+        for rank in range(1, self.size):
+            comm.send(values[rank], dest=rank, tag=_TAG)
+        return values[0]
 
     @uninterrupted()
     def _fetch(self, rows: NDArray[Any], rank: int) -> NDArray[Any]:

@@ -42,7 +42,8 @@ def build(
     source = corpus if isinstance(corpus, Counts) else Corpus(corpus, progress=progress, **reading)
 
     fits.origin.update(recipe=name.lower(), seed=seed, **asdict(recipe))
-    learnt = recipe.learn(Job(source, seed, n_threads, progress, fits))
+    with fits.alone():
+        learnt = recipe.learn(Job(source, seed, n_threads, progress, fits))
     meta = {
         "recipe": name.lower(),
         "parameters": {**asdict(recipe), **learnt.chosen, "seed": seed},

@@ -3,18 +3,16 @@ import os
 from typing import Any
 
 from plsi.cli.batch import add_batch, batch_job
-from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
+from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json, status_beside
 from plsi.io.files import check_writable
 from plsi.loading import load
-from plsi.matrix.entries import READING_BYTES
 from plsi.matrix.files import read_counts, read_labels, size_of
 from plsi.model.factors import write_factors
 from plsi.model.fitted import Model
-from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered, memory_for
+from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered
+from plsi.model.memory import needs_of_a_job
 from plsi.model.training import Settings
-from plsi.runtime.memory import format_bytes, padded, require_memory
-
-_PYTHON_BYTES = 100 << 20
+from plsi.runtime.memory import format_bytes, require_memory
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,17 +38,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _dry_run(args: argparse.Namespace, settings: Settings, ranks: int) -> None:
     (rows, columns), nnz, packed = size_of(args.counts)
-    held = 0 if packed else nnz // ranks
-    fitting = 8 * held + memory_for((-(-rows // ranks), columns), held, settings)
-    factor = 4 * rows * padded(settings.k)
-    if ranks > 1:  # rank 0 takes in one rank's rows at a time for a checkpoint, and all of them for the model
-        fitting = max(
-            fitting + factor // ranks, 8 * held + factor + 2 * factor // ranks + 4 * columns * settings.k
-        )
-    need = (
-        _PYTHON_BYTES + max(READING_BYTES * held, fitting) + (os.path.getsize(args.init) if args.init else 0)
-    )
-    scratch = (14 if settings.beta == "auto" else 8) * (nnz // ranks) if packed else 0
+    need, scratch = needs_of_a_job((rows, columns), nnz, packed, settings, ranks)
+    need += os.path.getsize(args.init) if args.init else 0
     if args.json:
         print_json(
             {"rows": rows, "columns": columns, "nnz": nnz, "memory_bytes": need, "scratch_bytes": scratch}
@@ -77,6 +66,14 @@ def _describe(model: Model, top: int) -> dict[str, Any]:
     if top > 0:
         result["classes"] = [model.top_columns(z, top) for z in range(model.k)]
     return result
+
+
+def _report(args: argparse.Namespace, model: Model, result: dict[str, Any]) -> None:
+    if args.json:
+        return print_json(result)
+    print(f"{args.output}: {model.describe()}")
+    for z, columns in enumerate(result.get("classes", ())):
+        print(f"{z}\t{model.p_z[z]:.4f}\t{', '.join(str(label) for label, _ in columns)}")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -124,9 +121,5 @@ def run(args: argparse.Namespace) -> None:
                 if args.factors:
                     write_factors(model, args.factors)
             job.result = _describe(model, args.top)
-            if args.json:
-                print_json(job.result)
-            else:
-                print(f"{args.output}: {repr(model)[1:-1].partition(': ')[2]}")
-                for z, columns in enumerate(job.result.get("classes", ())):
-                    print(f"{z}\t{model.p_z[z]:.4f}\t{', '.join(str(label) for label, _ in columns)}")
+            with status_beside(args.output, args.summary):
+                _report(args, model, job.result)

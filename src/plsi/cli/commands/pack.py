@@ -1,5 +1,6 @@
 import argparse
 
+from plsi.cli.common import status_beside
 from plsi.errors import InputError
 from plsi.io.files import check_writable
 from plsi.matrix.files import read_counts, size_of
@@ -19,6 +20,6 @@ def run(args: argparse.Namespace) -> None:
     for path, width in zip(args.counts[1:], widths, strict=True):
         if width != first:
             raise InputError(f"{path}: has {width:,} columns, but {args.counts[0]} has {first:,}")
-    pack((read_counts(path, mapped=True) for path in args.counts), args.output)
-    (rows, columns), nnz, _ = size_of(args.output)
-    print(f"{args.output}: {rows:,} rows x {columns:,} columns, {nnz:,} non-zeros")
+    (rows, columns), nnz = pack((read_counts(path, mapped=True) for path in args.counts), args.output)
+    with status_beside(args.output):
+        print(f"{args.output}: {rows:,} rows x {columns:,} columns, {nnz:,} non-zeros")
