@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from plsi.thesaurus.default import blend, signals
 
 from benchmarks import word2vec
 from benchmarks.default_weights import TEXT_SIGNALS, Lesson, candidates_of, fit_weights
@@ -24,7 +25,6 @@ from plsi.runtime.threads import resolve_threads
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.sparse import SparseScorer
 from plsi.similarity.svd import project
-from plsi.thesaurus.default import blend, signals
 from plsi.thesaurus.recipes.baselines import ppmi
 from plsi.thesaurus.recipes.default import Default
 from plsi.thesaurus.recipes.recipe import Job

@@ -2,13 +2,14 @@
 
     python -m benchmarks.default_weights PARSED PARSED/brown PARSED/reuters
 
-prints the WEIGHTS of plsi/thesaurus/default/blend.py. The first corpus counts twice.
+prints the WEIGHTS of plsi/thesaurus.ranker.py. The first corpus counts twice.
 """
 
 import argparse
 from dataclasses import dataclass
 
 import numpy as np
+from plsi.thesaurus.default import blend
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -17,8 +18,7 @@ from plsi.evaluation import WordNetTest
 from plsi.evaluation.metrics import TOP
 from plsi.lexicon import Lexicon
 from plsi.runtime.threads import resolve_threads
-from plsi.thesaurus.default import blend
-from plsi.thesaurus.default.pairs import Pairs
+from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.recipes.default import Default
 from plsi.thesaurus.recipes.recipe import Job
 

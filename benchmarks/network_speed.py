@@ -18,9 +18,9 @@ from scipy import sparse
 import plsi
 from benchmarks.tables import print_table
 from plsi.corpus import Corpus
+from plsi.corpus.counting.tokens import read_tokens
 from plsi.network.building import NODES, Options, from_counts
 from plsi.network.counting import count_network
-from plsi.network.tokens import read_tokens
 from plsi.network.vocabulary import choose_nodes
 from plsi.runtime.threads import resolve_threads
 
@@ -126,8 +126,8 @@ def scipy_similarities(stream: np.ndarray, nodes: np.ndarray, window: int, cutof
 
 def building(parsed: Path) -> None:
     brown, n_threads = parsed / "brown", resolve_threads()
-    tokens = read_tokens(Corpus(brown), Options().pos)
-    nodes, lexicon = choose_nodes(tokens, NODES, None, {})
+    tokens = read_tokens(Corpus(brown))
+    _, nodes, lexicon = choose_nodes(tokens, Options().pos, NODES, None, {})
 
     def from_tokens(options: Options) -> plsi.Network:
         return from_counts(count_network(tokens, nodes, lexicon, 41, None, n_threads), options, {}, n_threads)
@@ -136,7 +136,7 @@ def building(parsed: Path) -> None:
     mixed, _ = best(lambda: from_tokens(Options()))
     whole, _ = best(lambda: plsi.Network.build(brown))
     cutoff = network.meta["parameters"]["cutoff"]
-    peer, scores = best(lambda: scipy_similarities(np.array(tokens.stream), nodes, 41, cutoff, 50), 2)
+    peer, scores = best(lambda: scipy_similarities(np.array(tokens.words), nodes, 41, cutoff, 50), 2)
     np.testing.assert_allclose(network.neighbours(50).scores, scores, rtol=1e-4)
     rows = [
         ("NumPy and SciPy: counts, I and sim, from word ids", peer),

@@ -6,6 +6,9 @@ _Ids = NDArray[np.int32]
 _Positions = NDArray[np.int64]
 
 def select(block: _Floats, ids: _Ids, scores: _Floats, n_threads: int) -> None: ...
+def select_entries(
+    indptr: _Positions, values: _Floats, places: _Ids, scores: _Floats, n_threads: int
+) -> None: ...
 
 class Dense:
     def __init__(

@@ -109,6 +109,20 @@ def select(const float[:, ::1] block, int32_t[:, ::1] ids, float[:, ::1] scores,
         drain(&heaps[row, 0], n, &ids[row, 0], &scores[row, 0])
 
 
+def select_entries(
+    const int64_t[::1] indptr, const float[::1] values, int32_t[:, ::1] places, float[:, ::1] scores, int n_threads
+):
+    """The same for rows of any length, laid end to end. Places count from the start of each row."""
+    cdef Py_ssize_t row, n = places.shape[1]
+    cdef uint64_t[:, ::1] heaps = np.zeros((n_threads, n + 8), np.uint64)
+    cdef uint64_t *heap
+    for row in prange(places.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=64):
+        heap = &heaps[threadid(), 0]
+        memset(heap, 0, n * sizeof(uint64_t))
+        offer_all(heap, n, &values[0] + indptr[row], indptr[row + 1] - indptr[row])
+        drain(heap, n, &places[row, 0], &scores[row, 0])
+
+
 # Exact scores. Swapping p and q changes no bit.
 
 cdef inline double divergence(const float *p, const float *q, Py_ssize_t k, float alpha, float floor) noexcept nogil:

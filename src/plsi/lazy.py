@@ -14,3 +14,19 @@ def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
         return getattr(import_module(homes[name]), name)
 
     return find
+
+
+class LazyFunction:
+    """A class's static method that is the function of the same name in `module`.
+
+    It lets users write `Thesaurus.build`, though the class that they query knows nothing of building.
+    """
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, owner: type) -> Callable[..., Any]:
+        return getattr(import_module(self._module), self._name)

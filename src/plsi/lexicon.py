@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from plsi.errors import InputError
 from plsi.io.storage import Archive
 
@@ -108,6 +111,11 @@ class Lexicon:
         found = self._folded_ids.get(key)
         return self._folded_aliases.get(key) if found is None and aliases else found
 
+    def positions(self, words: Iterable[str], *, aliases: bool = True) -> NDArray[np.int64]:
+        """`find` for many words, with -1 for None."""
+        found = (self.find(word, aliases=aliases) for word in words)
+        return np.array([-1 if at is None else at for at in found], np.int64)
+
     def index(self, word: str, scope: str = "in the corpus") -> int:
         """The position of `word`, as `find` gives it, or an `UnknownWord` error that says why not.
 
@@ -136,19 +144,3 @@ class Lexicon:
 
         keys = get_close_matches(fold(word), self._folded_ids, n, cutoff=0.72)
         return [self.words[self._folded_ids[key]] for key in keys]
-
-
-class HasWords:
-    """What a thesaurus and a network answer from their lexicon alone."""
-
-    lexicon: Lexicon
-
-    @property
-    def words(self) -> list[str]:
-        return list(self.lexicon.words)
-
-    def __len__(self) -> int:
-        return len(self.lexicon)
-
-    def __contains__(self, word: object) -> bool:
-        return word in self.lexicon

@@ -127,10 +127,12 @@ def test_standard_input_can_be_read_twice(monkeypatch):
 def test_a_corpus_keeps_its_options(tmp_path):
     corpus = Corpus(["Some text."], parser="spacy", model="ja_ginza")
     assert {"source", "lang", "parser"} < set(inspect.signature(Corpus).parameters)
-    assert Corpus(corpus, lang=None, progress=False) is corpus
+    again = Corpus(corpus)
+    assert again is not corpus
+    assert (again.files, again.description) == (corpus.files, corpus.description)
     assert corpus.description == {"lang": "ja", "parser": "spacy", "model": "ja_ginza"}
     with pytest.raises(InputError, match="give lang where it is made"):
-        Corpus(corpus, lang="en")
+        count(corpus, lang="en")
 
 
 def test_a_ten_megabyte_line_with_no_full_stop(tmp_path, cli):

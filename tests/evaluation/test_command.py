@@ -4,7 +4,6 @@ import sys
 
 import plsi
 from plsi.evaluation import WordNetTest
-from plsi.evaluation.subject import as_subject
 
 
 def test_wordnet_is_the_default(cli, wordnet, tmp_path):
@@ -57,5 +56,5 @@ def test_a_network(cli, wordnet, tmp_path):
     report = json.loads(result.out)
     assert [report["wordnet"][name] for name in ("disc", "P@1", "graded@20")] == [100, 100, 5]
     assert round(report["pairs"][str(tmp_path / "rated.tsv")]["spearman"], 9) == 1
-    ids, _ = as_subject(network).neighbours(2, rows=[0], among=[2, 3])
+    ids, _ = network.neighbours(2, rows=[0], among=[2, 3])
     assert ids.tolist() == [[2, -1]]

@@ -86,7 +86,7 @@ def test_gensim_loads_the_vectors_and_the_reported_agreement_is_true(awkward, pa
         for other in others
     ]
     assert report.agreement == pytest.approx(np.mean(found), abs=0.01)
-    assert report.agreement > (0.99 if hasattr(awkward, "vectors") else 0.6)
+    assert report.agreement > (0.99 if awkward.kind == "thesaurus" else 0.6)
 
 
 def test_vectors_are_written_to_six_decimals_commonest_first(thesaurus, package, tmp_path):

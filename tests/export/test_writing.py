@@ -12,9 +12,10 @@ from scipy import sparse
 import plsi
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import FORMATS, view, write
-from plsi.export.pairs import DEFAULT_RECIPE_CUT
+from plsi.export.pairs import CALIBRATED_CUT
 from plsi.matrix.convert import as_csr
 from plsi.thesaurus.evidence import Evidence, Examples
+from tests.thesaurus import toy
 from tests.export.samples import fitted, grouped, network_of, tab_pairs, thesaurus_of
 
 WORDS = [f"w{i}" for i in range(12)]
@@ -78,12 +79,12 @@ def test_judgements_are_found_as_people_type_them(thesaurus, tmp_path):
 def test_the_screen_drops_joined_words_and_parts_of_terms(written):
     words = ["North", "south", "rate", "interest rate", "pirate"]
     counts = np.array([[1, 0], [0, 1], [1, 0], [1, 0], [1, 0]])
-    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), ["go obj", "_ and north (conjunct)"]))
+    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), ["go obj", "_ and north (conjunct)"], None, {1: "north"}))
     dropped = set(written(source)) - set(written(source, screen=True))
     assert set(map(frozenset, dropped)) == {frozenset(words[:2]), frozenset(words[2:4])}
     assert len(dropped) == 4
     counts[:, 0] = 1000  # once in a thousand uses is chance
-    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), source.evidence.contexts))
+    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), source.evidence.contexts, None, {1: "north"}))
     assert ("North", "south") in written(source, screen=True)
 
 
@@ -110,8 +111,8 @@ def test_the_solr_cut_off_follows_the_scale_of_the_scores(scale, tmp_path):
 
 
 def test_the_default_recipe_has_a_fixed_cut_off(tmp_path):
-    source = thesaurus_of(MANY, meta={"recipe": "default"})
-    assert write(source, tmp_path / "s.txt", "solr").min_score == DEFAULT_RECIPE_CUT
+    source = plsi.Thesaurus.build(toy.write_corpus(tmp_path / "toy.conllu"))
+    assert write(source, tmp_path / "s.txt", "solr").min_score == CALIBRATED_CUT
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.network import mixing
+from plsi.network.blocks import keep_largest
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.similarity.lists import Lists
@@ -61,7 +62,7 @@ def test_the_shortlist_loses_none_of_the_largest(name, seed, tiles, k, levels):
     expected[np.take_along_axis(block, expected, 1) == 0] = -1
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(kernels, "variant", name)
-        (lists := Lists.empty(3, k)).fill(slice(None), block, 2)
+        keep_largest(lists := Lists.empty(3, k), slice(None), block, 2)
     np.testing.assert_array_equal(lists.ids, expected)
 
 

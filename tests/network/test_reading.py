@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plsi.lexicon import Lexicon
-from plsi.network.reading import Reader
+from plsi.network.reading import NodeFinder
 from tests.network import toy
 
 WORDS = [
@@ -31,7 +31,7 @@ LEXICON = Lexicon(
 
 
 def read(text):
-    nodes, starts, ends = Reader(LEXICON).locate(text)
+    nodes, starts, ends = NodeFinder(LEXICON).locate(text)
     return [(WORDS[node], text[start:end]) for node, start, end in zip(nodes, starts, ends, strict=True)]
 
 
@@ -62,7 +62,7 @@ def test_lemmas_are_taken_as_lemmas():
 @given(st.lists(st.sampled_from([*WORDS, " ", "\n", ".", "-", "'", "n't", "e", "new"]) | st.text(max_size=3)))
 def test_places_rise_and_never_overlap(parts):
     text = "".join(parts)
-    _, starts, ends = Reader(LEXICON).locate(text)
+    _, starts, ends = NodeFinder(LEXICON).locate(text)
     assert (starts < ends).all()
     assert (ends[:-1] <= starts[1:]).all()
     assert (ends <= len(text)).all()

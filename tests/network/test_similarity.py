@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.corpus import Corpus
-from plsi.network import counting, tokens
+from plsi.corpus.counting import tokens
+from plsi.matrix.rows import row_of_entries
+from plsi.network import blocks, counting
 from plsi.network.building import Options, count_corpus
 from plsi.network.similarity import information
-from plsi.similarity import lists
 from tests.network import reference, toy
 
 
@@ -33,16 +34,16 @@ def test_information_is_ordered_and_cut_off(zipf, variant):
         information(counts, counts.wide, 2), (expected[rows], expected.T[rows]), strict=True
     ):
         found = np.zeros_like(wanted)
-        found[
-            lists.row_of_entries(side), [words.index(corpus.vocabulary.strings[i]) for i in side.indices]
-        ] = side.data
+        found[row_of_entries(side), [words.index(corpus.vocabulary.strings[i]) for i in side.indices]] = (
+            side.data
+        )
         np.testing.assert_allclose(found, wanted, rtol=1e-6)
     assert not np.allclose(expected, expected.T)
 
 
 @pytest.mark.parametrize(("measure", "window", "cutoff"), [("sim", 41, 3), ("csim", 4, 0)])
 def test_similarities_match_the_definition(zipf, variant, monkeypatch, measure, window, cutoff):
-    monkeypatch.setattr(lists, "_BLOCK_ROWS", 64)
+    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 64)
     network = plsi.Network.build(
         zipf, nodes=150, neighbours=150, measure=measure, window=window, cutoff=cutoff
     )
@@ -91,7 +92,7 @@ def test_threads_and_chunks_change_no_bit(zipf, tmp_path, monkeypatch):
     plsi.Network.build(zipf, n_threads=1).save(tmp_path / "one.plsi")
     monkeypatch.setattr(tokens, "_CHUNK", 100)
     monkeypatch.setattr(counting, "_CHUNK", 100)
-    monkeypatch.setattr(lists, "_BLOCK_ROWS", 50)
+    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 50)
     plsi.Network.build(zipf, n_threads=3).save(tmp_path / "three.plsi")
     assert (tmp_path / "one.plsi").read_bytes() == (tmp_path / "three.plsi").read_bytes()
 

@@ -84,7 +84,7 @@ def test_threads_and_the_form_of_the_input_change_nothing(corpus, thesaurus, tmp
         ({"runs": 0}, "runs must be"),
         ({"measure": "dice"}, "measure must be one of skew"),
         ({"threshold": 1.5}, "threshold must be"),
-        ({"kinds": ["verbs"]}, "kinds must be one of verb"),
+        ({"kinds": ["verbs"]}, "kinds must be some of verb"),
         ({"seed": -1}, "seed must be"),
     ],
 )
@@ -168,3 +168,17 @@ def test_corpus_options_reach_the_corpus(corpus, thesaurus, tmp_path):
     other = Thesaurus.build(path, "paper", k=6, input_format="conllu", encoding="utf-16", lang="de")
     assert other.similar("ship") == thesaurus.similar("ship")
     assert other.meta["corpus"]["lang"] == "de"
+
+
+@pytest.mark.parametrize("recipe", ["default", "ppmi"])
+def test_options_mean_the_same_for_counts_as_for_a_corpus(corpus, recipe):
+    counts = count(corpus)
+    assert (
+        Thesaurus.build(counts, recipe, kinds="verb").words
+        == Thesaurus.build(corpus, recipe, kinds="verb").words
+    )
+    with pytest.raises(InputError, match="counted without pronouns"):
+        Thesaurus.build(counts, recipe, pronouns=True)
+    with pytest.raises(InputError, match="counted already; give lang"):
+        Thesaurus.build(counts, recipe, lang="de")
+    assert "we" in Thesaurus.build(count(corpus, pronouns=True), recipe, pronouns=True)

@@ -3,14 +3,12 @@
 import re
 
 from plsi.corpus._rules import Dep, Flag
+from plsi.scripts import UNSPACED
 
 UPOS = (
     *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
     *("NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB"),
 )
-# Kana, ideographs and their punctuation: scripts that put no space between words.
-UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
-
 # Relations that give away UD 1, spaCy's English and German labels, or those of CoNLL 2009.
 OTHER_SCHEMES = ("dobj", "nsubjpass", "pobj", "sb", "sbj")
 NOT_UD = 30  # their code, above any Dep

@@ -29,9 +29,15 @@ RELATIONS = {
 KINDS = tuple(dict.fromkeys(relation.kind for relation in RELATIONS.values()))
 
 
+def kinds_of(kinds: str | Iterable[str]) -> list[str]:
+    """One kind or several, checked."""
+    chosen = list(kinds) if isinstance(kinds, Iterable) and not isinstance(kinds, str) else [kinds]
+    if not chosen or not all(isinstance(kind, str) and kind.lower() in KINDS for kind in chosen):
+        raise InputError(f"kinds must be some of {', '.join(KINDS)}, not {kinds!r}")
+    return [kind.lower() for kind in chosen]
+
+
 def links_of(kinds: str | Iterable[str]) -> list[int]:
     """The links that make up `kinds`."""
-    chosen = [kinds] if isinstance(kinds, str) else list(kinds)
-    if not chosen or not all(kind in KINDS for kind in chosen):
-        raise InputError(f"kinds must be some of {', '.join(KINDS)}, not {chosen}")
+    chosen = kinds_of(kinds)
     return [link for link, relation in RELATIONS.items() if relation.kind in chosen]

@@ -47,17 +47,7 @@ def _recorded(source: Source) -> dict[str, str]:
 
 
 class Corpus:
-    """Files, folders, texts or parsed documents, to be read any number of times (docs/corpus.md).
-
-    Given a Corpus and no options, this returns that same Corpus.
-    """
-
-    def __new__(cls, source: Any, **options: Any) -> "Corpus":
-        if not isinstance(source, Corpus):
-            return super().__new__(cls)
-        if given := [name for name, value in options.items() if value is not None and name != "progress"]:
-            raise InputError(f"a Corpus has its own options; give {', '.join(given)} where it is made")
-        return source
+    """Files, folders, texts or parsed documents, to be read any number of times (docs/corpus.md)."""
 
     def __init__(
         self,
@@ -74,7 +64,9 @@ class Corpus:
         n_processes: int | None = None,
         progress: bool | None = None,
     ) -> None:
-        if source is self:
+        if isinstance(source, Corpus):
+            as_corpus(source, lang=lang, parser=parser, model=model, encoding=encoding, input_format=input_format)
+            vars(self).update(vars(source), _reader=Reader())
             return
         self.sources, own_shards = without_repeats(find_sources(source, input_format, encoding, field))
         model = os.fspath(model) if model else None
@@ -91,8 +83,6 @@ class Corpus:
         self._given = {"lang": lang, "parser": parser, "model": model}
         self._reader = Reader()
         self._parses: dict[bool, dict[str, list[ConlluFile]]] = {}
-
-    __new__.__wrapped__ = __init__  # type: ignore[attr-defined]  # so that help() lists the options
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self.sources):,} files: {self.sources[0].name}, ...>"
@@ -200,6 +190,15 @@ class Corpus:
                 if batch is None:
                     empty.append(file.name)
         report_empty(empty, nothing_left=len(empty) == len(self.sources) == len(files))
+
+
+def as_corpus(source: Any, **options: Any) -> Corpus:
+    """`source` if it is a Corpus, which has its own options; or else a Corpus of it."""
+    if not isinstance(source, Corpus):
+        return Corpus(source, **options)
+    if given := [name for name, value in options.items() if value is not None and name != "progress"]:
+        raise InputError(f"a Corpus has its own options; give {', '.join(given)} where it is made")
+    return source
 
 
 def _size(files: Iterable[Source | ConlluFile]) -> int | None:

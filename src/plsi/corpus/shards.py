@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plsi.corpus.conllu import CONTINUED
-from plsi.corpus.corpus import PARSER_COMMENT, Corpus
+from plsi.corpus.corpus import PARSER_COMMENT, Corpus, as_corpus
 from plsi.corpus.parsers.cache import note_skipped
 from plsi.corpus.sources.files import RAW, SHARD_NAME, path_key, shard_stem
 from plsi.corpus.sources.paragraphs import Piece, Skipped
@@ -101,7 +101,7 @@ def parse(corpus: Any, folder: StrPath, *, shard: tuple[int, int] = (0, 1), **op
     """
     n_jobs = whole_number("the N of shard I/N", shard[1], 1)
     job = whole_number("the I of shard I/N", shard[0], 0, n_jobs) % n_jobs
-    corpus = Corpus(corpus, **options)
+    corpus = as_corpus(corpus, **options)
     others = [
         one.name for one in corpus.sources if one.format not in RAW and not SHARD_NAME.fullmatch(one.name)
     ]

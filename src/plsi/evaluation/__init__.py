@@ -1,10 +1,11 @@
 """Score a thesaurus against WordNet, judgements or rated pairs (docs/evaluation.md)."""
 
-from plsi.evaluation.judgements import read_judgements, score_judgements
+from plsi.evaluation.judged import score_judgements
 from plsi.evaluation.metrics import discrimination_rate, paper_score
 from plsi.evaluation.protocol import WordNetTest, half_of
 from plsi.evaluation.rated import read_ratings, score_ratings
 from plsi.evaluation.subject import SimilarityMatrix, Subject
+from plsi.similarity.judgements import read_judgements
 
 __all__ = [
     "SimilarityMatrix",

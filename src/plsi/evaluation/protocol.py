@@ -3,19 +3,15 @@
 import math
 import zlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import whole_number
 from plsi.evaluation.metrics import TOP, discrimination_rate, paper_score
-from plsi.evaluation.subject import Subject, as_subject, pair_similarities, positions
+from plsi.evaluation.subject import Subject, lexicon_of, pair_similarities
 from plsi.evaluation.wordnet import WordNetGold
 from plsi.lexicon import fold
-
-if TYPE_CHECKING:
-    from plsi.network import Network
 
 RANDOM_PAIRS = 5000
 
@@ -55,13 +51,12 @@ class WordNetTest:
         pairs = pairs[np.sort(np.unique(pairs, axis=0, return_index=True)[1])]
         return pairs[chosen[pairs[:, 0]] & (self.gold.grades(*pairs.T) == 0)][:RANDOM_PAIRS]
 
-    def score(self, subject: "Subject | Network") -> dict[str, float]:
+    def score(self, subject: Subject) -> dict[str, float]:
         """The measures, in percent (NaN where there is nothing to score), and what they cover.
 
         A candidate that the subject lacks counts against it: no neighbours, and the lowest similarity.
         """
-        subject = as_subject(subject)
-        where = positions(subject, self.candidates)
+        where = lexicon_of(subject).positions(self.candidates, aliases=False)
         grades, similarities = self._graded_neighbours(subject, where)
         return {
             "disc": discrimination_rate(

@@ -1,18 +1,15 @@
 """Score a method against people's ratings of word pairs."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from plsi.errors import InputError
 from plsi.evaluation.metrics import rank_correlation
-from plsi.evaluation.subject import RatedPair, Subject, as_subject, pair_similarities, positions
+from plsi.evaluation.subject import Subject, lexicon_of, pair_similarities
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, read_table
-
-if TYPE_CHECKING:
-    from plsi.network import Network
+from plsi.similarity.judgements import RatedPair
 
 COLUMNS = (
     Column("word1", ("w1", "term1", "first", "headword")),
@@ -29,10 +26,9 @@ def read_ratings(path: StrPath, encoding: str | None = None) -> list[RatedPair]:
     return rows
 
 
-def score_ratings(subject: "Subject | Network", pairs: Sequence[RatedPair]) -> dict[str, float]:
+def score_ratings(subject: Subject, pairs: Sequence[RatedPair]) -> dict[str, float]:
     """Spearman's correlation between ratings and similarities, over the pairs that the subject covers."""
-    subject = as_subject(subject)
-    where = positions(subject, (word for pair in pairs for word in pair[:2])).reshape(-1, 2)
+    where = lexicon_of(subject).positions(word for pair in pairs for word in pair[:2]).reshape(-1, 2)
     covered = (where >= 0).all(axis=1)
     ratings = np.array([pair[2] for pair in pairs])
     return {

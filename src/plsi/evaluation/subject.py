@@ -1,19 +1,18 @@
 """What an evaluation asks of the thing that it scores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plsi.lexicon import Lexicon
-
-RatedPair = tuple[str, str, float]
-_KEPT = 100  # neighbours; more than a network has
+from plsi.similarity.lists import Lists
+from plsi.similarity.words import SimilarWords
 
 
 class Subject(Protocol):
-    """A `Thesaurus`, or anything else that answers these. Words are passed as positions in `words`."""
+    """A thesaurus, a network, or anything that answers these. Words are passed as positions in `words`."""
 
     @property
     def words(self) -> Sequence[str]: ...
@@ -40,56 +39,23 @@ class SimilarityMatrix:
         everyone = np.arange(len(self.words))
         rows = everyone if rows is None else np.asarray(rows)
         block = self.matrix[rows]
-        block[np.arange(len(rows)), rows] = -np.inf
+        # Only positive scores are listed, and a similarity here may be any number.
+        shifted = (block - block.min(initial=0) + np.ptp(self.matrix) * 1e-3 + 1e-30).astype(
+            np.float32, order="C"
+        )
+        shifted[np.arange(len(rows)), rows] = 0
         if among is not None:
-            block[:, np.setdiff1d(everyone, among)] = -np.inf
-        n = min(n, len(everyone))
-        ids = np.sort(np.argpartition(block, -n, axis=1)[:, -n:], axis=1)
-        ids = np.take_along_axis(ids, np.argsort(-np.take_along_axis(block, ids, 1), 1, kind="stable"), 1)
-        scores = np.take_along_axis(block, ids, 1)
-        return np.where(scores > -np.inf, ids, -1), np.where(scores > -np.inf, scores, 0)
+            shifted[:, np.setdiff1d(everyone, among)] = 0
+        ids = Lists.largest(shifted, min(n, len(everyone))).ids
+        return ids, np.where(ids >= 0, np.take_along_axis(block, ids, 1), 0)
 
     def similarities(self, first: ArrayLike, second: ArrayLike) -> NDArray[Any]:
         return self.matrix[np.asarray(first), np.asarray(second)]
 
 
-class NeighbourLists:
-    """A `Network` as a `Subject`. A pair that is in neither word's list of neighbours has similarity 0."""
-
-    def __init__(self, network: Any) -> None:
-        self.words = network.words
-        ids, scores = network.neighbours(min(len(self.words), _KEPT))
-        width = (ids >= 0).sum(axis=1).max()
-        self._ids, self._scores = ids[:, :width], scores[:, :width]
-
-    def neighbours(
-        self, n: int, *, rows: ArrayLike | None = None, among: ArrayLike | None = None
-    ) -> tuple[NDArray[Any], NDArray[Any]]:
-        chosen = slice(None) if rows is None else np.asarray(rows)
-        ids, scores = self._ids[chosen], self._scores[chosen]
-        allowed = ids >= 0 if among is None else np.isin(ids, among)
-        first = np.argsort(~allowed, axis=1, kind="stable")[:, :n]
-        padding = (0, 0), (0, n - first.shape[1])
-        return (
-            np.pad(np.take_along_axis(np.where(allowed, ids, -1), first, 1), padding, constant_values=-1),
-            np.pad(np.take_along_axis(scores * allowed, first, 1), padding),
-        )
-
-    def similarities(self, first: ArrayLike, second: ArrayLike) -> NDArray[Any]:
-        pairs = np.array([first, second], np.int64)
-        listed = self._ids[pairs] == pairs[::-1, :, None]
-        found = (self._scores[pairs] * listed).max(axis=(0, 2), initial=0)
-        return np.where(pairs[0] == pairs[1], self._scores.max(initial=0), found)
-
-
-def as_subject(method: Any) -> Subject:
-    return method if hasattr(method, "similarities") else NeighbourLists(method)
-
-
-def positions(subject: Subject, words: Iterable[str]) -> NDArray[np.int64]:
-    """Where each of `words` is in the subject, whatever its letter case; -1 if it is not."""
-    found = map(Lexicon(subject.words).find, words)
-    return np.array([-1 if position is None else position for position in found], np.int64)
+def lexicon_of(subject: Subject) -> Lexicon:
+    """Our own results also know the inflections of their words."""
+    return subject.lexicon if isinstance(subject, SimilarWords) else Lexicon(subject.words)
 
 
 def pair_similarities(subject: Subject, pairs: NDArray[np.int64]) -> NDArray[np.float64]:

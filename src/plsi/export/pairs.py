@@ -1,6 +1,5 @@
 """Choose the pairs to export: by rank, score and mutuality, and then by people's judgements."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
@@ -10,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.export.source import Judgement, Source
+from plsi.export.screen import suspect
+from plsi.similarity.judgements import Judgements
+from plsi.similarity.words import SimilarWords
 
 # Chosen on half of the reference corpus's headwords (benchmarks/solr_precision.py).
-DEFAULT_RECIPE_CUT = 0.5
+CALIBRATED_CUT = 0.5
 CONFIDENT_SHARE = 0.05
 LEAST_HEADWORDS = 100
 
@@ -62,14 +63,14 @@ class Pairs:
             yield int(self.heads[lo]), self.tails[lo:hi].tolist(), self.scores[lo:hi].tolist()
 
 
-def confident_score(source: Source, pairs: Pairs) -> float:
+def confident_score(source: SimilarWords, pairs: Pairs) -> float:
     """The cut-off for synonyms.
 
     Only the default recipe's scores mean the same on every corpus. For others it is the score that leaves the
     most confident share of the words with a pair.
     """
-    if source.meta.get("recipe") == "default":
-        return DEFAULT_RECIPE_CUT
+    if source.scorer.calibrated:
+        return CALIBRATED_CUT
     best = np.sort(pairs.scores[np.diff(pairs.heads, prepend=-1) > 0])
     wanted = max(LEAST_HEADWORDS, round(CONFIDENT_SHARE * pairs.n_words))
     if len(best) <= wanted:
@@ -79,43 +80,33 @@ def confident_score(source: Source, pairs: Pairs) -> float:
 
 
 def filtered(
-    source: Source, ids: NDArray[np.int32], scores: NDArray[np.float32], filters: Filters
+    source: SimilarWords, ids: NDArray[np.int32], scores: NDArray[np.float32], filters: Filters
 ) -> tuple[Pairs, float]:
     """The pairs of the neighbour lists that pass, and the cut-off that was applied."""
     pairs = Pairs.of(ids[:, : filters.n], scores[:, : filters.n])
     if filters.mutual:
         pairs = pairs[np.isin(pairs.keys(reverse=True), pairs.keys())]
     if filters.screen:
-        from plsi.export.screen import suspect
-
         pairs = pairs[~suspect(source, pairs.heads, pairs.tails)]
     cut = confident_score(source, pairs) if filters.min_score is None else filters.min_score
     return pairs[pairs.scores >= np.float32(cut)], cut
 
 
 class Verdicts(NamedTuple):
-    """Pairs as `Pairs.keys` gives them, and the judged words that the source lacks."""
+    """Pairs as `Pairs.keys` gives them."""
 
     accepted: NDArray[np.int64]
     rejected: NDArray[np.int64]
-    unknown: list[str]
 
     @classmethod
-    def of(cls, source: Source, judgements: list[Judgement]) -> "Verdicts":
-        """Judgements of one pair are averaged. A rejection holds both ways, unless the reverse is judged."""
-        found = {word: source.lexicon.find(word) for row in judgements for word in row[:2]}
-        votes = defaultdict(list)
-        for headword, neighbour, grade in judgements:
-            head, tail = found[headword], found[neighbour]
-            if head is not None and tail is not None and head != tail:
-                votes[head, tail].append(grade)
-        grades = {pair: sum(values) / len(values) for pair, values in votes.items()}
-        grades = {(tail, head): grade for (head, tail), grade in grades.items() if grade < 0.5} | grades
-        keys = np.array([head * len(source) + tail for head, tail in grades], np.int64)
-        values = np.array(list(grades.values()))
-        return cls(keys[values > 0.5], keys[values < 0.5], [word for word in found if found[word] is None])
+    def of(cls, judgements: Judgements, n_words: int) -> "Verdicts":
+        """A rejection holds both ways, unless the reverse is judged."""
+        (heads, tails), grades = judgements.positions[judgements.known].T, judgements.grades[judgements.known]
+        keys, reverse = heads * n_words + tails, tails * n_words + heads
+        rejected = np.union1d(keys[grades < 0.5], np.setdiff1d(reverse[grades < 0.5], keys))
+        return cls(keys[grades > 0.5], rejected)
 
-    def applied(self, source: Any, pairs: Pairs) -> Pairs:
+    def applied(self, source: SimilarWords, pairs: Pairs) -> Pairs:
         """`pairs` without the rejected ones, and with every accepted one."""
         pairs = pairs[~np.isin(pairs.keys(), self.rejected)]
         heads, tails = np.divmod(np.setdiff1d(self.accepted, pairs.keys()), pairs.n_words)
@@ -125,15 +116,6 @@ class Verdicts(NamedTuple):
             pairs.n_words,
             np.append(pairs.heads, heads),
             np.append(pairs.tails, tails),
-            np.append(pairs.scores, _scores(source, heads, tails)),
+            np.append(pairs.scores, source.similarities(heads, tails)),
         )
         return both[np.lexsort((-both.scores, both.heads))]
-
-
-def _scores(source: Any, heads: NDArray[np.int64], tails: NDArray[np.int64]) -> NDArray[np.float32]:
-    """A network has scores only for the neighbours that it keeps; other pairs get 0."""
-    if hasattr(source, "similarities"):
-        return source.similarities(heads, tails)
-    words = source.lexicon.words
-    lists = {head: dict(source.similar(words[head], len(words))) for head in set(heads.tolist())}
-    return np.array([lists[h].get(words[t], 0) for h, t in zip(heads, tails, strict=True)], np.float32)

@@ -1,47 +1,23 @@
 """Unit vectors whose cosines rank each word's neighbours as a thesaurus or a network does."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.export.pairs import Pairs
-from plsi.export.source import kind_of
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.dense import DenseScorer
+from plsi.similarity.words import SimilarWords
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
 TOP = 10
-NETWORK_DIMENSIONS = 300
-_NETWORK_NEIGHBOURS = 50
 _GOOD_ENOUGH = 0.95
 _SEARCHES, _STEPS, _RATE, _MARGIN = 4, 2, 1.2, 0.04
 
 
 def _unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-
-
-def own_vectors(source: Any) -> Floats:
-    """A network has none, so its words are placed by the neighbours that they share."""
-    if kind_of(source) == "thesaurus":
-        return _unit(source.vectors())
-    from scipy.linalg import qr
-
-    ids, scores = source.neighbours(_NETWORK_NEIGHBOURS)
-    weights = scores / np.maximum(scores[:, :1], 1e-30) / np.sqrt(np.arange(1, _NETWORK_NEIGHBOURS + 1))
-    pairs = Pairs.of(ids, weights)
-    links = sparse.csr_array((pairs.scores, (pairs.heads, pairs.tails)), (len(ids), len(ids)))
-    links = (links + sparse.diags_array(2 * weights[:, 0])).astype(np.float32)
-    # Two rounds of subspace iteration: the nudging gets no further from the exact singular vectors.
-    shape = len(ids), min(len(ids), NETWORK_DIMENSIONS)
-    basis = np.random.default_rng(0).standard_normal(shape, np.float32)
-    for _ in range(2):
-        basis = qr(links.T @ (links @ basis), mode="economic", check_finite=False)[0]
-    return _unit(links @ basis)
 
 
 def _nearest(vectors: Floats, n: int) -> Ids:
@@ -80,9 +56,9 @@ def _step(vectors: Floats, wanted: Ids, intruders: Ids) -> Floats:
     return _unit(vectors + moves)
 
 
-def fitted_vectors(source: Any) -> tuple[Floats, float]:
+def fitted_vectors(source: SimilarWords) -> tuple[Floats, float]:
     """The source's own vectors, nudged towards its top 10 while that helps; and how much of it they find."""
-    vectors, wanted = own_vectors(source), source.neighbours(TOP)[0]
+    vectors, wanted = _unit(source.vectors()), source.neighbours(TOP)[0]
     found = _nearest(vectors, 2 * TOP)
     share = agreement(wanted, found)
     for _ in range(_SEARCHES):

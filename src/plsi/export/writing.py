@@ -2,25 +2,32 @@
 
 import os
 import warnings
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from plsi.errors import InputError, PlsiWarning, real_number, whole_number
-from plsi.export.formats import Job, skipped_words
+from plsi.export.formats import Format, Selection, graphml, mythes, skipped_words, skos, solr, tsv
 from plsi.export.pairs import PLAIN, PRECISE, Filters, Pairs, Verdicts, filtered
 from plsi.export.report import Report
-from plsi.export.source import Judgements, Source, listed, opened, paths_among
+from plsi.export.source import opened, paths_among
 from plsi.io.files import StrPath, check_writable
+from plsi.similarity.judgements import JudgementRows, Judgements
+from plsi.similarity.words import SimilarWords
 
-FORMATS = ("solr", "word2vec", "tsv", "skos", "mythes", "graphml")
-_LISTS = tuple(name for name in FORMATS if name != "word2vec")
+_LISTS = {
+    "solr": solr.FORMAT,
+    "tsv": tsv.FORMAT,
+    "skos": skos.FORMAT,
+    "mythes": mythes.FORMAT,
+    "graphml": graphml.FORMAT,
+}
+FORMATS = (*_LISTS, "word2vec")
 _APPLIES_TO = {"forms": ("solr", "skos"), "base": ("skos",)}
 
 
 def write(
-    source: "Source | StrPath",
+    source: SimilarWords | StrPath,
     path: StrPath,
     format: str,
     *,
@@ -28,7 +35,7 @@ def write(
     min_score: float | None = None,
     mutual: bool | None = None,
     screen: bool | None = None,
-    judgements: Judgements | None = None,
+    judgements: JudgementRows | None = None,
     accepted_only: bool = False,
     forms: bool = False,
     base: str | None = None,
@@ -55,7 +62,7 @@ def write(
     }
     options |= {"judgements": judgements, "accepted_only": accepted_only or None, "forms": forms or None}
     for name, value in options.items():
-        if value is not None and format not in (formats := _APPLIES_TO.get(name, _LISTS)):
+        if value is not None and format not in (formats := _APPLIES_TO.get(name, tuple(_LISTS))):
             raise InputError(f"{name} applies to {', '.join(formats)}, not to {format}")
     if accepted_only and judgements is None:
         raise InputError("accepted_only needs judgements")
@@ -66,26 +73,33 @@ def write(
         usual.mutual if mutual is None else bool(mutual),
         usual.screen if screen is None else bool(screen),
     )
-    module = import_module(f"plsi.export.formats.{format}")
-    files = module.files(path) if hasattr(module, "files") else [os.fspath(path)]
+    files = _LISTS[format].files(path) if format in _LISTS else [os.fspath(path)]
     for file in files:
         check_writable(file, *paths_among(source, judgements))
     source = opened(source, "thesaurus", "network")
-    verdicts = Verdicts.of(source, listed(judgements, encoding))
-
-    report = Report(files, len(source), unknown=verdicts.unknown)
+    judged = Judgements.of(judgements, source.lexicon, encoding)
+    report = Report(files, len(source), unknown=judged.unknown_words())
     if format == "word2vec":
-        module.write(source, report)
+        from plsi.export.formats import word2vec  # it needs SciPy
+
+        word2vec.write(source, report)
     else:
-        pairs = _choose(source, filters, verdicts, accepted_only, module, report)
-        module.write(Job(source, pairs, forms, base), *files)
+        pairs = _choose(
+            source, filters, Verdicts.of(judged, len(source)), accepted_only, _LISTS[format], report
+        )
+        _LISTS[format].write(Selection(source, pairs, forms, base), *files)
     for problem in report.problems():
         warnings.warn(problem, PlsiWarning, stacklevel=2)
     return report
 
 
 def _choose(
-    source: Source, filters: Filters, verdicts: Verdicts, accepted_only: bool, module: Any, report: Report
+    source: SimilarWords,
+    filters: Filters,
+    verdicts: Verdicts,
+    accepted_only: bool,
+    format: Format,
+    report: Report,
 ) -> Pairs:
     """The pairs to write. The report is filled in to match."""
     pairs, cut = filtered(source, *source.neighbours(min(filters.n, len(source))), filters)
@@ -95,7 +109,7 @@ def _choose(
     report.rejected = int(np.isin(pairs.keys(), verdicts.rejected).sum())
     pairs = verdicts.applied(source, pairs)
 
-    skipped = skipped_words(source, pairs.members(), module)
+    skipped = skipped_words(source, pairs.members(), format)
     pairs = pairs[~(np.isin(pairs.heads, list(skipped)) | np.isin(pairs.tails, list(skipped)))]
     report.skipped = {source.lexicon.words[word]: cause for word, cause in skipped.items()}
     report.headwords, report.pairs = len(np.unique(pairs.heads)), len(pairs)

@@ -24,6 +24,8 @@ class Model:
     An empty row has P(z|d) = P(z). An empty column has P(w|z) = 0 and P(z|w) = P(z).
     """
 
+    kind = "model"
+
     p_z_given_row: Floats  # (rows, k)
     p_col_given_z: Floats  # (k, columns)
     p_row: NDArray[np.float64]  # (rows,)

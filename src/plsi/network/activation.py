@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import row_of_entries
 from plsi.runtime import kernels
 from plsi.runtime.memory import LANES, aligned_zeros, padded
-from plsi.similarity.lists import Floats, row_of_entries
+from plsi.similarity.lists import Floats
 
 Nodes = NDArray[np.int32]
 

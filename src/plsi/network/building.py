@@ -3,26 +3,30 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from inspect import signature
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plsi.corpus import UPOS, Corpus
+from plsi.corpus.corpus import as_corpus
+from plsi.corpus.counting.tokens import read_tokens
 from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import only, row_of_entries
 from plsi.network.counting import NetworkCounts, count_network
 from plsi.network.mixing import SIM_LINKS, energies, mixed_links
+from plsi.network.neighbours import Neighbours
 from plsi.network.network import Network
 from plsi.network.similarity import most_similar
-from plsi.network.tokens import read_tokens
 from plsi.network.vocabulary import choose_nodes, read_mapping, read_words
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
-from plsi.similarity.lists import Lists, only, row_of_entries
+from plsi.runtime.threads import resolve_threads
+from plsi.similarity.lists import Lists
+from plsi.similarity.words import SimilarWords
 
 NODES = 3000
 NEIGHBOURS = 50
@@ -67,10 +71,6 @@ def _mutual(lists: Lists) -> Csr:
     return Csr(indptr, (keys % n).astype(np.int32), one_way.data[first % max(1, one_way.nnz)], n)
 
 
-def _top(lists: Lists, k: int) -> Lists:
-    return Lists(np.ascontiguousarray(lists.ids[:, :k]), np.ascontiguousarray(lists.scores[:, :k]))
-
-
 def from_counts(
     counts: NetworkCounts,
     options: Options,
@@ -87,7 +87,7 @@ def from_counts(
     similar = most_similar(counts, counts.wide, options.measure, width, n_threads, progress)
     alpha, gain = checked_activation(options.alpha, options.gain)
     if options.weights == "sim":
-        weights = Weights.of(_mutual(_top(similar, k)), alpha, gain, n_threads)
+        weights = Weights.of(_mutual(similar.cut(k)), alpha, gain, n_threads)
     else:
         links = mixed_links(counts, similar, k, n_threads) if k else Lists.empty(n, 0).matrix()
         weights = Weights(links, 1.0, energies(counts), alpha, gain)
@@ -99,7 +99,9 @@ def from_counts(
         "parameters": parameters,
         "corpus": {**corpus, "tokens": int(counts.frequencies.sum())},
     }
-    return Network(counts.lexicon, _top(similar, options.neighbours), weights, meta, frequencies)
+    return Network(
+        counts.lexicon, Neighbours(similar.cut(min(n, options.neighbours))), weights, meta, frequencies
+    )
 
 
 def count_corpus(
@@ -112,8 +114,11 @@ def count_corpus(
     encoding = next(filter(None, (source.encoding for source in corpus.sources)), None)
     listed = None if words is None else read_words(words, encoding)
     folds = {} if mapping is None else read_mapping(mapping, encoding)
-    tokens = read_tokens(corpus, options.pos)
-    nodes, lexicon = choose_nodes(tokens, options.nodes or (NODES if listed is None else None), listed, folds)
+    tokens = read_tokens(corpus)
+    if not tokens.n_words:
+        raise InputError(f"{corpus.sources[0].name}: holds no running text, which a network needs")
+    n_nodes = options.nodes or (NODES if listed is None else None)
+    tokens, nodes, lexicon = choose_nodes(tokens, options.pos, n_nodes, listed, folds)
     return count_network(tokens, nodes, lexicon, options.window, options.cutoff, n_threads)
 
 
@@ -126,9 +131,30 @@ def split_options(given: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
     return Options(**{name: value for name, value in given.items() if name in own}), reading
 
 
-def from_matrix(
-    matrix: Any, labels: Sequence[str], alpha: float, gain: float | None, n_threads: int
+def build(
+    corpus: Any,
+    *,
+    words: StrPath | Iterable[str] | None = None,
+    mapping: StrPath | Mapping[str, str] | None = None,
+    n_threads: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
 ) -> Network:
+    """Learn a network from a corpus.
+
+    The nodes are its commonest content words, or those in `words`. `mapping` folds words into one node.
+    Either may be a file. `options` are those of `Options` (`nodes`, `window`, `cutoff`, `weights`, `links`,
+    `alpha`, `gain`...) or say how to read the corpus (`lang`, `parser`...).
+    """
+    (own, reading), n_threads = split_options(options), resolve_threads(n_threads)
+    corpus = as_corpus(corpus, progress=progress, **reading)
+    counts = count_corpus(corpus, own, n_threads, words, mapping)
+    return from_counts(counts, own, corpus.description, n_threads, progress)
+
+
+def from_matrix(matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gain: Gain = "auto") -> Network:
+    """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j], for i other than j."""
+    (alpha, gain), n_threads = checked_activation(alpha, gain), resolve_threads()
     if isinstance(labels, str | set | dict):
         raise InputError(f"the labels must be a list in the order of the rows, not a {type(labels).__name__}")
     lexicon, outgoing = Lexicon(labels), as_csr(matrix, n_threads)
@@ -139,23 +165,17 @@ def from_matrix(
     outgoing = only(outgoing, outgoing.indices != row_of_entries(outgoing))
     weights = Weights.of(outgoing.transposed(n_threads), alpha, gain, n_threads)
     meta = {"source": "matrix", "parameters": {"alpha": alpha, "gain": gain}}
-    return Network(lexicon, Lists.of(outgoing, min(NEIGHBOURS, len(lexicon))), weights, meta)
+    return Network(lexicon, Neighbours(Lists.of(outgoing, min(NEIGHBOURS, len(lexicon)))), weights, meta)
 
 
-class HasNeighbours(Protocol):
-    """What a network takes from a thesaurus."""
-
-    lexicon: Lexicon
-    meta: dict[str, Any]
-
-    def neighbours(self, n: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]: ...
-
-
-def from_neighbours(
-    source: HasNeighbours, n: int, alpha: float, gain: float | None, n_threads: int
+def from_thesaurus(
+    thesaurus: SimilarWords, n: int = 20, *, alpha: float = ALPHA, gain: Gain = "auto"
 ) -> Network:
-    similar = Lists(*source.neighbours(min(len(source.lexicon), max(n, NEIGHBOURS))))
-    links = _mutual(_top(similar, n))
+    """Link each word of a thesaurus, both ways, with its `n` nearest neighbours."""
+    (alpha, gain), n_threads = checked_activation(alpha, gain), resolve_threads()
+    n = whole_number("n", n, 1)
+    similar = thesaurus.neighbours(min(len(thesaurus), max(n, NEIGHBOURS)))
+    links = _mutual(similar.cut(min(n, len(thesaurus))))
     if gain is not None:
         # Divided by the roots of both ends' totals, or the densest cluster alone would set the scale.
         roots = np.sqrt(links.row_totals(n_threads))
@@ -163,5 +183,5 @@ def from_neighbours(
             links, data=(links.data / roots[row_of_entries(links)] / roots[links.indices]).astype(np.float32)
         )
     meta = {"source": "thesaurus", "parameters": {"links": n, "alpha": alpha, "gain": gain}}
-    meta |= {"corpus": source.meta["corpus"]} if "corpus" in source.meta else {}
-    return Network(source.lexicon, similar, Weights.of(links, alpha, gain, n_threads), meta)
+    meta |= {"corpus": thesaurus.meta["corpus"]} if "corpus" in thesaurus.meta else {}
+    return Network(thesaurus.lexicon, Neighbours(similar), Weights.of(links, alpha, gain, n_threads), meta)

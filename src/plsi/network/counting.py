@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi import _windows
-from plsi.corpus.counting.windows import Counted, count_in_windows, offsets
+from plsi.corpus.counting.tokens import Tokens
+from plsi.corpus.counting.windows import Counted, count_in_windows
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
-from plsi.network.tokens import Integers, Tokens
+from plsi.matrix.rows import Integers, offsets
 
 NARROW_WINDOW = 3  # words that are alike in so small a window can stand in for each other
 PASSAGE = 250  # tokens: a document is cut into equal passages of about this length
@@ -47,7 +48,7 @@ def suitable_cutoff(node_frequencies: Integers) -> int:
 
 
 def count_passages(tokens: Tokens, nodes: Integers, length: int = PASSAGE) -> Passages:
-    stream = tokens.stream
+    stream = tokens.words
     marks = [np.flatnonzero(stream[at : at + _CHUNK] < 0) + at for at in range(0, len(stream), _CHUNK)]
     bounds = np.concatenate([[-1], *marks, [len(stream)]])
     lengths = np.diff(bounds) - 1
@@ -79,6 +80,6 @@ def count_network(
 
     sizes = [(window, suitable if cutoff is None else cutoff), (NARROW_WINDOW, suitable * 2 // 3)]
     sides = [side for size, cut in sizes for side in ((0, size - 1, cut), (size - 1, 0, cut))]
-    counted = iter(count_in_windows(tokens.stream, len(frequencies), nodes, sides, n_threads))
+    counted = iter(count_in_windows(tokens.words, len(frequencies), nodes, sides, n_threads))
     wide, narrow = (Windows(size, cut, next(counted), next(counted)) for size, cut in sizes)
     return NetworkCounts(lexicon, nodes, frequencies, wide, narrow, count_passages(tokens, nodes))

@@ -8,11 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import row_of_entries
 from plsi.network.activation import Rule
+from plsi.network.blocks import block_width, blocks, keep_largest
 from plsi.network.counting import OPENING, NetworkCounts, Passages
 from plsi.network.similarity import most_similar
 from plsi.runtime import kernels
-from plsi.similarity.lists import Floats, Lists, block_width, blocks, row_of_entries
+from plsi.similarity.lists import Floats, Lists
 
 COMMON_SHARE, COMMON_COUNT = 0.003, 200  # of the tokens; a word is common if it passes both
 OPENING_BONUS, OPENING_WIDTH = 6.5, 20.0  # a document's first words say what it is about
@@ -57,7 +59,7 @@ def _strongest(passages: Passages, neighbours: Lists, k: int, n_threads: int) ->
         kernels.association.associations(sources, targets, shares, rows.start, block, totals[rows], n_threads)
         row, rank = np.nonzero(sims[rows])
         block[row, similar[rows][row, rank]] += sims[rows][row, rank] * totals[rows][row]
-        links.fill(rows, block, n_threads)
+        keep_largest(links, rows, block, n_threads)
     return links
 
 

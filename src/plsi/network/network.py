@@ -2,32 +2,32 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.counting.windows import offsets
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
-from plsi.lexicon import HasWords, Lexicon, UnknownWord
+from plsi.lazy import LazyFunction
+from plsi.lexicon import Lexicon, UnknownWord
+from plsi.matrix.rows import offsets
 from plsi.network.activation import OVERFLOW, Nodes
 from plsi.network.cohesion import Cohesion, cohesion
-from plsi.network.reading import Reader, Reading, Text
-from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
+from plsi.network.neighbours import Neighbours
+from plsi.network.reading import NodeFinder, Reading, Text
+from plsi.network.weights import Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.lists import Floats, Lists
+from plsi.similarity.scorer import Scorer
+from plsi.similarity.words import Ranking, SimilarWords
 
-if TYPE_CHECKING:
-    from plsi.network.building import HasNeighbours
-
-Ranking = list[tuple[str, float]]
 _TEXTS_AT_ONCE = 1024
 
 
@@ -38,79 +38,39 @@ class Trace(NamedTuple):
     activation: Floats
 
 
-class Network(HasWords):
+class Network(SimilarWords):
     """Words, their neighbours, and the links that activation spreads along (docs/network.md).
 
     Make one with `build`, `from_thesaurus` or `from_matrix`, or open one with `plsi.load`. A *text* is a list
     of lemmas, or a string, which is lemmatised by the forms that the corpus showed.
     """
 
+    kind = "network"
+    build = LazyFunction("plsi.network.building")
+    from_thesaurus = LazyFunction("plsi.network.building")
+    from_matrix = LazyFunction("plsi.network.building")
+
     def __init__(
         self,
         lexicon: Lexicon,
-        similar: Lists,
+        similar: Scorer,
         weights: Weights,
         meta: Mapping[str, Any],
         frequencies: NDArray[np.int64] | None = None,
     ) -> None:
-        self.lexicon, self.meta, self.frequencies = lexicon, dict(meta), frequencies
-        self._similar, self._weights, self._reader = similar, weights, Reader(lexicon)
-
-    @classmethod
-    def build(
-        cls,
-        corpus: Any,
-        *,
-        words: StrPath | Iterable[str] | None = None,
-        mapping: StrPath | Mapping[str, str] | None = None,
-        n_threads: int | None = None,
-        progress: bool | None = None,
-        **options: Any,
-    ) -> "Network":
-        """Learn a network from a corpus.
-
-        The nodes are its commonest content words, or those in `words`. `mapping` folds words into one node.
-        Either may be a file. `options` are those of `plsi.network.building.Options` (`nodes`, `window`,
-        `cutoff`, `weights`, `links`, `alpha`, `gain`...) or say how to read the corpus (`lang`, `parser`...).
-        """
-        from plsi.corpus import Corpus
-        from plsi.network.building import count_corpus, from_counts, split_options
-
-        (own, reading), n_threads = split_options(options), resolve_threads(n_threads)
-        corpus = Corpus(corpus, progress=progress, **reading)
-        counts = count_corpus(corpus, own, n_threads, words, mapping)
-        return from_counts(counts, own, corpus.description, n_threads, progress)
-
-    @classmethod
-    def from_thesaurus(
-        cls, thesaurus: "HasNeighbours", n: int = 20, *, alpha: float = ALPHA, gain: Gain = "auto"
-    ) -> "Network":
-        """Link each word of a thesaurus, both ways, with its `n` nearest neighbours."""
-        from plsi.network.building import from_neighbours
-
-        n = whole_number("n", n, 1)
-        return from_neighbours(thesaurus, n, *checked_activation(alpha, gain), resolve_threads())
-
-    @classmethod
-    def from_matrix(
-        cls, matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gain: Gain = "auto"
-    ) -> "Network":
-        """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j], for i other than j."""
-        from plsi.network.building import from_matrix
-
-        return from_matrix(matrix, labels, *checked_activation(alpha, gain), resolve_threads())
+        super().__init__(lexicon, similar, meta)
+        self._frequencies, self._weights, self._finder = frequencies, weights, NodeFinder(lexicon)
 
     def with_activation(self, *, alpha: float | None = None, gain: Gain = "auto") -> "Network":
         """The same words and links under another `alpha` and `gain`. A gain of None scales nothing."""
         alpha, gain = checked_activation(self.alpha if alpha is None else alpha, gain)
         meta = {**self.meta, "parameters": {**self.meta["parameters"], "alpha": alpha, "gain": gain}}
         weights = replace(self._weights, alpha=alpha, gain=gain)
-        return Network(self.lexicon, self._similar, weights, meta, self.frequencies)
+        return Network(self.lexicon, self.scorer, weights, meta, self.frequencies)
 
     # Words and links
 
     def index(self, word: str) -> int:
-        """The position of `word` in `words`, whatever its letter case or inflection."""
         try:
             return self.lexicon.index(
                 word, "among the labels" if self.frequencies is None else "in the corpus"
@@ -122,6 +82,10 @@ class Network(HasWords):
                 f"{word!r} is in the corpus ({error.count:,} times), but not among the {len(self):,} nodes"
             )
             raise UnknownWord(message, error.count) from None
+
+    @property
+    def frequencies(self) -> NDArray[np.int64] | None:
+        return self._frequencies
 
     @cached_property
     def forms(self) -> dict[str, list[str]]:
@@ -152,30 +116,9 @@ class Network(HasWords):
         links = self._weights.rule.links
         return sparse.csr_array((links.data, links.indices, links.indptr), links.shape, copy=True)
 
-    def _ranking(self, ids: NDArray[np.int32], scores: Floats) -> Ranking:
-        words = self.lexicon.words
-        return [(words[i], score) for i, score in zip(ids.tolist(), scores.tolist(), strict=True) if i >= 0]
-
     def _largest(self, vectors: Floats, n: int, n_threads: int = 1) -> list[Ranking]:
-        best = Lists.largest(
-            np.ascontiguousarray(vectors), min(whole_number("n", n, 0), len(self)), n_threads
-        )
-        return list(map(self._ranking, *best))
-
-    def similar(self, word: str, n: int = 10) -> Ranking:
-        """The `n` most similar other words, best first; fewer if the network keeps no more."""
-        at = self.index(word), slice(whole_number("n", n, 0))
-        return self._ranking(self._similar.ids[at], self._similar.scores[at])
-
-    def neighbours(self, n: int = 10) -> Lists:
-        """`similar` for all words: (words, n) arrays of positions and similarities, padded with -1 and 0."""
-        require_memory(
-            8 * whole_number("n", n, 0) * len(self), f"the top {n:,} of each word", "ask for fewer"
-        )
-        lists = Lists.empty(len(self), n)
-        for wide, kept in zip(lists, self._similar, strict=True):
-            wide[:, : kept.shape[1]] = kept[:, :n]
-        return lists
+        n = min(whole_number("n", n, 0), len(self))
+        return Lists.largest(np.ascontiguousarray(vectors), n, n_threads).named(self.lexicon.words)
 
     def associates(self, word: str, n: int = 10) -> Ranking:
         """The words that `word` passes most activation to in one step, with the weights of those links."""
@@ -188,7 +131,7 @@ class Network(HasWords):
 
     def read(self, text: Text) -> Reading:
         """The words of `text` that are nodes, and their places in it. There may be none."""
-        nodes, starts, ends = self._reader.locate(text)
+        nodes, starts, ends = self._finder.locate(text)
         return Reading(list(map(self.lexicon.words.__getitem__, nodes.tolist())), nodes, starts, ends)
 
     def _known(self, text: Text) -> Reading:
@@ -277,7 +220,7 @@ class Network(HasWords):
         rule, stream = self._weights.fading_rule, iter(texts)
         unknown: list[int] = []
         done = 0
-        while fed := [self._reader.locate(text)[0] for text in islice(stream, _TEXTS_AT_ONCE)]:
+        while fed := [self._finder.locate(text)[0] for text in islice(stream, _TEXTS_AT_ONCE)]:
             bounds = offsets([len(nodes) for nodes in fed])
             unknown += (done + np.flatnonzero(np.diff(bounds) == 0)).tolist()
             spans, done = np.stack([bounds[:-1], bounds[:-1], bounds[1:]], 1), done + len(fed)
@@ -330,8 +273,9 @@ class Network(HasWords):
         for reach, askers in zip(reaches, asking.values(), strict=True):
             for ranking, nodes, counts in askers:
                 parts = reach[nodes] * counts
-                best = np.argsort(-parts, kind="stable")[: min(n, np.count_nonzero(parts))]
-                ranking += self._ranking(nodes[best], parts[best] / parts.sum())
+                (places,), (best,) = Lists.largest(parts[None].astype(np.float32), min(n, len(parts)))
+                shares = zip(nodes[places].tolist(), (best / (parts.sum() or 1)).tolist(), strict=True)
+                ranking += [(self.lexicon.words[node], share) for node, share in shares if share]
         return found
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
@@ -345,29 +289,25 @@ class Network(HasWords):
     # Files and display
 
     def save(self, path: StrPath) -> None:
-        members = {**self.lexicon.members(), **self._weights.members()}
-        members |= {f"similar/{name}": array for name, array in self._similar._asdict().items()}
+        members = {**self.lexicon.members(), **self._weights.members(), **self.scorer.members("similar")}
         members |= {} if self.frequencies is None else {"frequencies": self.frequencies}
         write_archive(path, "network", self.meta, members)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Network":
         lexicon = Lexicon.from_archive(archive)
-        n = len(lexicon)
-        ids, scores = similar = Lists(*(archive.array(f"similar/{name}") for name in Lists._fields))
         frequencies = archive.array("frequencies", np.int64) if "frequencies" in archive else None
         if not (
-            (ids.dtype, scores.dtype, ids.ndim) == (np.int32, np.float32, 2)
-            and ids.shape == scores.shape
-            and len(ids) == n
-            and -1 <= ids.min() <= ids.max() < n
-            and 0 <= scores.min() <= scores.max() < np.inf
-            and (frequencies is None or frequencies.shape == (n,))
+            (frequencies is None or frequencies.shape == (len(lexicon),))
             and isinstance(archive.meta["parameters"], dict)
             and isinstance(archive.meta.get("corpus"), dict | None)
         ):
-            raise ValueError("the neighbours do not match the words")
-        return cls(lexicon, similar, Weights.from_archive(archive, n), archive.meta, frequencies)
+            raise ValueError("the description does not match the words")
+        similar, weights = (
+            Neighbours.from_archive(archive, "similar"),
+            Weights.from_archive(archive, len(lexicon)),
+        )
+        return cls(lexicon, similar, weights, archive.meta, frequencies)
 
     def describe(self) -> str:
         """Such as "3,000 words, 150,212 links; window=41, cutoff=4, alpha=0.5, gain=0.35"."""
@@ -377,15 +317,5 @@ class Network(HasWords):
             f"{name}={parameters[name]}" for name in shown
         )
 
-    def __repr__(self) -> str:
-        return f"<Network of {self.describe()}>"
-
-    def _repr_html_(self) -> str:
-        from html import escape
-
-        rows = "".join(
-            f"<tr><th>{escape(word)}</th><td style='text-align:left'>"
-            f"{escape(', '.join(other for other, _ in self.associates(word, 6)))}</td></tr>"
-            for word in self.lexicon.words[:: max(1, len(self) // 20)][:5]
-        )
-        return f"<p><b>Network</b> of {escape(self.describe())}</p><table>{rows}</table>"
+    def _samples(self) -> dict[str, Ranking]:
+        return {word: self.associates(word, 5) for word in self.lexicon.words[:: max(1, len(self) // 20)][:5]}

@@ -11,13 +11,10 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.lexicon import Lexicon, fold
+from plsi.scripts import UNSPACED
 
 Text = str | Iterable[str]
 
-# Scripts that are written without spaces: Thai and Lao, Burmese, Khmer, kana and Han.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff"
-)
 _REMEMBERED = 1 << 18  # distinct strings whose look-ups are kept
 
 
@@ -45,7 +42,7 @@ class _Memo(dict):
 def _unit() -> re.Pattern[str]:
     """A form is one or more units: runs of letters and digits, single signs, and English contractions."""
     marks = "".join(chr(code) for code in range(0x300, 0xE00) if unicodedata.category(chr(code))[0] == "M")
-    letter = rf"[^\W_{_UNSPACED}]"
+    letter = rf"[^\W_{UNSPACED}]"
     contraction = r"(?i:[a-z]+(?=n['’]t\b)|n['’]t\b|['’](?:s|d|m|ll|re|ve)\b)"  # "won't" is not "won"
     return re.compile(rf"({contraction}|{letter}+(?:[{marks}]+{letter}*)*|[^\s_][\u3099\u309a\uff9e\uff9f]?)")
 
@@ -56,16 +53,16 @@ def _key(unit: str) -> str:
 
 def _joint(gap: str, unit: str) -> str:
     """What stands for the blanks before `unit`. A wrapped line does not cut a word of an unspaced script."""
-    return " " if gap and not ("\n" in gap and re.match(f"[{_UNSPACED}]", unit)) else ""
+    return " " if gap and not ("\n" in gap and re.match(f"[{UNSPACED}]", unit)) else ""
 
 
-class Reader:
+class NodeFinder:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._lemmas, self._keys = _Memo(self._node_of_lemma), _Memo(_key)
 
     def __reduce__(self) -> tuple[type, tuple[Lexicon]]:
-        return Reader, (self._lexicon,)
+        return NodeFinder, (self._lexicon,)
 
     def _node_of_lemma(self, lemma: object) -> int:
         if not isinstance(lemma, str):

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.counting.windows import offsets
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import offsets, only, row_of_entries
+from plsi.network.blocks import block_width, blocks, keep_largest
 from plsi.network.counting import NetworkCounts, Windows
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.runtime.progress import progress_bar
-from plsi.similarity.lists import Lists, block_width, blocks, only, row_of_entries
+from plsi.similarity.lists import Lists
 
 # A feature that more than this share of the nodes have is cheaper to compare in full vectors.
 COMMON_SHARE = 1 / 16
@@ -68,6 +69,6 @@ def most_similar(
             kernels.association.similarities(
                 *features, totals, sizes, measure == "sim", rows.start, block, n_threads
             )
-            nearest.fill(rows, block, n_threads)
+            keep_largest(nearest, rows, block, n_threads)
             bar.update(len(block))
     return nearest

@@ -3,22 +3,25 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from plsi.addresses import is_address, listable
+from plsi.corpus import UPOS
+from plsi.corpus.counting.tokens import Tokens
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, read_table
 from plsi.lexicon import Lexicon, fold
+from plsi.matrix.rows import Integers
 from plsi.network.counting import count_passages
-from plsi.network.tokens import Integers, Tokens, summed
 
 CONTENT_SHARE = 0.6  # of a word's uses; "have" and "do" are verbs less often than that
 STRETCH = 2000  # tokens of one document
 MOST_USES = 3  # that a word counts for, for each stretch that has it
 _LETTER = re.compile(r"[^\W\d_]")
-_NO_WORD = re.compile(r"[\d@/]")  # numbers and addresses, which a shared file should not remember
 
 
 def read_words(words: StrPath | Iterable[str], encoding: str | None = None) -> list[str]:
@@ -54,8 +57,9 @@ def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = No
     return nodes
 
 
-def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> dict[str, int]:
-    """Give each node that the user names a new id, which its words take. Returns the ids by folded word."""
+def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> tuple[Tokens, dict[str, int]]:
+    """Give each node that the user names a new id, which its words take; and those ids by folded word."""
+    tokens = replace(tokens, strings=list(tokens.strings))
     ids: dict[str, int] = {}
     for name in [*(mapping.get(fold(word), word) for word in listed), *mapping.values()]:
         if ids.setdefault(fold(name), len(tokens.strings)) == len(tokens.strings):
@@ -66,13 +70,13 @@ def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> dic
         warnings.warn("no word of the mapping is a lemma of the corpus", PlsiWarning, stacklevel=2)
     new_id = np.arange(len(tokens.strings))
     new_id[list(folded)] = [ids.get(key, word) for word, key in folded.items()]
-    tokens.rename(new_id)
-    return ids
+    return replace(tokens, word=new_id[tokens.word]), ids
 
 
 def _aliases(tokens: Tokens, nodes: Integers) -> dict[str, str]:
     """Each form whose commonest word is a node, commonest first."""
-    keys, counts = summed(tokens.form << 32 | tokens.word, tokens.count)
+    keys, key_of_type = np.unique(tokens.form << 32 | tokens.word, return_inverse=True)
+    counts = np.bincount(key_of_type, tokens.count)
     keys = keys[np.argsort(-counts, kind="stable")]
     winners = keys[np.sort(np.unique(keys >> 32, return_index=True)[1])]
     winners = winners[np.isin(winners & 0xFFFFFFFF, nodes)].tolist()
@@ -89,18 +93,23 @@ def _widespread(tokens: Tokens, words: Integers, n: int) -> Integers:
 
 
 def choose_nodes(
-    tokens: Tokens, n_nodes: int | None, listed: list[str] | None, mapping: Mapping[str, str]
-) -> tuple[Integers, Lexicon]:
-    """The ids of the nodes, commonest first, and their lexicon. The mapping is applied to `tokens`."""
-    named = _merge(tokens, listed or [], mapping) if listed or mapping else {}
+    tokens: Tokens,
+    content_tags: Sequence[str],
+    n_nodes: int | None,
+    listed: list[str] | None,
+    mapping: Mapping[str, str],
+) -> tuple[Tokens, Integers, Lexicon]:
+    """The tokens with the mapping applied, the ids of the nodes, commonest first, and their lexicon."""
+    tokens, named = _merge(tokens, listed or [], mapping) if listed or mapping else (tokens, {})
     strings, totals = tokens.strings, tokens.totals()
     if listed is None:
-        content = np.flatnonzero(tokens.totals(tokens.content) > CONTENT_SHARE * totals)
+        is_content = np.isin(UPOS, content_tags)[tokens.upos]
+        content = np.flatnonzero(tokens.totals(is_content) > CONTENT_SHARE * totals)
         candidates: list[int] = []
         for word in content[np.argsort(-totals[content])].tolist():
             if n_nodes and len(candidates) >= 2 * n_nodes and totals[word] < totals[candidates[-1]]:
                 break
-            if _LETTER.search(strings[word]):
+            if _LETTER.search(strings[word]) and not is_address(strings[word]):
                 candidates.append(word)
         if not candidates:
             raise InputError("the corpus has no word with a content tag in its UPOS column; give a word list")
@@ -119,8 +128,7 @@ def choose_nodes(
     words = [strings[node] for node in nodes.tolist()]
     totals[nodes] = 0
     others = np.flatnonzero(totals)
-    counted = zip(map(strings.__getitem__, others.tolist()), totals[others].tolist(), strict=True)
-    rare = {word: count for word, count in counted if word.isalpha() or not _NO_WORD.search(word)}
+    rare = dict(zip(map(strings.__getitem__, others.tolist()), totals[others].tolist(), strict=True))
     kept = set(words)
     folded = {word: strings[named[word]] for word in mapping if strings[named[word]] in kept}
-    return nodes, Lexicon(words, rare=rare, aliases=_aliases(tokens, nodes) | folded)
+    return tokens, nodes, Lexicon(words, rare=listable(rare), aliases=_aliases(tokens, nodes) | folded)

@@ -9,9 +9,10 @@ import numpy as np
 from plsi.errors import InputError, real_number
 from plsi.io.storage import Archive
 from plsi.matrix.csr import MIN_COUNT, Csr
+from plsi.matrix.rows import only
 from plsi.matrix.saved import csr_members, load_csr
 from plsi.network.activation import OVERFLOW, Rule, spectral_radius
-from plsi.similarity.lists import Floats, only
+from plsi.similarity.lists import Floats
 
 Gain = float | Literal["auto"] | None
 ALPHA = 0.5

@@ -32,8 +32,9 @@ def sparse_rows(name: str, rows: NDArray[Any], columns: NDArray[Any], n_rows: in
 
 def rounded(values: ArrayLike, bits: int) -> NDArray[np.float32]:
     """To so many bits of mantissa, so that the rest compresses away. Whole numbers up to 2^bits are kept."""
-    drop, raw = 23 - bits, np.ascontiguousarray(values, np.float32).view(np.uint32)
-    return (raw + (1 << drop >> 1) >> drop << drop).view(np.float32)
+    raw = np.ascontiguousarray(values, np.float32).view(np.uint32)
+    step = 1 << (23 - bits)  # the last place that is kept
+    return ((raw + step // 2) // step * step).view(np.float32)
 
 
 def packed(part: Mapping[str, Any]) -> str:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.matrix.rows import Integers, level, offsets, row_of_entries
 from plsi.page.packing import Part, narrow, rounded, sparse_rows
+from plsi.similarity.lists import Lists
 
 if TYPE_CHECKING:
     from plsi.thesaurus.classes import LatentClasses
     from plsi.thesaurus.evidence import Evidence, Examples
 
-Integers = NDArray[np.int64]
 
 # What a page holds per headword, on average. A small thesaurus gets as much as one of `_SMALL` words.
 ENTRIES = 110
@@ -26,21 +27,19 @@ _QUOTED = 3  # contexts of a pair that get them
 _SENTENCES_PER_PART = 4096  # the page unpacks a part when it first shows one of its sentences
 
 
-def _within(rows: Integers, weights: NDArray[Any]) -> Integers:
-    """Each entry's rank in its row, heaviest first. `rows` is sorted, and no weight is negative."""
-    keys = rows << 32 | ~weights.astype(np.float32).view(np.uint32)  # such floats sort as their bits do
-    ranks = np.empty(len(rows), np.int64)
-    ranks[np.argsort(keys, kind="stable")] = np.arange(len(rows))
-    lengths = np.bincount(rows)
-    return ranks - (np.cumsum(lengths) - lengths)[rows]
+def _best(rows: Integers, weights: NDArray[Any], n: int) -> tuple[Integers, Integers]:
+    """The `n` heaviest entries of each row, and their ranks. `rows` is sorted, and weights are positive."""
+    indptr = offsets(np.bincount(rows))
+    places = Lists.of_runs(indptr, weights, n).ids
+    row, rank = np.nonzero(places >= 0)
+    return indptr[row] + places[row, rank], rank
 
 
 def _heaviest(rows: Integers, weights: NDArray[Any], budget: int) -> Integers:
     """At most `budget` entries: short rows stay whole, and long ones are cut to one length."""
     if len(rows) <= budget:
         return np.arange(len(rows))
-    ranks = _within(rows, weights)
-    return np.flatnonzero(ranks < np.searchsorted(np.cumsum(np.bincount(ranks)), budget, "right"))
+    return np.sort(_best(rows, weights, level(np.bincount(rows), budget))[0])
 
 
 def class_part(classes: "LatentClasses") -> Part:
@@ -67,15 +66,16 @@ def _urgency(
     width = int(columns.max()) + 1
     entries = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (len(ids) + 1, width))
     present, keys = entries.astype(bool), rows * width + columns
-    urgency = 4.0 * (1 + _within(rows, strengths))
+    urgency = np.full(len(rows), 4.0 * (1 + ENTRIES))
+    strongest, rank_in_row = _best(rows, strengths, ENTRIES)
+    urgency[strongest] = 4.0 * (1 + rank_in_row)
     for rank, others in enumerate(ids.T[:_EXPLAINED], 1):
         others = np.append(others, -1).astype(np.int64) % (len(ids) + 1)  # the last row is empty
         own = entries.multiply(present[others]).data - 1
         other = np.searchsorted(keys, others[rows[own]] * width + columns[own])
-        place = _within(rows[own], np.minimum(strengths[own], strengths[other]))
-        quoted = place < _QUOTED
+        quoted, place = _best(rows[own], np.minimum(strengths[own], strengths[other]), _QUOTED)
         for side in (own, other):
-            np.minimum.at(urgency, side[quoted], rank**0.5 * (1 + place[quoted]))
+            np.minimum.at(urgency, side[quoted], rank**0.5 * (1 + place))
     return urgency
 
 
@@ -97,7 +97,7 @@ def _sentence_parts(examples: "Examples", sentences: Integers) -> Iterator[tuple
 def evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -> dict[str, Part]:
     """The counts by context and, with `quote`, the examples. `ids` are the neighbours that the page lists."""
     counts, n_words, examples = evidence.counts, len(ids), evidence.examples
-    scale, rows = max(n_words, _SMALL), evidence.word_of_entry()
+    scale, rows = max(n_words, _SMALL), row_of_entries(counts)
     strengths = np.concatenate([evidence.profile(word)[2] for word in range(n_words)])
     kept = _heaviest(rows, strengths, ENTRIES * scale)
     used, columns = np.unique(counts.indices[kept], return_inverse=True)

@@ -10,7 +10,7 @@ from string import Template
 from typing import Any
 
 from plsi.errors import InputError, whole_number
-from plsi.export.source import Judgements, Source, kind_of, listed, opened, paths_among
+from plsi.export.source import opened, paths_among
 from plsi.io.files import StrPath, check_writable
 from plsi.io.text import write_text
 from plsi.page.model import model_parts
@@ -19,6 +19,8 @@ from plsi.page.packing import Part, packed
 from plsi.page.thesaurus import class_part, evidence_parts
 from plsi.page.words import word_lists
 from plsi.runtime.threads import resolve_threads
+from plsi.similarity.judgements import JudgementRows, Judgements
+from plsi.similarity.words import SimilarWords
 
 MAX_NEIGHBOURS = 1000
 _ASSETS = Path(__file__).with_name("assets")
@@ -34,7 +36,7 @@ def view(
     n: int = 20,
     title: str | None = None,
     examples: bool = True,
-    judgements: Judgements | None = None,
+    judgements: JudgementRows | None = None,
     text: str | None = None,
     encoding: str | None = None,
 ) -> bool:
@@ -50,7 +52,7 @@ def view(
     check_writable(path, *paths_among(source, judgements))
     name = Path(source).name if paths_among(source) else None
     source = opened(source, "thesaurus", "network", "model")
-    kind = kind_of(source)
+    kind = source.kind
     if text is not None and kind != "network":
         raise InputError(f"a text can be shown only for a network, and this is a {kind}")
     if text is not None and not isinstance(text, str):
@@ -66,7 +68,7 @@ def view(
     else:
         review = _review(source, judgements, encoding)
         words, ids = word_lists(source, n)
-        main |= words | review | {"summary": repr(source)[1:-1].partition(" of ")[2]}
+        main |= words | review | {"summary": source.describe()}
         if kind == "network":
             parts["links"] = link_part(source)
         else:
@@ -79,19 +81,17 @@ def view(
     return "sentences0" in parts
 
 
-def _review(source: Source, judgements: Judgements | None, encoding: str | None) -> Part:
+def _review(source: SimilarWords, judgements: JudgementRows | None, encoding: str | None) -> Part:
     """Earlier judgements, in the source's spellings, and the name that the browser keeps new ones under."""
-    words, votes = source.lexicon.words, dict[tuple[str, ...], list[float]]()
-    for *pair, grade in listed(judgements, encoding):
-        found = [source.lexicon.find(str(word)) for word in pair]
-        spelt = tuple(str(word) if at is None else words[at] for word, at in zip(pair, found, strict=True))
-        votes.setdefault(spelt, []).append(float(grade))
+    judged = Judgements.of(judgements, source.lexicon, encoding)
     return {
-        "judgements": [(*pair, sum(grades) / len(grades)) for pair, grades in votes.items()],
+        "judgements": [
+            (*pair, grade) for pair, grade in zip(judged.pairs, judged.grades.tolist(), strict=True)
+        ],
         "judgedAt": max(
             (1000 * os.path.getmtime(file) for file in paths_among(judgements) if file != "-"), default=0
         ),
-        "identity": hashlib.sha256(json.dumps([kind_of(source), words]).encode()).hexdigest()[:12],
+        "identity": hashlib.sha256(json.dumps([source.kind, source.lexicon.words]).encode()).hexdigest()[:12],
     }
 
 

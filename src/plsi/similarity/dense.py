@@ -10,8 +10,9 @@ from plsi.errors import InputError, real_number, whole_number
 from plsi.io.storage import Archive
 from plsi.runtime import kernels
 from plsi.runtime.memory import LANES, aligned_zeros, padded
+from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.measures import MEASURES, MERGES, calibrate, form_of, one_of
-from plsi.similarity.scorer import Floats, Lists, Positions, Scorer, empty_lists, pieces
+from plsi.similarity.scorer import Positions, Scorer, pieces
 
 CALIBRATION_PAIRS = 20_000
 _FEW_QUERIES = 8  # below this, packing the candidates costs more than pruning saves
@@ -109,21 +110,17 @@ class DenseScorer(Scorer):
             self._kernel().pairs(first[piece], second[piece], out[piece], n_threads)
         return out
 
-    def block(self, rows: Positions, n_threads: int) -> Floats:
-        everyone = np.tile(np.arange(self.n_words, dtype=np.int64), len(rows))
-        return self.pairs(rows.repeat(self.n_words), everyone, n_threads).reshape(len(rows), self.n_words)
-
     def top(self, rows: Positions, n: int, among: Positions, n_threads: int) -> Lists:
         """As exhaustive search would, but scoring only the pairs that an upper bound cannot rule out."""
         if len(rows) < _FEW_QUERIES:
             return super().top(rows, n, among, n_threads)
-        ids, scores = empty_lists(len(rows), n)
+        ids, scores = lists = Lists.empty(len(rows), n)
         kernel = self._kernel()
         panels = kernel.panels(among, n_threads)
         blocks = max(1, _WORK_PER_CALL // (_QUERY_BLOCK * self.table[0].size * (len(among) + 100 * n)))
         for piece in pieces(len(rows), _QUERY_BLOCK * blocks * n_threads):
             kernel.search(rows[piece], among, panels, ids[piece], scores[piece], n_threads)
-        return ids, scores
+        return lists
 
     def vectors(self) -> Floats:
         """The runs end to end. The cosine of square roots is the bound that the search prunes by."""

@@ -6,9 +6,11 @@ import numpy as np
 
 from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import only, row_of_entries, take_rows
 from plsi.matrix.saved import csr_members, load_csr
 from plsi.similarity.dense import DenseScorer
-from plsi.similarity.scorer import Floats, Lists, Positions, Scorer, empty_lists, pieces
+from plsi.similarity.lists import Floats, Lists
+from plsi.similarity.scorer import Positions, Scorer, pieces
 
 _ROWS = 1024  # lists read at a time
 
@@ -21,6 +23,7 @@ class ListedScorer(Scorer):
     """
 
     kind = "listed"
+    calibrated = True
 
     def __init__(self, lists: Csr, floors: Floats, distant: DenseScorer, curve: tuple[float, float]) -> None:
         self.lists, self.floors, self.distant = lists, floors, distant
@@ -30,13 +33,6 @@ class ListedScorer(Scorer):
             raise ValueError("the lists of neighbours do not match the words")
         if not (0 <= floors.min() <= floors.max() <= 1 and abs(self.slope) + abs(self.intercept) < 80):
             raise ValueError("the scores of the pairs that are not listed are out of range")
-
-    def _entries(self, rows: Positions) -> tuple[Positions, Positions]:
-        """The entries of these rows' lists: for each, its row's place in `rows`, and its own in `lists`."""
-        starts = self.lists.indptr[rows]
-        sizes = self.lists.indptr[rows + 1] - starts
-        owners = np.arange(len(rows)).repeat(sizes)
-        return owners, np.arange(len(owners)) + (starts + sizes - np.cumsum(sizes))[owners]
 
     def _unlisted(self, cosines: Floats, first: Positions, second: Positions) -> Floats:
         scores = 1 / (1 + np.exp(-self.slope * cosines - self.intercept))
@@ -57,27 +53,22 @@ class ListedScorer(Scorer):
 
     def block(self, rows: Positions, n_threads: int) -> Floats:
         scores = self._unlisted(self.distant.block(rows, n_threads), rows[:, None], np.arange(self.n_words))
-        owners, entries = self._entries(rows)
-        scores[owners, self.lists.indices[entries]] = self.lists.data[entries]
+        listed = take_rows(self.lists, rows)
+        scores[row_of_entries(listed), listed.indices] = listed.data
         return scores
 
     def top(self, rows: Positions, n: int, among: Positions, n_threads: int) -> Lists:
-        ids, scores = empty_lists(len(rows), n)
+        ids, scores = lists = Lists.empty(len(rows), n)
         allowed = np.zeros(self.n_words, bool)
         allowed[among] = True
         for piece in pieces(len(rows), _ROWS):
-            owners, entries = self._entries(rows[piece])
-            words, values = self.lists.indices[entries], self.lists.data[entries]
-            sure = np.flatnonzero(allowed[words] & (values > self.floors[rows[piece]][owners]))
-            # Positive floats order as their bits do, and a stable sort leaves ties to the earlier word.
-            sure = sure[np.argsort(owners[sure] << 32 | ~values[sure].view(np.uint32), kind="stable")]
-            ranks = np.arange(len(sure)) - np.searchsorted(owners[sure], owners[sure])
-            sure, ranks = sure[ranks < n], ranks[ranks < n]
-            ids[piece][owners[sure], ranks], scores[piece][owners[sure], ranks] = words[sure], values[sure]
+            listed = take_rows(self.lists, rows[piece])
+            above_floor = listed.data > self.floors[rows[piece]].repeat(np.diff(listed.indptr))
+            ids[piece], scores[piece] = Lists.of(only(listed, above_floor & allowed[listed.indices]), n)
         short = np.flatnonzero(ids[:, -1] < 0)
         if len(short):
             ids[short], scores[short] = super().top(rows[short], n, among, n_threads)
-        return ids, scores
+        return lists
 
     def vectors(self) -> Floats:
         return self.distant.vectors()

@@ -1,79 +1,65 @@
-"""Each node's best few others, as two (nodes, k) arrays padded with position -1 and score 0."""
+"""Each word's best few others. All ranking within rows is done here, and ties go to the earlier entry."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.counting.windows import offsets
 from plsi.matrix.csr import MIN_COUNT, Csr
+from plsi.matrix.rows import offsets
 from plsi.runtime import kernels
-from plsi.runtime.memory import aligned_zeros
 
 Floats = NDArray[np.float32]
-_BLOCK_ROWS, _BLOCK_SIZE = 256, 1 << 23
-_SHORT_LIST = 8  # a longer heap is slow unless most entries are ruled out first
 
 
 class Lists(NamedTuple):
+    """Two (rows, n) arrays, best first. Scores are positive; a short list is padded with -1 and 0."""
+
     ids: NDArray[np.int32]
     scores: Floats
 
     @classmethod
-    def empty(cls, n_rows: int, k: int) -> "Lists":
-        return cls(np.full((n_rows, k), -1, np.int32), np.zeros((n_rows, k), np.float32))
+    def empty(cls, n_rows: int, n: int) -> "Lists":
+        return cls(np.full((n_rows, n), -1, np.int32), np.zeros((n_rows, n), np.float32))
 
     @classmethod
-    def of(cls, matrix: Csr, k: int) -> "Lists":
-        """The `k` largest entries of each row, best first."""
-        rows = row_of_entries(matrix)
-        order = np.lexsort((matrix.indices, -matrix.data, rows))
-        rank = np.arange(matrix.nnz) - matrix.indptr[rows]
-        lists, top = cls.empty(matrix.shape[0], k), rank < k
-        lists.ids[rows[top], rank[top]] = matrix.indices[order[top]]
-        lists.scores[rows[top], rank[top]] = matrix.data[order[top]]
-        return lists
-
-    @classmethod
-    def largest(cls, rows: Floats, k: int, n_threads: int) -> "Lists":
-        """The `k` largest positive entries of each row, best first. Ties go to the earlier word."""
-        lists = cls.empty(len(rows), k)
-        if k:
+    def largest(cls, rows: Floats, n: int, n_threads: int = 1) -> "Lists":
+        """The columns of the `n` largest entries of each dense row."""
+        lists = cls.empty(len(rows), n)
+        if n:
             kernels.neighbours.select(rows, *lists, n_threads)
         return lists
 
-    def fill(self, rows: slice, block: Floats, n_threads: int) -> None:
-        """Take the largest entries of one of the `blocks`, which is used up."""
-        k = self.ids.shape[1]
-        if k > _SHORT_LIST:
-            kernels.association.shortlist(block, k, n_threads)
-        self.ids[rows], self.scores[rows] = self.largest(block, k, n_threads)
+    @classmethod
+    def of_runs(cls, indptr: NDArray[np.int64], values: NDArray[Any], n: int, n_threads: int = 1) -> "Lists":
+        """The places, within each run values[indptr[i]:indptr[i + 1]], of its `n` largest."""
+        lists = cls.empty(len(indptr) - 1, n)
+        if n and len(values):
+            kernels.neighbours.select_entries(
+                indptr, values.astype(np.float32, copy=False), *lists, n_threads
+            )
+        return lists
+
+    @classmethod
+    def of(cls, matrix: Csr, n: int, n_threads: int = 1) -> "Lists":
+        """The columns of the `n` largest entries of each sparse row."""
+        ids, scores = cls.of_runs(matrix.indptr, matrix.data, n, n_threads)
+        listed = ids >= 0
+        ids[listed] = matrix.indices[(matrix.indptr[:-1, None] + ids)[listed]]
+        return cls(ids, scores)
+
+    def cut(self, n: int) -> "Lists":
+        """At the width `n`, padded if that is wider."""
+        lists = Lists.empty(len(self.ids), n)
+        for new, old in zip(lists, self, strict=True):
+            new[:, : old.shape[1]] = old[:, :n]
+        return lists
 
     def matrix(self) -> Csr:
-        """The positive entries. Columns stay in the lists' order; transposing sorts them."""
+        """Square, with the columns in the lists' order; transposing sorts them."""
         positive = self.scores >= MIN_COUNT
         return Csr(offsets(positive.sum(1)), self.ids[positive], self.scores[positive], len(self.ids))
 
-
-def row_of_entries(matrix: Csr) -> NDArray[np.int64]:
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
-def only(matrix: Csr, kept: NDArray[np.bool_]) -> Csr:
-    """`matrix` with just the entries that are `kept`."""
-    at = np.flatnonzero(kept)
-    return Csr(np.searchsorted(at, matrix.indptr), matrix.indices[at], matrix.data[at], matrix.n_columns)
-
-
-def block_width(n_nodes: int) -> int:
-    return n_nodes + -n_nodes % kernels.association.TILE
-
-
-def blocks(n_nodes: int) -> Iterator[tuple[slice, Floats]]:
-    """Cover a nodes x nodes matrix with runs of rows, which share one buffer: the whole is never held."""
-    width = block_width(n_nodes)
-    buffer = aligned_zeros(min(n_nodes, _BLOCK_ROWS, max(16, _BLOCK_SIZE // width)), width)
-    for first in range(0, n_nodes, len(buffer)):
-        block = buffer[: n_nodes - first]
-        yield slice(first, first + len(block)), block
+    def named(self, words: list[str]) -> list[list[tuple[str, float]]]:
+        rows = zip(self.ids.tolist(), self.scores.tolist(), strict=True)
+        return [[(words[i], score) for i, score in zip(*row, strict=True) if i >= 0] for row in rows]

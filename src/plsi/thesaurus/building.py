@@ -7,10 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from plsi.addresses import listable
 from plsi.corpus import Corpus, Counts
+from plsi.corpus.corpus import as_corpus
 from plsi.errors import InputError, whole_number
+from plsi.io.files import StrPath
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr, as_labels
+from plsi.matrix.rows import row_of_entries
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
 from plsi.runtime.threads import resolve_threads
@@ -23,15 +27,38 @@ from plsi.thesaurus.thesaurus import Thesaurus
 
 def build(
     corpus: Any,
+    recipe: str = "default",
+    *,
+    examples: bool = True,
+    seed: int = 0,
+    n_threads: int | None = None,
+    progress: bool | None = None,
+    checkpoint: StrPath | None = None,
+    checkpoint_interval: float | None = None,
+    **options: Any,
+) -> Thesaurus:
+    """Learn a thesaurus from a corpus, a table of triples, or counts from `plsi.corpus.count`.
+
+    `recipe` is "default", "paper" or a baseline. `options` override the recipe's parameters (`k`, `beta`,
+    `runs`, `threshold`...) or say how to read the corpus (`lang`, `parser`, `model`...).
+    With `examples`, sentences of the corpus are kept for `explain`, and are saved with the thesaurus.
+    `checkpoint` is a folder in which each fit is checkpointed, as `plsi.fit` describes.
+    """
+    fits = FitSeries(checkpoint, checkpoint_interval)
+    return build_with(fits, corpus, recipe, options, examples, seed, n_threads, progress)
+
+
+def build_with(
+    fits: FitSeries,
+    corpus: Any,
     name: str,
     options: Mapping[str, Any],
-    *,
     examples: bool,
     seed: int,
     n_threads: int | None,
     progress: bool | None,
-    fits: FitSeries,
 ) -> Thesaurus:
+    """`build`, with fits that may be shared among the ranks of a cluster."""
     recipe_class = recipe_named(name)
     own = [field.name for field in fields(recipe_class)]
     reading = {key: value for key, value in options.items() if key not in own}
@@ -39,7 +66,9 @@ def build(
         raise InputError(f"the recipe {name} has no option {key}; it has {', '.join(own)}")
     recipe = recipe_class(**{key: value for key, value in options.items() if key in own})
     seed, n_threads = whole_number("seed", seed, 0), resolve_threads(n_threads)
-    source = corpus if isinstance(corpus, Counts) else Corpus(corpus, progress=progress, **reading)
+    if isinstance(corpus, Counts) and reading:
+        raise InputError(f"the corpus is counted already; give {', '.join(reading)} to plsi.corpus.count")
+    source = corpus if isinstance(corpus, Counts) else as_corpus(corpus, progress=progress, **reading)
 
     fits.origin.update(recipe=name.lower(), seed=seed, **asdict(recipe))
     with fits.alone():
@@ -55,9 +84,9 @@ def build(
 def _assemble(learnt: Learnt, meta: Mapping[str, Any], examples: bool) -> Thesaurus:
     counts, words = learnt.counts, learnt.counts.words
     by_word = as_csr(counts.matrix.T)
-    evidence = Evidence(by_word, counts.contexts)
+    evidence = Evidence(by_word, counts.contexts, conjuncts=counts.context_words("conjunct"))
     if examples:
-        evidence.examples = Examples.of(counts.examples(by_word.indices, evidence.word_of_entry()))
+        evidence.examples = Examples.of(counts.examples(by_word.indices, row_of_entries(by_word)))
     forms = counts.forms()
     # A form of two words, such as "leaves", goes to the commoner.
     aliases = {form: words[i] for i in np.argsort(evidence.frequencies) for form in forms.get(words[i], ())}
@@ -65,17 +94,29 @@ def _assemble(learnt: Learnt, meta: Mapping[str, Any], examples: bool) -> Thesau
     if learnt.model:
         labelled = replace(learnt.model, row_labels=counts.contexts, col_labels=words)
         classes = LatentClasses.of(labelled, np.arange(len(words)))
-    lexicon = Lexicon(words, rare=counts.rare, aliases=aliases)
+    lexicon = Lexicon(words, rare=listable(counts.rare), aliases=aliases)
     return Thesaurus(lexicon, learnt.scorer, meta, evidence=evidence, classes=classes, forms=forms)
 
 
-def from_models(
-    models: Sequence[Model],
-    words: Sequence[str] | None,
-    contexts: Sequence[str] | None,
-    counts: Any,
-    scoring: Mapping[str, Any],
+def from_model(
+    model: Model | Sequence[Model],
+    words: Sequence[str] | None = None,
+    *,
+    contexts: Sequence[str] | None = None,
+    counts: Any = None,
+    measure: str = "skew",
+    alpha: float = 0.99,
+    merge: str = "mean",
+    rate: float | None = None,
+    seed: int = 0,
 ) -> Thesaurus:
+    """Compare the columns of a fitted model, or of a list of models fitted to the same matrix.
+
+    `words` and `contexts` default to the model's column and row labels. Columns without counts are
+    left out. Given `counts`, the matrix that was fitted, `explain` shows contexts as well as classes.
+    """
+    models = list(model) if isinstance(model, Sequence) else [model]
+    scoring: dict[str, Any] = {"measure": measure, "alpha": alpha, "merge": merge, "rate": rate, "seed": seed}
     if not models or not all(isinstance(model, Model) for model in models):
         raise InputError("model must be what plsi.fit returns, or a list of such models")
     first = models[0]

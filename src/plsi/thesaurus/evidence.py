@@ -1,7 +1,8 @@
 """The counts and sentences behind a thesaurus."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
@@ -9,9 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.addresses import masked
 from plsi.io.storage import Archive
+from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import Integers, only, row_of_entries
 from plsi.matrix.saved import csr_members, load_csr
+
+_JOINED_SHARE = 0.002  # of the rarer word's counts: common synonyms are joined now and then too
 
 
 class Examples(NamedTuple):
@@ -25,7 +31,7 @@ class Examples(NamedTuple):
     def of(cls, sentences: Sequence[str | None]) -> "Examples":
         ids: dict[str | None, int] = defaultdict(count().__next__, {None: -1, "": -1})
         chosen = np.fromiter(map(ids.__getitem__, sentences), np.int32, len(sentences))
-        encoded = [sentence.encode(errors="replace") for sentence in ids if sentence]
+        encoded = [masked(sentence).encode(errors="replace") for sentence in ids if sentence]
         offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets, chosen)
 
@@ -41,8 +47,16 @@ class Examples(NamedTuple):
 class Evidence:
     """How often each word (a row of `counts`) was seen in each of the `contexts`."""
 
-    def __init__(self, counts: Csr, contexts: Sequence[str], examples: Examples | None = None) -> None:
+    def __init__(
+        self,
+        counts: Csr,
+        contexts: Sequence[str],
+        examples: Examples | None = None,
+        conjuncts: Mapping[int, str] | None = None,
+    ) -> None:
+        """`conjuncts` has the other word of each context such as "_ and south"."""
         self.counts, self.contexts, self.examples = counts, list(contexts), examples
+        self.conjuncts = dict(conjuncts or {})
 
     @cached_property
     def frequencies(self) -> NDArray[np.float64]:
@@ -54,8 +68,14 @@ class Evidence:
         totals = np.bincount(self.counts.indices, self.counts.data, len(self.contexts))
         return totals / totals.sum()
 
-    def word_of_entry(self) -> NDArray[np.int64]:
-        return np.arange(self.counts.shape[0]).repeat(np.diff(self.counts.indptr))
+    def coordinated(self, lexicon: Lexicon, first: Integers, second: Integers) -> NDArray[np.bool_]:
+        other_word = np.full(len(self.contexts), -1)
+        other_word[list(self.conjuncts)] = lexicon.positions(self.conjuncts.values(), aliases=False)
+        joined = only(self.counts, other_word[self.counts.indices] >= 0)
+        both = np.stack([row_of_entries(joined), other_word[joined.indices]])
+        often = joined.data > _JOINED_SHARE * self.frequencies[both].min(axis=0)
+        keys = (both[0] * len(lexicon) + both[1])[often]
+        return np.isin(first * len(lexicon) + second, keys) | np.isin(second * len(lexicon) + first, keys)
 
     def profile(self, word: int) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
         """A word's contexts in rising order, with their counts and how telling each is.
@@ -79,6 +99,7 @@ class Evidence:
         examples = self.examples._asdict() if self.examples else {}
         return {
             "contexts": self.contexts,
+            "conjuncts": self.conjuncts,
             **csr_members(self.counts, "counts"),
             **{f"examples/{field}": array for field, array in examples.items()},
         }
@@ -89,8 +110,9 @@ class Evidence:
         counts = load_csr(archive, "counts", len(contexts))
         if counts.shape[0] != n_words or not counts.is_canonical():
             raise ValueError("the counts do not match the words")
+        conjuncts = _saved_conjuncts(archive, contexts)
         if "examples/text" not in archive:
-            return cls(counts, contexts)
+            return cls(counts, contexts, None, conjuncts)
         types = zip(Examples._fields, (np.uint8, np.int64, np.int32), strict=True)
         examples = Examples(*(archive.array(f"examples/{field}", dtype) for field, dtype in types))
         if not (
@@ -100,4 +122,12 @@ class Evidence:
             and (np.diff(examples.offsets, prepend=0, append=len(examples.text)) >= 0).all()
         ):
             raise ValueError("the examples do not match the counts")
-        return cls(counts, contexts, examples)
+        return cls(counts, contexts, examples, conjuncts)
+
+
+def _saved_conjuncts(archive: Archive, contexts: list[str]) -> dict[int, str]:
+    if "conjuncts" not in archive:  # files of 0.1.0 have only the labels
+        found = (re.fullmatch(r"_ and (.*) \(conjunct\)", label) for label in contexts)
+        return {at: match[1] for at, match in enumerate(found) if match}
+    saved = archive.json("conjuncts", dict[str, str])
+    return {range(len(contexts))[int(at)]: word for at, word in saved.items()}

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plsi.thesaurus.default.pairs import Pairs
+from plsi.thesaurus.pairs import Pairs
 
 
 @given(st.integers(2, 12), st.integers(1, 6), st.integers(0, 999))

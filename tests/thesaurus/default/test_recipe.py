@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from plsi import Thesaurus
 from plsi.corpus import count
 from plsi.errors import InputError
-from plsi.thesaurus.default import material
+from plsi.thesaurus import material
 from tests.thesaurus import toy
 
 
@@ -110,7 +110,7 @@ def test_settings_follow_the_corpus_unless_given(corpus, planted, sparse_table, 
     [{"k": 0}, {"beta": 0}, {"runs": 0}, {"threshold": 0}, {"context_threshold": 1.5}, {"kinds": ["x"]}],
 )
 def test_a_bad_option_is_refused_by_name(corpus, option):
-    with pytest.raises(InputError, match=next(iter(option))):
+    with pytest.raises(InputError, match=f"^{next(iter(option))} must be"):
         Thesaurus.build(corpus, **option)
 
 

@@ -1,9 +1,10 @@
 import numpy as np
 from scipy import sparse
 
-from plsi.thesaurus.default import signals
-from plsi.thesaurus.default.blend import circles
-from plsi.thesaurus.default.pairs import Pairs
+from plsi.thesaurus.pairs import Pairs
+from plsi.thesaurus.ranker import circles
+from plsi.thesaurus.signals import signal as signals
+from plsi.thesaurus.signals.spelling import spelling
 
 
 def cosines(rows):
@@ -29,7 +30,7 @@ def test_contexts_are_compared_by_weighted_ppmi(variant):
 
 def test_spelling_finds_variants_in_any_script_and_case():
     words = ["centre", "Center", "station", "nation", "", "小学校", "中学校", "病院"]
-    table = signals.spelling(words).block(np.arange(len(words)), 1) * (1 - np.eye(len(words)))
+    table = spelling(words).block(np.arange(len(words)), 1) * (1 - np.eye(len(words)))
     assert table.argmax(axis=1)[[0, 1, 2, 3, 5, 6]].tolist() == [1, 0, 3, 2, 6, 5]
     assert not table[[4, 7]].any()
 

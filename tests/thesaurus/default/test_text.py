@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from plsi.corpus import Corpus
-from plsi.thesaurus.default import text as text_module
-from plsi.thesaurus.default.text import Sample, Text
+from plsi.corpus.counting.positions import Text
+from plsi.corpus.counting.tokens import read_tokens
 
 TOKENS = [
     ("the", "the", "DET"),
@@ -29,11 +29,7 @@ def sample_of(documents, folder):
             for i, (form, lemma, upos) in enumerate(document, 1)
         ]
         (folder / f"{number:02}.conllu").write_text("".join(lines))
-    corpus = Corpus(folder)
-    sample = Sample(corpus.vocabulary)
-    for batch in corpus.batches(trees=False):
-        sample.add(batch)
-    return sample
+    return read_tokens(Corpus(folder))
 
 
 @pytest.fixture
@@ -82,10 +78,3 @@ def test_windows_skip_function_words_and_stop_at_documents(documents, tmp_path):
     )
     assert windows[0, 3] == around["sail"]["ship"]
     assert text.covers().tolist() == [True, True, False, True]
-
-
-def test_a_long_corpus_is_thinned_evenly(tmp_path, monkeypatch):
-    monkeypatch.setattr(text_module, "MAX_TOKENS", 50)
-    sample = sample_of([[(f"w{i}", f"w{i}", "NOUN")] * 9 for i in range(18)], tmp_path)
-    kept = [sample.vocabulary.strings[words[-1]] for words, _, _ in sample.batches]
-    assert kept == ["w0", "w4", "w8", "w12", "w16"]

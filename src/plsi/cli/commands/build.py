@@ -10,9 +10,8 @@ from plsi.corpus import KINDS
 from plsi.io.files import check_writable
 from plsi.model.series import FitSeries
 from plsi.similarity.measures import MEASURES, MERGES
-from plsi.thesaurus.building import build
+from plsi.thesaurus.building import build_with
 from plsi.thesaurus.recipes.recipe import RECIPES
-from plsi.thesaurus.summary import describe
 
 
 def _names(text: str) -> list[str]:
@@ -78,15 +77,8 @@ def run(args: argparse.Namespace) -> None:
             return fits.serve(n_threads)
         options = {name: getattr(args, name) for name in RECIPE_OPTIONS if getattr(args, name) is not None}
         with job.stage("build"):
-            thesaurus = build(
-                corpus,
-                args.recipe,
-                options,
-                examples=not args.no_examples,
-                seed=args.seed,
-                n_threads=n_threads,
-                progress=job.progress,
-                fits=fits,
+            thesaurus = build_with(
+                fits, corpus, args.recipe, options, not args.no_examples, args.seed, n_threads, job.progress
             )
         fits.dismiss()
         with job.stage("write"):
@@ -96,6 +88,6 @@ def run(args: argparse.Namespace) -> None:
             return print_json(job.result)
         quotes = thesaurus.evidence and thesaurus.evidence.examples and len(thesaurus.evidence.examples.text)
         job.say(
-            f"{args.output}: {describe(thesaurus)}"
+            f"{args.output}: {thesaurus.describe()}"
             + ("; quotes the corpus, unless --no-examples" if quotes else "")
         )

@@ -9,7 +9,6 @@ from plsi.cli.commands.similar import add_count, look_up
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.demo import network as demo_network
 from plsi.io.files import check_distinct, check_writable
-from plsi.thesaurus.summary import describe
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         check_writable(path)
     start = time.perf_counter()
     thesaurus = demo.build(args.threads)
-    note(f"Learnt from public-domain prose in {time.perf_counter() - start:.1f} s: {describe(thesaurus)}")
+    note(f"Learnt from public-domain prose in {time.perf_counter() - start:.1f} s: {thesaurus.describe()}")
     if args.output:
         thesaurus.save(args.output)
     found, status = look_up(thesaurus, args.words or demo.WORDS, args.n)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from plsi.addresses import is_address
 from plsi.corpus.contexts import RELATIONS, links_of
 from plsi.corpus.counting import terms
 from plsi.corpus.counting.examples import NO_EXAMPLE
@@ -78,6 +79,7 @@ class Counts:
 
     def __init__(self, tally: Tally) -> None:
         self.n_tokens, self.description = tally.n_tokens, tally.description
+        self.links, self.terms, self.pronouns = tally.links, tally.terms, tally.pronouns  # what was counted
         self._strings, self._examples = tally.vocabulary.strings, tally.examples
         counted_as, self._heads = _choose_terms(tally)
         lower = tally.vocabulary.lower
@@ -151,6 +153,20 @@ class Counts:
     def relations(self) -> NDArray[np.str_]:
         """For each row its kind, with the two directions of a kind told apart."""
         return np.array([relation.name for relation in RELATIONS.values()])[self._contexts[0]]
+
+    def context_words(self, kind: str) -> dict[int, str]:
+        """The other word in each row of that kind."""
+        rows = np.flatnonzero(np.isin(self._contexts[0], links_of(kind)))
+        return dict(zip(rows.tolist(), self._spell(self._contexts[1, rows]), strict=True))
+
+    def without_addresses(self) -> "Counts":
+        named = np.unique(np.append(self._contexts[1:], self._word_ids))
+        addresses = [one for one in named.tolist() if is_address(self._strings[one])]
+        if not addresses:
+            return self
+        return self.take(
+            ~np.isin(self._contexts[1:], addresses).any(axis=0), ~np.isin(self._word_ids, addresses)
+        )
 
     @cached_property
     def heads(self) -> dict[str, str]:

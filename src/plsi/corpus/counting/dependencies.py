@@ -11,7 +11,7 @@ from plsi.corpus import _rules
 from plsi.corpus._rules import Link
 from plsi.corpus.annotation import NOT_UD, OTHER_SCHEMES
 from plsi.corpus.conllu import Batch, sentence_texts
-from plsi.corpus.corpus import Corpus
+from plsi.corpus.corpus import Corpus, as_corpus
 from plsi.corpus.sources.triples import read_entries
 from plsi.errors import InputError, PlsiWarning
 
@@ -70,4 +70,4 @@ def triples(corpus: Any, *, pronouns: bool = False, **options: Any) -> Iterator[
     The case is "subj", "obj", "iobj" or a preposition. `options` are those of `plsi.corpus.Corpus`:
     lang, parser, model, encoding and so on.
     """
-    return _triples(Corpus(corpus, **options), pronouns)
+    return _triples(as_corpus(corpus, **options), pronouns)

@@ -13,7 +13,7 @@ from plsi.corpus._rules import Flag
 from plsi.corpus._strings import Vocabulary
 from plsi.corpus.conllu import Batch
 from plsi.corpus.contexts import KINDS, links_of
-from plsi.corpus.corpus import Corpus
+from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.dependencies import batches_with_trees
 from plsi.corpus.counting.examples import NO_EXAMPLE, Examples
 from plsi.corpus.sources.triples import Entries, Entry, read_entries
@@ -48,12 +48,11 @@ class Tally:
         terms: bool = True,
         pronouns: bool = False,
         on_batch: Callable[[Batch], object] | None = None,
-        require_trees: bool = True,
         **options: Any,
     ) -> None:
-        self._links = links_of(kinds)
-        self._terms, self._pronouns = terms, pronouns
-        corpus = Corpus(corpus, **options)
+        self.links = links_of(kinds)
+        self.terms, self.pronouns = terms, pronouns
+        corpus = as_corpus(corpus, **options)
         self.description = corpus.description
         self.vocabulary: Vocabulary = corpus.vocabulary
         self.examples = Examples()
@@ -62,7 +61,7 @@ class Tally:
         self._pairs = Counter()  # (context number, noun), with its best example
         self._forms = Counter()  # (lemma, form) of the nouns and the candidate terms, with their head
         self._adjectives = Counter()  # the forms, which can be parts of terms
-        for batch in batches_with_trees(corpus) if require_trees else corpus.batches(trees=True):
+        for batch in batches_with_trees(corpus):
             self._add_batch(batch)
             if on_batch:
                 on_batch(batch)
@@ -77,14 +76,14 @@ class Tally:
         self._pairs.add(pack(contexts, noun), counts, examples)
 
     def _add_batch(self, batch: Batch) -> None:
-        wanted = sum(1 << link for link in self._links)
-        links, terms = _rules.link(self.vocabulary, batch, wanted, self._pronouns, self._terms)
+        wanted = sum(1 << link for link in self.links)
+        links, terms = _rules.link(self.vocabulary, batch, wanted, self.pronouns, self.terms)
         position, noun, link, word, case, _ = links
         self._add(link, word, case, noun, None, self.examples.codes(batch).take(position))
         self.n_tokens += len(batch.form)
         nouns = np.flatnonzero(batch.flags & int(Flag.NOUN) > 0)
         self._forms.add(pack(batch.lemma.take(nouns), batch.form.take(nouns)))
-        if self._terms:
+        if self.terms:
             self._forms.add(pack(terms[1], terms[2]), None, batch.word.take(terms[0]).astype(np.int64))
             self._adjectives.add(batch.form.compress(batch.flags & int(Flag.ADJECTIVE) > 0).astype(np.int64))
 
@@ -93,7 +92,7 @@ class Tally:
             *strings, counts, links = map(chain.from_iterable, zip(*blocks, strict=True))
             word, case, noun = (np.fromiter(map(self.vocabulary.add, one), np.int64) for one in strings)
             link = np.fromiter(links, np.int64)
-            counted = np.fromiter(counts, np.int64) * np.isin(link, self._links)
+            counted = np.fromiter(counts, np.int64) * np.isin(link, self.links)
             self._add(link, word, case, noun, counted, np.full(len(link), NO_EXAMPLE))
 
     def contexts(self) -> tuple[Ids, Ids, Ids]:
@@ -122,7 +121,7 @@ class Tally:
 
     def merge(self, other: "Tally") -> "Tally":
         """Add the counts of another part of the corpus to these."""
-        if (self._links, self._terms, self._pronouns) != (other._links, other._terms, other._pronouns):
+        if (self.links, self.terms, self.pronouns) != (other.links, other.terms, other.pronouns):
             raise InputError("tallies must have the same kinds, terms and pronouns to be merged")
         ids = np.array([self.vocabulary.add(string) for string in other.vocabulary.strings], np.int64)
         link, word, case = other.contexts()

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 
-from plsi.corpus.annotation import UNSPACED
+from plsi.scripts import UNSPACED
 
 JOINT = "\t"  # between the words of a candidate, as the rules write it
 MIN_OCCURRENCES = 5

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plsi import _windows
+from plsi.matrix.rows import offsets
 from plsi.runtime.threads import resolve_threads
 
 Window = tuple[int, int, int]  # before, after, cutoff
@@ -20,11 +21,6 @@ def word_frequencies(tokens: NDArray[np.int32], n_words: int) -> NDArray[np.int6
     if not _windows.tally(tokens, frequencies):
         raise ValueError(f"a word id is not below {n_words}")
     return frequencies
-
-
-def offsets(sizes: ArrayLike) -> NDArray[np.int64]:
-    """Where runs of these sizes start when laid end to end, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
 def count_in_windows(

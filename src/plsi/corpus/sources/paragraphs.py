@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from plsi.corpus.annotation import UNSPACED
 from plsi.corpus.sources.files import Source
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.text import MAX_LINE, composed, read_lines, read_text
+from plsi.scripts import UNSPACED
 
 MAX_PARAGRAPH = 10_000  # characters; a longer one is cut between sentences
 PIECE_SIZE = 32_000  # characters: the least, half the mean and a quarter of the most

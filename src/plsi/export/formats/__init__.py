@@ -1,22 +1,21 @@
-"""One module per format.
+"""One module per format, each with a `FORMAT`."""
 
-Each has `write`. It may also have `files(path)`, if it writes more than one; `refusal(word)`, which says why
-it cannot hold a word; and `key(word)`, if its consumer takes some spellings for the same word.
-"""
-
+import os
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from plsi.export.pairs import Pairs
-from plsi.export.source import Source, commonest_first
+from plsi.io.files import StrPath
+from plsi.similarity.words import SimilarWords
 
 # Line-based formats take some of these for line ends, and XML forbids the others.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _TWIN = "differing from another word only in letter case or blanks"
 
 
-class Job(NamedTuple):
-    source: Source
+class Selection(NamedTuple):
+    source: SimilarWords
     pairs: Pairs
     forms: bool
     base: str | None
@@ -26,6 +25,15 @@ class Job(NamedTuple):
         return self.source.lexicon.words
 
 
+class Format(NamedTuple):
+    """A format that holds pairs."""
+
+    write: Callable[..., None]  # takes the Selection, then the files
+    files: Callable[[StrPath], list[str]] = lambda path: [os.fspath(path)]
+    refusal: Callable[[str], str | None] = lambda word: None  # why it cannot hold a word
+    key: Callable[[str], str] = str  # what its consumer takes for the same word
+
+
 def unprintable(word: str) -> str | None:
     """Why no format can hold `word`, if none can."""
     if not word.strip():
@@ -33,11 +41,11 @@ def unprintable(word: str) -> str | None:
     return "a control character" if _CONTROL.search(word) else None
 
 
-def skipped_words(source: Source, wanted: list[int], module: Any) -> dict[int, str]:
+def skipped_words(source: SimilarWords, wanted: list[int], format: Format) -> dict[int, str]:
     """Those of the `wanted` words that a format cannot hold, and why. A shared key is the commoner's."""
-    refusal, key = getattr(module, "refusal", lambda _: None), getattr(module, "key", str)
+    refusal, key = format.refusal, format.key
     skipped, taken, among = {}, set(), set(wanted)
-    for position in commonest_first(source).tolist():
+    for position in source.commonest_first().tolist():
         word = source.lexicon.words[position]
         cause = unprintable(word)
         if position in among:

@@ -2,8 +2,7 @@
 
 from html import escape
 
-from plsi.export.formats import Job
-from plsi.export.source import frequencies
+from plsi.export.formats import Format, Selection
 from plsi.io.text import write_text
 
 _HEADER = """\
@@ -16,14 +15,17 @@ _HEADER = """\
 """
 
 
-def write(job: Job, path: str) -> None:
-    names, counts = {word: escape(job.words[word]) for word in job.pairs.members()}, frequencies(job.source)
+def write(selection: Selection, path: str) -> None:
+    names, counts = (
+        {word: escape(selection.words[word]) for word in selection.pairs.members()},
+        selection.source.frequencies,
+    )
     with write_text(path) as file:
         file.write(_HEADER)
         for word, name in names.items():
             frequency = "" if counts is None else f'<data key="frequency">{counts[word]:.12g}</data>'
             file.write(f'<node id="{name}"><data key="label">{name}</data>{frequency}</node>\n')
-        for head, tails, scores in job.pairs.lists():
+        for head, tails, scores in selection.pairs.lists():
             edges = [
                 f'<edge source="{names[head]}" target="{names[tail]}">'
                 f'<data key="weight">{score:.6g}</data></edge>\n'
@@ -31,3 +33,6 @@ def write(job: Job, path: str) -> None:
             ]
             file.write("".join(edges))
         file.write("</graph>\n</graphml>\n")
+
+
+FORMAT = Format(write)

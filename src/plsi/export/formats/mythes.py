@@ -3,8 +3,7 @@
 import os
 
 from plsi.errors import InputError
-from plsi.export.formats import Job
-from plsi.export.source import kind_of
+from plsi.export.formats import Format, Selection
 from plsi.io.files import StrPath, atomic_write
 
 # libmythes reads an index line into 200 bytes, and a line of synonyms into 16,384.
@@ -27,14 +26,14 @@ def refusal(word: str) -> str | None:
     return f"being over {_WORD_BYTES} bytes long" if too_long else None
 
 
-def write(job: Job, dat_path: str, idx_path: str) -> None:
-    part_of_speech = "(noun)" if kind_of(job.source) == "thesaurus" else "-"
-    offsets, known = {}, set(job.words)
+def write(selection: Selection, dat_path: str, idx_path: str) -> None:
+    part_of_speech = "(noun)" if selection.source.kind == "thesaurus" else "-"
+    offsets, known = {}, set(selection.words)
     # Neither file is replaced until both are written.
     with atomic_write(idx_path) as idx, atomic_write(dat_path) as dat:
         offset = dat.write(b"UTF-8\n")
-        for head, tails, _ in job.pairs.lists():
-            word, synonyms = job.words[head], [job.words[tail] for tail in tails]
+        for head, tails, _ in selection.pairs.lists():
+            word, synonyms = selection.words[head], [selection.words[tail] for tail in tails]
             lines = [
                 "|".join([part_of_speech, *synonyms[at : at + _WORDS_PER_LINE]])
                 for at in range(0, len(synonyms), _WORDS_PER_LINE)
@@ -46,3 +45,6 @@ def write(job: Job, dat_path: str, idx_path: str) -> None:
         idx.write(b"UTF-8\n%d\n" % len(offsets))
         idx.writelines(b"%s|%d\n" % entry for entry in sorted(offsets.items()))  # searched by strcmp
         idx.flush()
+
+
+FORMAT = Format(write, files, refusal)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from plsi.errors import InputError
-from plsi.export.formats import Job, unprintable
+from plsi.export.formats import Format, Selection, unprintable
 from plsi.export.source import language, own_forms
 from plsi.io.text import format_suffix, write_text
 
@@ -34,14 +34,14 @@ def _name(word: str) -> str:
     return quote(word, safe="") if word.strip(".") else "%2E" * len(word)
 
 
-def _concepts(job: Job, base: str) -> Iterator[_Concept]:
-    iris = {word: base + _name(job.words[word]) for word in job.pairs.members()}
-    related = {head: tails for head, tails, _ in job.pairs.lists()}
-    forms = own_forms(job.source) if job.forms else {}
+def _concepts(selection: Selection, base: str) -> Iterator[_Concept]:
+    iris = {word: base + _name(selection.words[word]) for word in selection.pairs.members()}
+    related = {head: tails for head, tails, _ in selection.pairs.lists()}
+    forms = own_forms(selection.source) if selection.forms else {}
     for word, iri in iris.items():
         hidden = [("hiddenLabel", form) for form in forms.get(word, ()) if not unprintable(form)]
         yield _Concept(
-            iri, [("prefLabel", job.words[word]), *hidden], [iris[t] for t in related.get(word, ())]
+            iri, [("prefLabel", selection.words[word]), *hidden], [iris[t] for t in related.get(word, ())]
         )
 
 
@@ -67,8 +67,11 @@ def _xml(concepts: Iterable[_Concept], base: str, lang: str | None) -> Iterator[
     yield "</rdf:RDF>\n"
 
 
-def write(job: Job, path: str) -> None:
-    base = _checked(BASE if job.base is None else job.base)
+def write(selection: Selection, path: str) -> None:
+    base = _checked(BASE if selection.base is None else selection.base)
     syntax = _xml if format_suffix(path) in (".rdf", ".xml", ".owl") else _turtle
     with write_text(path) as file:
-        file.writelines(syntax(_concepts(job, base), base, language(job.source)))
+        file.writelines(syntax(_concepts(selection, base), base, language(selection.source)))
+
+
+FORMAT = Format(write)

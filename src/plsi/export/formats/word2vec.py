@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from plsi.errors import InputError
 from plsi.export.formats import unprintable
 from plsi.export.report import Report
-from plsi.export.source import Source, commonest_first
 from plsi.export.vectors import Floats, fitted_vectors
 from plsi.io.text import write_text
+from plsi.similarity.words import SimilarWords
 
 _VALUES_AT_ONCE = 1 << 16
 
@@ -45,13 +45,13 @@ def _lines(vectors: Floats) -> list[str]:
     return [row.tobytes().translate(None, b"\0").decode() for row in cells]
 
 
-def write(source: Source, report: Report) -> None:
+def write(source: SimilarWords, report: Report) -> None:
     words, (vectors, report.agreement) = source.lexicon.words, fitted_vectors(source)
     keys = keys_of(words)
     # The cosine of a zero vector is undefined, and gensim would rank its NaN first.
     empty = np.count_nonzero(vectors, axis=1) == 0
     causes = [unprintable(word) or ("having no vector" if empty[i] else None) for i, word in enumerate(words)]
-    order = [i for i in commonest_first(source).tolist() if not causes[i]]
+    order = [i for i in source.commonest_first().tolist() if not causes[i]]
     if not order:
         raise InputError("no word has a vector to write, as when all have the same contexts; give more text")
     report.skipped = {word: cause for word, cause in zip(words, causes, strict=True) if cause}

@@ -1,15 +1,14 @@
 // Reading a text and spreading its activation, as network/reading.py and network/activation.py do.
 
-const UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3000-\\u30ff\\u3400-\\u9fff\\uff66-\\uff9f\\u{20000}-\\u{3ffff}";
-const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}])`;
 const CONTRACTION = "[a-z]+(?=n['’]t\\b)|n['’]t\\b|['’](?:s|d|m|ll|re|ve)\\b";
-const UNIT = `${CONTRACTION}|${LETTER}(?:${LETTER}|(?=\\p{M})[\\u0300-\\u0dff])*|[^\\s_][\\u3099\\u309a\\uff9e\\uff9f]?`;
 
 /** Finds the network's words in raw text, by the forms that the corpus showed. */
 class Reader {
-  constructor({ words, aliases, aliasWords }) {
-    this.unit = new RegExp(UNIT, "giu");
-    this.unspaced = new RegExp(`^[${UNSPACED}]`, "u");
+  constructor({ words, aliases, aliasWords, unspaced }) {
+    const letter = `(?:(?![${unspaced}])[\\p{L}\\p{N}])`;
+    const sign = "[^\\s_][\\u3099\\u309a\\uff9e\\uff9f]?";
+    this.unit = new RegExp(`${CONTRACTION}|${letter}(?:${letter}|(?=\\p{M})[\\u0300-\\u0dff])*|${sign}`, "giu");
+    this.unspaced = new RegExp(`^[${unspaced}]`, "u");
     this.nodes = new Map();
     this.beginnings = new Set();
     for (const [form, node] of [...aliases.map((form, i) => [form, aliasWords[i]]), ...words.map((word, i) => [word, i])]) {

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from plsi.corpus import KINDS, Corpus, Counts, count
+from plsi.corpus import Corpus, Counts, count
+from plsi.corpus.contexts import kinds_of
 from plsi.errors import InputError, whole_number
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
@@ -39,14 +40,18 @@ class Job:
     progress: bool | None
     fits: FitSeries = field(default_factory=FitSeries)
 
-    def count(self, kinds: Sequence[str], *, terms: bool, **options: Any) -> Counts:
+    def count(self, kinds: Sequence[str], *, terms: bool, pronouns: bool, **options: Any) -> Counts:
         """The contexts of those `kinds`. `options` go to `plsi.corpus.count`, unless the counting is done."""
         if isinstance(self.source, Counts):
+            if pronouns and not self.source.pronouns:
+                raise InputError(
+                    "the corpus was counted without pronouns; give pronouns=True to plsi.corpus.count"
+                )
             counts = self.source.of_kinds(*kinds)
             if not terms:
                 counts = counts.take(columns=[word not in counts.heads for word in counts.words])
         else:
-            counts = count(self.source, kinds=kinds, terms=terms, **options)
+            counts = count(self.source, kinds=kinds, terms=terms, pronouns=pronouns, **options)
         self.fits.derive_from(counts.matrix)
         return counts
 
@@ -83,7 +88,7 @@ def recipe_named(name: str) -> type[Recipe]:
 
 def frequent(counts: Counts, threshold: int, context_threshold: int) -> Counts:
     """Drop rare nouns and contexts. If no two nouns are left, say what there was and what to change."""
-    kept = counts.threshold(threshold, context_threshold)
+    kept = counts.threshold(threshold, context_threshold).without_addresses()
     if len(kept.words) >= 2:
         return kept
     words, contexts = counts.matrix.sum(axis=0), counts.matrix.sum(axis=1)
@@ -118,11 +123,8 @@ class ThresholdRecipe(Recipe):
         whole_number("threshold", self.threshold, 1)
         if self.context_threshold is not None:
             whole_number("context_threshold", self.context_threshold, 1)
-        if isinstance(self.kinds, str) or not self.kinds:
-            raise InputError(f"kinds must be a list of some of {', '.join(KINDS)}, not {self.kinds!r}")
-        for kind in self.kinds:
-            one_of("each of kinds", kind, KINDS)
+        object.__setattr__(self, "kinds", kinds_of(self.kinds))
 
     def counts(self, job: Job) -> Counts:
-        counts = job.count([kind.lower() for kind in self.kinds], pronouns=self.pronouns, terms=self.terms)
+        counts = job.count(self.kinds, pronouns=self.pronouns, terms=self.terms)
         return frequent(counts, self.threshold, self.context_threshold or self.threshold)

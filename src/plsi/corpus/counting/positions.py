@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.corpus import UPOS, Batch
-from plsi.corpus._strings import Vocabulary
-from plsi.corpus.counting.windows import offsets, window_counts
+from plsi.corpus import UPOS
+from plsi.corpus.counting.tokens import Tokens
+from plsi.corpus.counting.windows import window_counts
+from plsi.matrix.rows import offsets
 
-MAX_TOKENS = 1 << 25
 _ID_BITS = 20  # two ids and a row share a 64-bit key; rarer words than fit count as one
 _REACH = 2
 
@@ -20,35 +20,16 @@ _CONTENT = _NOUN | np.isin(UPOS, ("ADJ", "VERB"))
 _OPEN_CLASS = _CONTENT | np.isin(UPOS, ("ADV", "NUM"))
 
 
-class Sample:
-    """Keeps the batches that it is shown: past MAX_TOKENS, every second one, then every fourth, and so on."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self.batches: list[tuple[NDArray[Any], ...]] = []
-        self._seen, self._stride, self._size = 0, 1, 0
-
-    def add(self, batch: Batch) -> None:
-        if self._seen % self._stride == 0:
-            columns = batch.word, self.vocabulary.lower.take(batch.form), batch.upos
-            # The empty string, id 0, parts the documents.
-            self.batches.append(tuple(np.insert(column, batch.document_starts, 0) for column in columns))
-            self._size += len(self.batches[-1][0])
-        self._seen += 1
-        if self._size > MAX_TOKENS and len(self.batches) > 1:
-            self.batches, self._stride = self.batches[::2], 2 * self._stride
-            self._size = sum(len(words) for words, _, _ in self.batches)
-
-
 class Text:
-    """A sample as one stream. Ids count from the headwords, in their order; -1 parts the documents."""
+    """The tokens with ids that count from the headwords, in their order; -1 parts the documents."""
 
-    def __init__(self, sample: Sample, headwords: Sequence[str]) -> None:
-        strings, self.n_rows = sample.vocabulary.strings, len(headwords)
+    def __init__(self, tokens: Tokens, headwords: Sequence[str]) -> None:
+        strings, self.n_rows = tokens.strings, len(headwords)
         word, form, self.upos = (
-            np.pad(np.concatenate(column), _REACH) for column in zip(*sample.batches, strict=True)
+            np.pad(column.take(tokens.stream), _REACH) for column in (tokens.word, tokens.form, tokens.upos)
         )
-        own = np.array([sample.vocabulary.ids.get(word.lower(), 0) for word in headwords])
+        id_of = {string: at for at, string in enumerate(strings)}
+        own = np.array([id_of.get(word.lower(), 0) for word in headwords])
         frequencies = np.bincount(word, minlength=len(strings)) + np.bincount(form, minlength=len(strings))
         frequencies[own] = frequencies[0] = 0
         # By frequency and spelling, so that the order of the files leaves no trace.

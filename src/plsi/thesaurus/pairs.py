@@ -7,7 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from plsi.similarity.lists import Lists
 from plsi.similarity.scorer import Floats, Positions, Scorer
+
+_CORE = 1000  # at least this many words count as common
 
 
 class Pairs:
@@ -23,7 +26,9 @@ class Pairs:
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
         self.first, self.second = keys >> 32, keys & 0xFFFFFFFF
-        self._sizes = np.bincount(np.append(self.first, self.second), minlength=self.n_words)
+        numbers = np.arange(1, len(keys) + 1, dtype=np.int32)
+        by_word = self.matrix(numbers, numbers)
+        self._indptr, self._numbers = by_word.indptr.astype(np.int64), by_word.data - 1
 
     def __len__(self) -> int:
         return len(self.first)
@@ -37,13 +42,7 @@ class Pairs:
 
     def highest(self, values: Floats, n: int) -> Floats:
         """(words, n): the highest values of each word's pairs, padded with 0. Values are not negative."""
-        # Such floats order as their bits do, so one sort of integers orders every word's values.
-        bits = np.abs(values, dtype=np.float32).view(np.uint32)
-        keys = np.concatenate([[0], self.first << 32 | bits, self.second << 32 | bits])
-        keys.sort()
-        ranks = np.arange(n)
-        places = np.where(ranks < self._sizes[:, None], np.cumsum(self._sizes)[:, None] - ranks, 0)
-        return keys.take(places).astype(np.uint32).view(np.float32)
+        return Lists.of_runs(self._indptr, values.take(self._numbers), n).scores
 
     def matrix(self, forth: NDArray[Any], back: NDArray[Any]) -> Any:
         """A sparse words x words array of the positive values: `forth` in the first word's row."""
@@ -52,3 +51,26 @@ class Pairs:
             kept = np.flatnonzero(values > 0)
             parts.append(sparse.csr_array((values[kept], (rows[kept], columns[kept])), (self.n_words,) * 2))
         return parts[0] + parts[1]
+
+
+def propose(
+    classes: Scorer, contexts: Scorer, letters: Scorer, barred: NDArray[np.int64], n_threads: int
+) -> Pairs:
+    """Each word with its nearest by each scorer. The commonest third of the words come first.
+
+    Those are searched apart, as rare words would crowd them out, and deeper, as they have more relatives.
+    """
+    everyone = np.arange(classes.n_words)
+    common, rare = np.split(everyone, [max(_CORE, len(everyone) // 3)])
+    searches = [
+        (classes, common, 200, common),
+        (contexts, common, 150, common),
+        (classes, rare, 60, common),
+        (classes, rare, 25, rare),
+        (contexts, everyone, 40, everyone),
+        (letters, everyone, 8, everyone),
+    ]
+    found = [
+        (rows, scorer.top(rows, n, among, n_threads)[0]) for scorer, rows, n, among in searches if len(rows)
+    ]
+    return Pairs(found, barred)

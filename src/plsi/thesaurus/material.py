@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plsi.corpus import Counts
+from plsi.corpus.counting.positions import Text
+from plsi.corpus.counting.tokens import Tokens
 from plsi.similarity.scorer import Floats, Positions
-from plsi.thesaurus.default.text import Sample, Text
 from plsi.thesaurus.recipes.recipe import frequent
 
 MAX_WORDS = 200_000  # under the automatic threshold
@@ -41,7 +41,7 @@ class Material:
 
     @classmethod
     def of(
-        cls, counts: Counts, sample: Sample | None, threshold: int | None, context_threshold: int | None
+        cls, counts: Counts, tokens: Tokens | None, threshold: int | None, context_threshold: int | None
     ) -> "Material":
         """A threshold that is None grows with the fourth root of the counts."""
         totals = np.sort(counts.matrix.sum(axis=0))[::-1]
@@ -56,7 +56,7 @@ class Material:
             kept,
             matrix[rows].T.tocsr().astype(np.float32),
             _importance(counts)[rows],
-            Text(sample, kept.words) if sample and sample.batches else None,
+            Text(tokens, kept.words) if tokens and tokens.n_words else None,
             {"threshold": threshold, "context_threshold": context_threshold},
         )
 
@@ -70,9 +70,6 @@ class Material:
         """The position of each term's head, or -1."""
         position = {word: at for at, word in enumerate(self.counts.words)}
         return np.array([position.get(self.counts.heads.get(word, ""), -1) for word in self.counts.words])
-
-    def in_text(self) -> NDArray[np.bool_]:
-        return self.text.covers() if self.text else np.zeros(len(self.counts.words), bool)
 
     def spellings(self) -> list[str]:
         """Terms get none: that two of them share a word says little."""

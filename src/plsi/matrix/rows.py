@@ -1,0 +1,44 @@
+"""Arithmetic on rows of any length that are laid end to end, as in a `Csr`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from plsi.matrix.csr import Csr
+
+Integers = NDArray[np.int64]
+
+
+def offsets(sizes: ArrayLike) -> Integers:
+    """Where runs of these sizes start when laid end to end, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def row_of_entries(matrix: Csr) -> Integers:
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def ranges(starts: NDArray[Any], sizes: NDArray[Any]) -> Integers:
+    """range(start, start + size) for each of them, end to end."""
+    bounds = offsets(sizes)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def take_rows(matrix: Csr, rows: NDArray[Any]) -> Csr:
+    sizes = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    entries = ranges(matrix.indptr[rows], sizes)
+    return Csr(offsets(sizes), matrix.indices[entries], matrix.data[entries], matrix.n_columns)
+
+
+def only(matrix: Csr, kept: NDArray[np.bool_]) -> Csr:
+    """`matrix` with just the entries that are `kept`."""
+    at = np.flatnonzero(kept)
+    return Csr(np.searchsorted(at, matrix.indptr), matrix.indices[at], matrix.data[at], matrix.n_columns)
+
+
+def level(sizes: NDArray[Any], budget: int) -> int:
+    """The greatest length to which rows of these sizes can be cut to leave at most `budget` entries."""
+    ordered = np.sort(sizes)
+    longer = np.arange(len(ordered), 0, -1)
+    return int(((budget - offsets(ordered)[:-1]) // longer).max(initial=0).clip(max=ordered.max(initial=0)))

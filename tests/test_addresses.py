@@ -1,0 +1,43 @@
+import pytest
+
+import plsi
+from plsi.addresses import is_address, masked
+from tests.thesaurus import toy
+
+ADDRESSES = [
+    "ann.lee+x@example.org",
+    "@annlee",
+    "https://example.org/a?b=1",
+    "www.example.org",
+    "/home/ann/notes.txt",
+    "+44 20 7946 0958",
+    "(202) 555-0143",
+    "555-0143",
+    "192.0.2.17",
+]
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_an_address_is_masked_whole(address):
+    assert is_address(address)
+    assert masked(f"Try {address}, or call.") == "Try […], or call."
+
+
+@pytest.mark.parametrize("word", ["utf8", "I/O", "B-52", "1961-1962", "2020-01-02", "3.11.7", "1,200,000"])
+def test_words_and_plain_numbers_are_kept(word):
+    assert not is_address(word)
+    assert masked(f"See {word}.") == f"See {word}."
+
+
+@pytest.mark.parametrize("recipe", ["default", "ppmi", "network"])
+def test_no_saved_file_holds_an_address(tmp_path, recipe):
+    path = toy.write_corpus(tmp_path / "toy.conllu")
+    with path.open("a") as file:
+        file.write(toy.sentence("phone", "once@example.org"))
+        for verb in [verb for _, verbs in toy.GROUPS for verb in verbs] * 3:
+            file.write(toy.sentence(verb, "often@example.org") + toy.sentence("often@example.org", "ship"))
+        file.write(toy.sentence("paint", "ship").replace("ships.", "ships for aside@example.org.") * 20)
+    built = plsi.Network.build(path) if recipe == "network" else plsi.Thesaurus.build(path, recipe)
+    built.save(tmp_path / "saved.plsi")
+    assert "ship" in built
+    assert b"example.org" not in (tmp_path / "saved.plsi").read_bytes()
