@@ -15,8 +15,8 @@ from plsi.export import FORMATS, view, write
 from plsi.export.pairs import CALIBRATED_CUT
 from plsi.matrix.convert import as_csr
 from plsi.thesaurus.evidence import Evidence, Examples
-from tests.thesaurus import toy
 from tests.export.samples import fitted, grouped, network_of, tab_pairs, thesaurus_of
+from tests.thesaurus import toy
 
 WORDS = [f"w{i}" for i in range(12)]
 MANY = [f"w{i}" for i in range(3000)]
@@ -79,12 +79,16 @@ def test_judgements_are_found_as_people_type_them(thesaurus, tmp_path):
 def test_the_screen_drops_joined_words_and_parts_of_terms(written):
     words = ["North", "south", "rate", "interest rate", "pirate"]
     counts = np.array([[1, 0], [0, 1], [1, 0], [1, 0], [1, 0]])
-    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), ["go obj", "_ and north (conjunct)"], None, {1: "north"}))
+    source = thesaurus_of(
+        words, evidence=Evidence(as_csr(counts), ["go obj", "_ and north (conjunct)"], None, {1: "north"})
+    )
     dropped = set(written(source)) - set(written(source, screen=True))
     assert set(map(frozenset, dropped)) == {frozenset(words[:2]), frozenset(words[2:4])}
     assert len(dropped) == 4
     counts[:, 0] = 1000  # once in a thousand uses is chance
-    source = thesaurus_of(words, evidence=Evidence(as_csr(counts), source.evidence.contexts, None, {1: "north"}))
+    source = thesaurus_of(
+        words, evidence=Evidence(as_csr(counts), source.evidence.contexts, None, {1: "north"})
+    )
     assert ("North", "south") in written(source, screen=True)
 
 

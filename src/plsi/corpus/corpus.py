@@ -65,7 +65,9 @@ class Corpus:
         progress: bool | None = None,
     ) -> None:
         if isinstance(source, Corpus):
-            as_corpus(source, lang=lang, parser=parser, model=model, encoding=encoding, input_format=input_format)
+            as_corpus(
+                source, lang=lang, parser=parser, model=model, encoding=encoding, input_format=input_format
+            )
             vars(self).update(vars(source), _reader=Reader())
             return
         self.sources, own_shards = without_repeats(find_sources(source, input_format, encoding, field))
