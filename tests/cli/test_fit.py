@@ -54,7 +54,7 @@ def test_pack_stacks_files(cli):
         ("fit x.npz -k 2 --beta 0,86 -o m", "invalid beta value"),
         ("fit x.npz -k 2 -o x.npz", "is also an input"),
         ("fit x.npz -k 2 -o m --summary m", "the same name"),
-        ("fit x.npz -k 2 -o m --checkpoint x.npz", "not a file saved by plsi"),
+        ("fit x.npz -k 2 -o m --checkpoint x.npz", "is also an input"),
         ("fit missing.npz -k 2 -o no/m", "no/m: cannot be written"),
         ("fit x.npz -k 2 -o m --row-labels words.txt", "words.txt: has 150 labels"),
         ("fit x.npz -k 2 -o m --init words.txt --summary words.txt", "is also an input"),

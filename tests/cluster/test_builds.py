@@ -1,5 +1,5 @@
+import glob
 import json
-import os
 import shutil
 import signal
 import sys
@@ -89,7 +89,7 @@ def test_parsing_over_ranks(mpirun, cli):
     report = json.loads(
         output_of(*mpirun(2), *PLSI, "parse", "text", *SPACY, "-o", "parsed", "--mpi", "--json")
     )
-    assert (report["parsed"], len(os.listdir("parsed"))) == (4, 4)
+    assert (report["parsed"], len(glob.glob("parsed/*"))) == (4, 4)
     assert json.loads(cli("parse", "text", *SPACY, "-o", "parsed", "--json").out) == {**report, "parsed": 0}
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import plsi
 from plsi.corpus import Corpus
 from plsi.corpus.parsers import cache as parsing
 from plsi.corpus.sources import paragraphs
-from plsi.errors import PlsiWarning
+from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import GAVE_TEXT, GAVE_TRIPLES, write
 
 NAMES = ["Mary", "Peter", "Susan", "David"]
@@ -101,19 +102,115 @@ def test_a_document_runs_on_through_its_shards(corpus, parse, tmp_path):
         assert [batch.document_ids for batch in source.batches()] == [["saga"], [], []]
 
 
-def test_bad_input_keeps_the_finished_shards(corpus, cli, tmp_path):
+def test_bad_input_keeps_the_finished_shards(corpus, cli, parse, cache, tmp_path):
     write(corpus / "Z.txt.gz", gzip.compress(GAVE_TEXT.encode())[:-12])
     result = cli("parse", corpus, "-o", tmp_path / "parsed", "--parser", "spacy", "--processes", 2)
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert "Z.txt.gz, after" in result.err
+    with pytest.raises(InputError, match="unfinished: a run that has not ended left 4 shards"):
+        subjects(tmp_path / "parsed")
+    (corpus / "Z.txt.gz").unlink()
+    shutil.rmtree(cache)
+    assert parse(corpus)["parsed"] == 0
     assert subjects(tmp_path / "parsed") == sorted(NAMES)
+
+
+def test_an_edit_and_a_failed_rerun(corpus, cli, parse, tmp_path):
+    parse(corpus)
+    write(corpus / "Mary.txt", GAVE_TEXT)
+    write(corpus / "Z.txt", b"\xff")
+    assert cli("parse", corpus, "-o", tmp_path / "parsed", "--parser", "spacy").status == 1
+    assert "is unfinished" in cli("triples", tmp_path / "parsed").err
+    write(corpus / "Z.txt", "Der Hund jagt die Katze, und die Kinder spielen im Garten.")  # gets no shard
+    parse(corpus)
+    assert subjects(tmp_path / "parsed") == ["David", "John", "Peter", "Susan"]
+
+
+def test_a_part_of_an_array_is_not_the_whole(corpus, cli, parse, tmp_path):
+    part = parse(corpus, "--shard", "0/2")["shards"]
+    for command in "triples", "build", "network":
+        result = cli(command, tmp_path / "parsed", "-o", tmp_path / "out")
+        assert "parsed: is unfinished: 2 of its 4 shards are missing; run plsi parse again" in result.err
+    assert len(subjects(part)) == 2
+    shutil.rmtree(tmp_path / "parsed" / ".plsi-parse")
+    assert len(subjects(tmp_path / "parsed")) == 2
+
+
+def test_an_array_follows_a_move_without_parsing(corpus, parse, tmp_path, cache):
+    parse(corpus)
+    shutil.rmtree(cache / "parses")
+    moved = corpus.rename(tmp_path / "moved")
+    assert [parse(moved, "--shard", f"{job}/2")["parsed"] for job in (0, 1)] == [0, 0]
+    assert subjects(tmp_path / "parsed") == sorted(NAMES)
+    assert len(list(tmp_path.glob("parsed/*.conllu"))) == 4
+
+
+@pytest.mark.parametrize("share", [shutil.copy, os.link, os.symlink])
+def test_two_corpora_share_a_file(share, corpus, parse, tmp_path):
+    other = write(tmp_path / "other" / "John.txt", GAVE_TEXT).parent
+    share(corpus / "Mary.txt", other / "Mary.txt")
+    parse(corpus)
+    parse(other)
+    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
+    (other / "Mary.txt").unlink()
+    parse(other)
+    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
+    (corpus / "Mary.txt").unlink()
+    parse(corpus)
+    assert subjects(tmp_path / "parsed") == ["David", "John", "Peter", "Susan"]
+
+
+def test_a_file_that_exists_keeps_its_shards(corpus, parse, tmp_path):
+    write(corpus / "John.log", GAVE_TEXT)
+    parse(corpus, "--input-format", "text")
+    assert parse(corpus)["removed"] == 0
+    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
+    (corpus / "John.log").unlink()
+    assert parse(corpus)["removed"] == 1
+
+
+def test_notes_beside_records(nlp, parse, tmp_path):
+    records = write(tmp_path / "records" / "a.json", json.dumps({"text": GAVE_TEXT})).parent
+    parse(records)
+    write(records / "notes.txt", GAVE_TEXT.replace("John", "Mary"))
+    assert parse(records)["removed"] == 0
+    assert subjects(tmp_path / "parsed") == ["John", "Mary"]
+
+
+def test_a_copied_project_follows_its_own_texts(corpus, parse, tmp_path, tmp_path_factory):
+    parse(corpus)
+    copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("copy"), dirs_exist_ok=True)
+    write(copy / "texts" / "Mary.txt", GAVE_TEXT)
+    plsi.corpus.parse(copy / "texts", copy / "parsed", parser="spacy")
+    assert subjects(copy / "parsed") == ["David", "John", "Peter", "Susan"]
+
+
+def test_a_folder_without_listings_opens_and_is_kept_up(corpus, parse, tmp_path):
+    """As release 0.1.0 wrote it."""
+    parse(corpus)
+    parse(write(tmp_path / "Paul.txt", GAVE_TEXT.replace("John", "Paul")))
+    shutil.rmtree(tmp_path / "parsed" / ".plsi-parse")
+    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "Paul"])
+    write(corpus / "Mary.txt", GAVE_TEXT)
+    assert parse(corpus)["removed"] == 1
+    assert subjects(tmp_path / "parsed") == ["David", "John", "Paul", "Peter", "Susan"]
+
+
+def test_shards_may_be_compressed(corpus, parse, tmp_path):
+    for shard in map(Path, parse(corpus)["shards"]):
+        write(Path(f"{shard}.gz"), gzip.compress(shard.read_bytes()))
+        shard.unlink()
+    assert subjects(tmp_path / "parsed") == sorted(NAMES)
+    write(corpus / "Mary.txt", GAVE_TEXT)
+    assert parse(corpus)["removed"] == 1
+    assert subjects(tmp_path / "parsed") == ["David", "John", "Peter", "Susan"]
 
 
 def test_mistakes_in_the_options(tmp_path, cli):
     text = write(tmp_path / "a.txt", GAVE_TEXT)
     assert "from 0 to 3" in cli("parse", text, "-o", tmp_path / "out", "--shard", "4/3").err
     assert "expected I/N" in cli("parse", text, "-o", tmp_path / "out", "--shard", "4").err
-    assert "is a file" in cli("parse", text, "-o", text).err
+    assert "is a file" in cli("parse", text, "-o", write(tmp_path / "b", "")).err
     assert "is parsed already" in cli("parse", write(tmp_path / "a.conllu", ""), "-o", tmp_path / "out").err
 
 

@@ -33,7 +33,7 @@ def test_build_passes_the_recipes_options_on(cli, corpus, tmp_path):
 def test_a_failed_build_is_one_line_and_keeps_the_old_file(cli, corpus, tmp_path, options, message):
     path = tmp_path / "old.plsi"
     path.write_text("old")
-    result = cli("build", corpus, "-o", path, "--recipe", "paper", *options)
+    result = cli("build", corpus, "-o", path, "--force", "--recipe", "paper", *options)
     assert (result.status, result.err.count("\n"), path.read_text()) == (1, 1, "old")
     assert message in result.err
 

@@ -16,13 +16,15 @@ import numpy as np
 
 from plsi import __version__
 from plsi.cli.common import note
-from plsi.io.files import atomic_write, check_distinct, check_writable
+from plsi.cli.outputs import check_outputs
+from plsi.io.files import atomic_write, check_writable
+from plsi.io.text import check_kind
 from plsi.runtime import kernels
 from plsi.runtime.group import Group, group_of, world
 from plsi.runtime.memory import format_bytes, peak_memory
 from plsi.runtime.stopping import Stopped, noting_signals
 
-_OUTPUTS = "output", "checkpoint", "summary", "factors"
+_SUMMARY_BEGINS = '{\n  "status": '
 
 log = logging.getLogger("plsi")
 
@@ -129,7 +131,7 @@ def _write_summary(
 
 
 @contextmanager
-def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
+def batch_job(args: argparse.Namespace, *inputs: str | None) -> Iterator[Job]:
     """Run a command's work. However it ends, it ends so on every rank, and only rank 0 speaks of it."""
     comm = world() if getattr(args, "mpi", False) else None
     group = group_of(comm)
@@ -141,9 +143,10 @@ def batch_job(args: argparse.Namespace, *inputs: str) -> Iterator[Job]:
     with _logging(args.log and job.leads), noting_signals(resumable) as too_late:
         try:
             with group.together(), noting_signals(resumable, stop_at_once=True):
-                check_distinct(*(getattr(args, name, None) for name in _OUTPUTS))
+                check_outputs(args, *inputs)
                 if args.summary and job.leads:
-                    check_writable(args.summary, *inputs)
+                    check_writable(args.summary)
+                    check_kind(args.summary, _SUMMARY_BEGINS, "a summary", "delete it")
                     writable = True
                 log.info("plsi %s, %s kernels, %d rank(s)", __version__, kernels.variant, group.size)
                 yield job

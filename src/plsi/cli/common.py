@@ -2,9 +2,7 @@
 
 import argparse
 import json
-import os
 import sys
-from contextlib import AbstractContextManager, redirect_stdout
 from typing import Any
 
 
@@ -26,13 +24,6 @@ def beta(text: str) -> float | str:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False, allow_nan=False, default=lambda array: array.tolist()))
-
-
-def status_beside(*outputs: str | None) -> AbstractContextManager[object]:
-    """Inside, `print` goes to standard error if one of these files goes to standard output."""
-    paths = (path for path in outputs if path and os.path.exists(path))
-    taken = "-" in outputs or any(os.path.samestat(os.stat(path), os.fstat(1)) for path in paths)
-    return redirect_stdout(sys.stderr if taken else sys.stdout)
 
 
 def note(message: str) -> None:

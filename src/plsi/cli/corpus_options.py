@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from plsi.cli.outputs import check_outputs
+
 if TYPE_CHECKING:
     from plsi.corpus import Corpus
 
@@ -39,7 +41,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
 def corpus_from(args: argparse.Namespace, cpus: int | None = None, progress: bool | None = None) -> "Corpus":
     from plsi.corpus import Corpus
 
-    return Corpus(
+    corpus = Corpus(
         [Path(name) for name in args.corpus],
         lang=args.lang,
         parser=args.parser,
@@ -52,3 +54,5 @@ def corpus_from(args: argparse.Namespace, cpus: int | None = None, progress: boo
         n_processes=(cpus or getattr(args, "threads", None)) if args.processes is None else args.processes,
         progress=progress,
     )
+    check_outputs(args, *args.corpus, *corpus.files)
+    return corpus

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from plsi import __version__
+from plsi.cli.outputs import guarded
 from plsi.errors import InputError, MissingExtra
 
 # Only the chosen command's module is imported, which keeps look-ups quick.
@@ -56,7 +57,8 @@ def _run(argv: Sequence[str]) -> int:
     if left:  # an option may stand between two files or words
         chosen = commands.choices.get(argv[0])
         args = chosen.parse_intermixed_args(argv[1:]) if chosen else parser.parse_args(argv)
-    status = args.run(args)
+    with guarded(args):
+        status = args.run(args)
     sys.stdout.flush()
     return status or 0
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plsi.corpus.conllu import Batch, ConlluFile, Reader
-from plsi.corpus.parsers.choice import ParserChoice
-from plsi.corpus.sources.files import RAW, SHARD_NAME, Source, find_sources
+from plsi.corpus.parsers.choice import ParserChoice, recorded_model
+from plsi.corpus.sources.files import RAW, Source, find_sources
+from plsi.corpus.sources.listings import SHARD_NAME
 from plsi.corpus.sources.paragraphs import Piece, Skipped, pieces
-from plsi.corpus.sources.twins import without_repeats
+from plsi.corpus.sources.twins import to_read, without_repeats
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.text import COMPRESSIONS, read_lines
@@ -102,11 +103,13 @@ class Corpus:
     def description(self) -> dict[str, str | None]:
         """The language, the parser and its model; None for what a parsed corpus does not tell."""
         if any(source.format in RAW for source in self.sources):
-            return {name: getattr(self.choice, name) for name in self._given}
-        recorded = _recorded(self.sources[0])
-        if self._given["parser"] not in (None, recorded.get("parser")):
-            recorded.pop("model", None)
-        return {name: given or recorded.get(name) for name, given in self._given.items()}
+            described = {name: getattr(self.choice, name) for name in self._given}
+        else:
+            recorded = _recorded(self.sources[0])
+            if self._given["parser"] not in (None, recorded.get("parser")):
+                recorded.pop("model", None)
+            described = {name: given or recorded.get(name) for name, given in self._given.items()}
+        return described | {"model": recorded_model(described["model"])}
 
     def parse(
         self,
@@ -176,9 +179,10 @@ class Corpus:
 
     def batches(self, *, trees: bool = False) -> Iterator[Batch]:
         """The words of the corpus, in order. Raw text gets trees only if they are asked for or cached."""
+        sources = to_read(self.sources)
         parses = self._parsed(trees)
         files: list[ConlluFile] = []
-        for source in self.sources:
+        for source in sources:
             if source.format == "conllu":
                 files.append(ConlluFile(source.path, source.name, source.encoding, owner=source.owner))
             files += parses.get(source.path, [])
@@ -191,7 +195,7 @@ class Corpus:
                     yield batch
                 if batch is None:
                     empty.append(file.name)
-        report_empty(empty, nothing_left=len(empty) == len(self.sources) == len(files))
+        report_empty(empty, nothing_left=len(empty) == len(sources) == len(files))
 
 
 def as_corpus(source: Any, **options: Any) -> Corpus:

@@ -19,7 +19,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from plsi import __version__
 from plsi.errors import InputError
-from plsi.io.files import StrPath, atomic_write
+from plsi.io.files import StrPath, atomic_write, check_replaceable, check_writable
 
 FORMAT_VERSION = 1
 _DESCRIPTION = "plsi.json"
@@ -64,8 +64,18 @@ def _write_blocks(file: IO[bytes], array: Blocks) -> None:
         file.write(np.ascontiguousarray(block).reshape(-1).data)
 
 
-def write_archive(path: StrPath, kind: str, meta: Mapping[str, Any], members: Mapping[str, Any]) -> None:
+def check_savable(path: StrPath, force: bool = False) -> None:
+    """Unless forced, a saved object replaces only an empty file or another saved object."""
+    check_writable(path)
+    if not force:
+        check_replaceable(path, is_archive, "a file saved by plsi", "say --force (force=True)")
+
+
+def write_archive(
+    path: StrPath, kind: str, meta: Mapping[str, Any], members: Mapping[str, Any], *, force: bool = False
+) -> None:
     """Save atomically. `meta` is a small description; a member is a numeric array or any JSON value."""
+    check_savable(path, force)
     description = {"format": FORMAT_VERSION, "kind": kind, "plsi": __version__, "meta": meta}
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_DESCRIPTION), _json_bytes(description))

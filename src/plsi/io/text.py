@@ -6,7 +6,7 @@ import os
 import sys
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from itertools import chain
 from typing import IO, Any
@@ -14,7 +14,8 @@ from typing import IO, Any
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.io.files import StrPath, atomic_write
+from plsi.io.files import StrPath, atomic_write, check_replaceable
+from plsi.io.storage import is_archive
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_BYTES = 1 << 20
@@ -39,6 +40,11 @@ def format_suffix(path: StrPath) -> str:
     return os.path.splitext(stem)[1] if suffix in COMPRESSIONS else suffix
 
 
+def unpacked_name(path: str) -> str:
+    name, suffix = os.path.splitext(path)
+    return name if suffix.lower() in COMPRESSIONS else path
+
+
 def _compression(path: StrPath) -> Any:
     module = COMPRESSIONS.get(os.path.splitext(path)[1].lower())
     return module and import_module(module)
@@ -54,6 +60,7 @@ def open_bytes(path: StrPath) -> Any:
 @contextmanager
 def write_text(path: StrPath) -> Iterator[IO[str]]:
     """Write UTF-8 atomically, in the compression that the suffix names."""
+    check_replaceable(path, lambda path: not is_archive(path), "a text, but a saved object", "delete it")
     compression = _compression(path)
     with atomic_write(path, "wb" if compression else "w") as file:
         if compression:
@@ -137,6 +144,17 @@ def read_line_blocks(path: StrPath, encoding: str | None = None) -> Iterator[lis
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line, without its end, and its number from 1."""
     return enumerate(chain.from_iterable(read_line_blocks(path, encoding)), 1)
+
+
+def check_kind(path: StrPath, beginning: str, what: str, remedy: str = "say --force") -> None:
+    """Refuse to replace a file unless it is empty or has this `beginning`, as `what` has."""
+
+    def begins_so(path: StrPath) -> bool:
+        with suppress(InputError):
+            return next(read_blocks(path), "").startswith(beginning)
+        return False
+
+    check_replaceable(path, begins_so, what, remedy)
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:

@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.io.files import StrPath, _is_stream
-from plsi.io.storage import Archive, write_archive
+from plsi.io.files import StrPath, is_stream
+from plsi.io.storage import Archive, check_savable, write_archive
 from plsi.matrix.checks import check_offsets
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import MAX_SIDE, Csr, divide
 
 
-def pack(blocks: Iterable[Any], path: StrPath) -> tuple[tuple[int, int], int]:
+def pack(blocks: Iterable[Any], path: StrPath, *, force: bool = False) -> tuple[tuple[int, int], int]:
     """Write matrices, each one the next rows, as one packed matrix. Returns its shape and non-zeros.
 
     Only one is in memory at a time.
     """
+    check_savable(path, force)
     offsets, widths = [np.zeros(1, np.int64)], set()
-    folder = None if _is_stream(path) else os.path.dirname(os.path.realpath(path))
+    folder = None if is_stream(path) else os.path.dirname(os.path.realpath(path))
     with tempfile.TemporaryFile(dir=folder) as indices, tempfile.TemporaryFile(dir=folder) as data:
         for block in map(as_csr, blocks):
             widths.add(block.n_columns)
@@ -39,7 +40,7 @@ def pack(blocks: Iterable[Any], path: StrPath) -> tuple[tuple[int, int], int]:
             "indices": np.memmap(indices, np.int32, "r"),
             "data": np.memmap(data, np.float32, "r"),
         }
-        write_archive(path, "matrix", {"columns": (width := widths.pop())}, members)
+        write_archive(path, "matrix", {"columns": (width := widths.pop())}, members, force=force)
         return (sum(map(len, offsets)) - 1, width), data.tell() // 4
 
 

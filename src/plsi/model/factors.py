@@ -4,13 +4,21 @@ from pathlib import Path
 
 import numpy as np
 
+from plsi.errors import InputError
 from plsi.io.files import StrPath, atomic_write
 from plsi.io.tables import write_table
-from plsi.io.text import format_suffix, write_text
+from plsi.io.text import check_kind, format_suffix, write_text
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 
 _TOP = 20
+# The tables of a folder of factors, and how each begins.
+_TABLES = {
+    "p_z_given_row.tsv": "row\tclass 0",
+    "p_z_given_col.tsv": "column\tclass 0",
+    "p_col_given_z.tsv": "column\tclass 0",
+    "classes.tsv": "class\tp_z",
+}
 
 
 def write_mixtures(path: StrPath, mixtures: Floats, labels: list[str] | None, axis: str) -> None:
@@ -23,6 +31,16 @@ def write_mixtures(path: StrPath, mixtures: Floats, labels: list[str] | None, ax
         header = [axis, *(f"class {z}" for z in range(mixtures.shape[1]))]
         names = labels or range(len(mixtures))
         write_table(file, header, ([name, *row] for name, row in zip(names, mixtures, strict=True)))
+
+
+def prepare_factors(folder: str, force: bool) -> list[Path]:
+    """Make the folder, and return its tables. The user did not name these, so none may hold anything else."""
+    if folder == "-" or Path(folder).is_file():
+        raise InputError(f"{folder}: is a file; name a folder for the factors")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, beginning in {} if force else _TABLES.items():
+        check_kind(Path(folder, name), beginning, "a table of factors")
+    return [Path(folder, name) for name in _TABLES]
 
 
 def write_factors(model: Model, folder: StrPath) -> None:

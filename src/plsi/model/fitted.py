@@ -104,10 +104,12 @@ class Model:
         total = inference.log_likelihood(counts, rows, columns, scale, np.ones(len(columns)), 1.0, n_threads)
         return float(np.exp(-total / counts.row_totals(n_threads).sum()))
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, force: bool = False) -> None:
         """Write the model for `plsi.load`. `numpy.load` opens the same file."""
         meta = {name: getattr(self, name) for name in ("beta", "converged", "params", "beta_search")}
-        write_archive(path, "model", meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)})
+        write_archive(
+            path, "model", meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)}, force=force
+        )
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Model":

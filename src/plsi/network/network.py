@@ -288,10 +288,10 @@ class Network(SimilarWords):
 
     # Files and display
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, force: bool = False) -> None:
         members = {**self.lexicon.members(), **self._weights.members(), **self.scorer.members("similar")}
         members |= {} if self.frequencies is None else {"frequencies": self.frequencies}
-        write_archive(path, "network", self.meta, members)
+        write_archive(path, "network", self.meta, members, force=force)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Network":

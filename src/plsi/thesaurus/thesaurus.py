@@ -98,11 +98,11 @@ class Thesaurus(SimilarWords):
         """The forms that the corpus showed for a word, commonest first."""
         return self._archive.json("forms", dict[str, list[str]]) if self._archive else self._forms
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, force: bool = False) -> None:
         members = {**self.lexicon.members(), **self.scorer.members("scorer"), "forms": self.forms}
         for part in (self.evidence, self.classes):
             members |= part.members() if part else {}
-        write_archive(path, "thesaurus", self.meta, members)
+        write_archive(path, "thesaurus", self.meta, members, force=force)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Thesaurus":

@@ -6,8 +6,9 @@ from typing import Any
 from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
+from plsi.cli.outputs import add_force
 from plsi.corpus import KINDS
-from plsi.io.files import check_writable
+from plsi.io.storage import check_savable
 from plsi.model.series import FitSeries
 from plsi.similarity.measures import MEASURES, MERGES
 from plsi.thesaurus.building import build_with
@@ -42,6 +43,7 @@ RECIPE_OPTIONS: dict[str, dict[str, Any]] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     add_corpus(parser)
     parser.add_argument("-o", "--output", required=True, metavar="FILE")
+    add_force(parser)
     parser.add_argument(
         "--recipe", choices=RECIPES, default="default", help="those after paper are baselines"
     )
@@ -66,7 +68,7 @@ def run(args: argparse.Namespace) -> None:
         n_threads = job.group.threads(args.threads)
         corpus = corpus_from(args, n_threads, job.progress)
         if job.leads:
-            check_writable(args.output, *corpus.files)
+            check_savable(args.output, args.force)
         fits = FitSeries(args.checkpoint, args.checkpoint_interval, job.comm)
         if job.group.size > 1:
             job.group.collect(None)  # no rank starts on work that could not be saved
@@ -82,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
             )
         fits.dismiss()
         with job.stage("write"):
-            thesaurus.save(args.output)
+            thesaurus.save(args.output, force=args.force)
         job.result = {"file": args.output, "words": len(thesaurus), **thesaurus.meta}
         if args.json:
             return print_json(job.result)

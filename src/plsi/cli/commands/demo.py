@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from plsi import demo
 from plsi.cli.commands.similar import add_count, look_up
 from plsi.cli.common import add_json, add_threads, note, print_json
+from plsi.cli.outputs import add_force, check_outputs, outputs_of
 from plsi.demo import network as demo_network
-from plsi.io.files import check_distinct, check_writable
+from plsi.io.storage import check_savable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="also save the thesaurus, for the other commands"
     )
-    parser.add_argument("--network", metavar="FILE", help="also save the semantic network")
+    parser.add_argument(
+        "--network", dest="save_network", metavar="FILE", help="also save the semantic network"
+    )
+    add_force(parser)
     parser.add_argument(
         "--sentence", default=demo_network.SENTENCE, help="find the context words of this one"
     )
@@ -28,21 +32,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _network_half(args: argparse.Namespace, words: Sequence[str]) -> tuple[dict[str, list[str]], list[str]]:
     """The associates of those of `words` that the network has, and the context words of the sentence."""
     network = demo_network.build(args.threads)
-    if args.network:
-        network.save(args.network)
+    if args.save_network:
+        network.save(args.save_network, force=args.force)
     associates = {word: list(dict(network.associates(word, args.n))) for word in words if word in network}
     return associates, list(dict(network.context(args.sentence, args.n, absent=True)))
 
 
 def run(args: argparse.Namespace) -> int:
-    check_distinct(args.output, args.network)
-    for path in filter(None, (args.output, args.network)):
-        check_writable(path)
+    check_outputs(args)
+    for path in outputs_of(args):
+        check_savable(path, args.force)
     start = time.perf_counter()
     thesaurus = demo.build(args.threads)
     note(f"Learnt from public-domain prose in {time.perf_counter() - start:.1f} s: {thesaurus.describe()}")
     if args.output:
-        thesaurus.save(args.output)
+        thesaurus.save(args.output, force=args.force)
     found, status = look_up(thesaurus, args.words or demo.WORDS, args.n)
     associates, context = _network_half(args, args.words or demo.WORDS[:1])
     if args.json:

@@ -4,6 +4,7 @@ import argparse
 from dataclasses import asdict
 
 from plsi.cli.common import add_json, note, print_json
+from plsi.cli.outputs import check_outputs
 from plsi.export import FORMATS, write
 from plsi.export.pairs import PLAIN, PRECISE
 
@@ -44,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    check_outputs(args, args.file, args.judgements)
     names = "n min_score mutual screen judgements accepted_only forms base encoding".split()
     report = write(args.file, args.output, args.format, **{name: getattr(args, name) for name in names})
     if args.json:

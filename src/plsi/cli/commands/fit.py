@@ -3,11 +3,13 @@ import os
 from typing import Any
 
 from plsi.cli.batch import add_batch, batch_job
-from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json, status_beside
-from plsi.io.files import check_writable
+from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
+from plsi.cli.outputs import add_force, outputs_of
+from plsi.io.files import check_distinct, check_writable
+from plsi.io.storage import check_savable
 from plsi.loading import load
 from plsi.matrix.files import read_counts, read_labels, size_of
-from plsi.model.factors import write_factors
+from plsi.model.factors import prepare_factors, write_factors
 from plsi.model.fitted import Model
 from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered
 from plsi.model.memory import needs_of_a_job
@@ -21,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-k", type=int, required=True, help="the number of latent classes")
     add("--beta", type=beta, default="auto", help="up to 1; default: auto, chosen by held-out perplexity")
     add("-o", "--output", required=True, metavar="MODEL")
+    add_force(parser)
     add("--row-labels", metavar="FILE", help="one label a line")
     add("--col-labels", metavar="FILE", help="one label a line")
     add("--encoding", help="of the label files (default: UTF-8)")
@@ -52,10 +55,12 @@ def _dry_run(args: argparse.Namespace, settings: Settings, ranks: int) -> None:
 
 
 def _check_outputs(args: argparse.Namespace, inputs: list[str]) -> None:
-    check_writable(args.output, *inputs)
+    check_savable(args.output, args.force)
     if args.factors and not args.dry_run:
-        os.makedirs(args.factors, exist_ok=True)
-        check_writable(os.path.join(args.factors, "classes.tsv"), *inputs)
+        tables = prepare_factors(args.factors, args.force)
+        for table in tables:
+            check_writable(table, *inputs)
+            check_distinct(table, *outputs_of(args))
 
 
 def _describe(model: Model, top: int) -> dict[str, Any]:
@@ -77,8 +82,8 @@ def _report(args: argparse.Namespace, model: Model, result: dict[str, Any]) -> N
 
 
 def run(args: argparse.Namespace) -> None:
-    inputs = [path for path in (args.counts, args.row_labels, args.col_labels) if path]
-    with batch_job(args, *inputs, args.init or args.counts) as job:
+    inputs = [path for path in (args.counts, args.row_labels, args.col_labels, args.init) if path]
+    with batch_job(args, *inputs) as job:
         group = job.group
         init = load(args.init, kinds=("model",)) if args.init else None
         options = {
@@ -117,9 +122,8 @@ def run(args: argparse.Namespace) -> None:
         if job.leads:
             model.row_labels, model.col_labels = labels
             with job.stage("write"):
-                model.save(args.output)
+                model.save(args.output, force=args.force)
                 if args.factors:
                     write_factors(model, args.factors)
             job.result = _describe(model, args.top)
-            with status_beside(args.output, args.summary):
-                _report(args, model, job.result)
+            _report(args, model, job.result)

@@ -7,9 +7,9 @@ from typing import Any
 from plsi.cli.batch import add_reports, batch_job
 from plsi.cli.common import add_json, add_threads, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
+from plsi.cli.outputs import add_force
 from plsi.errors import InputError
-from plsi.io.files import check_writable
-from plsi.io.storage import is_archive
+from plsi.io.storage import check_savable, is_archive
 from plsi.loading import load
 from plsi.network import Network
 
@@ -59,6 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "CORPUS may also be a saved thesaurus, or with --labels a square matrix of links."
     add_corpus(parser)
     parser.add_argument("-o", "--output", required=True, metavar="FILE")
+    add_force(parser)
     parser.add_argument("--labels", metavar="FILE", help="the words of a matrix of links, one a line")
     add_threads(parser)
     add_json(parser)
@@ -91,16 +92,15 @@ def run(args: argparse.Namespace) -> None:
     options = {name: value for name, value in vars(args).items() if name in OPTIONS}
     lists = [path for path in (args.labels, options.get("words"), options.get("mapping")) if path]
     with batch_job(args, *args.corpus, *lists) as job:
-        check_writable(args.output, *args.corpus, *lists)
+        check_savable(args.output, args.force)
         with job.stage("build"):
             if args.labels or (os.path.isfile(args.corpus[0]) and is_archive(args.corpus[0])):
                 network = _from_links(args, options)
             else:
                 corpus = corpus_from(args, progress=job.progress)
-                check_writable(args.output, *corpus.files)
                 network = Network.build(corpus, n_threads=args.threads, progress=job.progress, **options)
         with job.stage("write"):
-            network.save(args.output)
+            network.save(args.output, force=args.force)
         job.result = {"file": args.output, "words": len(network), "links": network.n_links, **network.meta}
         if args.json:
             return print_json(job.result)

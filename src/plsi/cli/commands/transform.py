@@ -2,6 +2,7 @@ import argparse
 import os
 
 from plsi.cli.common import add_threads
+from plsi.cli.outputs import check_outputs
 from plsi.errors import InputError
 from plsi.io.files import check_writable
 from plsi.io.text import format_suffix
@@ -20,7 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_writable(args.output, args.model, args.counts, args.row_labels or args.counts)
+    check_outputs(args, args.model, args.counts, args.row_labels)
+    check_writable(args.output)
     if format_suffix(args.output) != ".tsv" and os.path.splitext(args.output)[1].lower() not in ("", ".npy"):
         raise InputError(f"{args.output}: the output must be named .npy or .tsv")
     model = load(args.model, kinds=("model",))

@@ -4,8 +4,8 @@ import argparse
 
 from plsi.cli.commands.export import add_judgements
 from plsi.cli.common import note
+from plsi.cli.outputs import check_outputs
 from plsi.export import view
-from plsi.io.files import check_writable
 from plsi.io.text import read_text
 
 
@@ -24,8 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.text:
-        check_writable(args.output, args.text)
+    check_outputs(args, args.file, args.text, args.judgements)
     quotes = view(
         args.file,
         args.output,

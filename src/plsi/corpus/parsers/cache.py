@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from plsi.corpus.conllu import CONTINUED
 from plsi.corpus.parsers import PARSERS
@@ -24,21 +24,28 @@ from plsi.corpus.parsers.language import LanguageCheck
 from plsi.corpus.parsers.stanza import MAX_SENTENCE
 from plsi.corpus.sources.paragraphs import PIECE_SIZE, Piece, Skipped
 from plsi.errors import InputError, import_extra
+from plsi.io.cache import CacheFolder
 from plsi.io.files import atomic_write
+from plsi.io.text import open_bytes
 
 SKIPPED_COMMENT = "# skipped = "
-Task = list[tuple[Piece, Path]]
 
 
-def cache_folder() -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "plsi")
-    return Path(os.environ.get("PLSI_CACHE") or default, "parses")
+class Order(NamedTuple):
+    """A piece to parse, and its file in the cache."""
+
+    piece: Piece
+    path: Path
+    permissions: int
+
+
+Task = list[Order]
 
 
 def note_skipped(path: Path, piece: Piece, skipped: Skipped) -> bool:
     """Add what the parse at `path` left out to `skipped`, and say whether it has any sentence."""
-    with path.open(encoding="utf-8") as file:
-        for line in file:
+    with open_bytes(path) as file:
+        for line in map(bytes.decode, file):
             if line.startswith(SKIPPED_COMMENT):
                 for cause, (characters, document) in json.loads(line.removeprefix(SKIPPED_COMMENT)).items():
                     place = piece.source.name
@@ -71,16 +78,16 @@ class _Worker:
         return [lang for start, end in bounds for lang in self.check.foreign(piece.paragraphs[start:end])]
 
     def run(self, task: Task) -> None:
-        languages = [self._foreign(piece) for piece, _ in task]
+        languages = [self._foreign(piece) for piece, *_ in task]
         wanted = [
             paragraph
-            for (piece, _), foreign in zip(task, languages, strict=True)
+            for (piece, *_), foreign in zip(task, languages, strict=True)
             for paragraph, lang in zip(piece.paragraphs, foreign, strict=True)
             if not lang
         ]
         parses = self.pipeline.parse(wanted)
-        for (piece, path), foreign in zip(task, languages, strict=True):
-            with atomic_write(path, "w") as file:
+        for (piece, path, permissions), foreign in zip(task, languages, strict=True):
+            with atomic_write(path, "w", permissions) as file:
                 file.write(self._conllu(piece, foreign, parses))
 
     def _conllu(self, piece: Piece, foreign: list[str | None], parses: Iterator[tuple[str, int]]) -> str:
@@ -170,6 +177,10 @@ def _groups(pieces: Iterable[Piece], faults: list[Exception]) -> Iterator[tuple[
     yield group, True
 
 
+def _is_cached(path: Path) -> bool:
+    return os.access(path, os.R_OK)  # in a shared cache, the parse of a private text is its owner's
+
+
 class Parser:
     """Fills the cache. Nothing is loaded, and no process starts, until a piece turns out to be missing."""
 
@@ -178,28 +189,24 @@ class Parser:
         self.trees = trees
         self.n_processes = 1 if choice.gpu or multiprocessing.current_process().daemon else n_processes
         self.n_parsed = 0
+        self._cache = CacheFolder()
         self._worker: _Worker | None = None
         self._pool: ProcessPoolExecutor | None = None
 
     def _path(self, piece: Piece) -> Path:
         name = piece.text_key()
         full, lemmas = (
-            cache_folder() / self.choice.key(trees=trees) / name[:2] / f"{name}.conllu"
+            self._cache.path / self.choice.key(trees=trees) / name[:2] / f"{name}.conllu"
             for trees in (True, False)
         )
-        return full if self.trees or full.exists() else lemmas
+        return full if self.trees or _is_cached(full) else lemmas
 
     def _start(self, task: Task, stack: ExitStack, *, last: bool) -> Future[None] | None:
         """Parse here and now if a pool would not pay; otherwise hand the task to the pool."""
         # Loaded here first, so that a missing model is reported, or fetched, once.
         self._worker = self._worker or _Worker(self.choice, self.trees)
-        try:
-            for _, path in task:
-                path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(
-                f"{cache_folder()}: {error.strerror}; set PLSI_CACHE to another folder"
-            ) from error
+        for order in task:
+            self._cache.make_room(order.path)
         self.n_parsed += len(task)
         if self.n_processes == 1 or (last and not self._pool):
             with import_extra("threadpoolctl", self.choice.parser).threadpool_limits(self.n_processes):
@@ -213,14 +220,19 @@ class Parser:
 
     def run(self, pieces: Iterable[Piece], finished: Callable[[Piece, Path], None]) -> None:
         """Call `finished` with each piece and its parse, in order. Bad input stops it only at that place."""
-        waiting: deque[tuple[Task, Future[None] | None]] = deque()
+        waiting: deque[tuple[list[tuple[Piece, Path]], Future[None] | None]] = deque()
         started: set[Path] = set()  # a text that comes twice is parsed once
         faults: list[Exception] = []
         with ExitStack() as stack:
             for group, last in _groups(pieces, faults):
                 placed = [(piece, self._path(piece)) for piece in group]
-                missing = {path: piece for piece, path in placed if path not in started and not path.exists()}
-                task = [(piece, path) for path, piece in missing.items()]
+                missing = {
+                    path: piece for piece, path in placed if path not in started and not _is_cached(path)
+                }
+                task = [
+                    Order(piece, path, self._cache.permissions(piece.source.permissions))
+                    for path, piece in missing.items()
+                ]
                 waiting.append((placed, self._start(task, stack, last=last) if task else None))
                 started.update(missing)
                 while waiting:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +11,17 @@ from pathlib import Path
 
 from plsi.corpus.parsers import PARSERS
 from plsi.errors import InputError
+from plsi.io.cache import recall, remember
 
 ADAPTER_REVISION = 1  # raise it when the same parse would be written differently
+_RECORDED_FOLDER = re.compile(r"(?P<name>[^/]*) \(folder (?P<key>[0-9a-f]{10})\)")
+
+
+def recorded_model(model: str | None) -> str | None:
+    """The model as saved files name it. An absolute path would give away who made them, and where."""
+    if not model or not os.path.isabs(model):
+        return model
+    return f"{Path(model).name} (folder {remember([model])})"
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,8 @@ class ParserChoice:
         parser = (parser or "stanza").lower()
         if parser not in PARSERS:
             raise InputError(f"parser must be {' or '.join(PARSERS)}, not {parser!r}")
+        if recorded := _RECORDED_FOLDER.fullmatch(model or ""):
+            model = next(iter(recall(recorded["key"])), model)
         lang = (lang or (model and PARSERS[parser].model_language(model)) or "en").lower()
         return cls(parser, lang, model or PARSERS[parser].default_model(lang), gpu, check_language)
 
@@ -37,6 +49,8 @@ class ParserChoice:
     def _identity(self) -> str:
         from importlib import metadata
 
+        if recorded := _RECORDED_FOLDER.fullmatch(self.model):
+            raise InputError(f"the parser's model is a folder named {recorded['name']}; say where (--model)")
         digest = hashlib.sha256(json.dumps([ADAPTER_REVISION, self.lang, self.check_language]).encode())
         is_folder = os.path.isdir(self.model)
         for package in [self.parser] if is_folder else [self.parser, self.model]:

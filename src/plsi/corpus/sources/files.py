@@ -1,6 +1,5 @@
 """Turn what the user calls a corpus into a list of files, each of a known format."""
 
-import hashlib
 import json
 import os
 import re
@@ -14,8 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plsi.corpus.parsers import parsed_sentences
+from plsi.corpus.sources.listings import SHARD_NAME, check_finished
 from plsi.errors import InputError, PlsiWarning
-from plsi.io.text import format_suffix, open_bytes
+from plsi.io.cache import key_of
+from plsi.io.files import permissions_of
+from plsi.io.text import format_suffix, open_bytes, unpacked_name
 
 FORMATS = ("text", "jsonl", "conllu", "triples")
 RAW = ("text", "jsonl")
@@ -25,10 +27,6 @@ SUFFIXES = {
     **dict.fromkeys((".conllu", ".conllup", ".conll"), "conllu"),
     **dict.fromkeys((".tsv", ".csv"), "triples"),
 }
-# NAME.ROOT-FILE.NUMBER.CONTENT.conllu, as `plsi parse` writes it.
-SHARD_NAME = re.compile(
-    r"(?P<stem>.*)\.(?P<root>\w{6})-(?P<file>\w{10})\.\d{6,}\.(?P<content>\w{16})\.conllu"
-)
 _ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e|copying|contributing)(\.\w+)?", re.IGNORECASE)
 
 
@@ -63,9 +61,14 @@ class Source(NamedTuple):
         path = Path(self.name)
         return path.name if self.name == self.root else path.relative_to(self.root).as_posix()
 
+    @property
+    def permissions(self) -> int:
+        """The widest that a copy of the text may have."""
+        return 0o666 & permissions_of(self.path, self.root)
+
 
 def path_key(path: str) -> str:
-    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:10]
+    return key_of(os.path.realpath(path))
 
 
 def shard_stem(name: str) -> str:
@@ -102,8 +105,19 @@ def _in_folder(folder: str, input_format: str | None) -> dict[str, str]:
             raise InputError(f"{message}; if they are text, say --input-format text")
         warnings.warn(message, PlsiWarning, stacklevel=2)
     if not taken:
+        check_finished(folder)
         raise InputError(f"{folder}: the folder holds no corpus files")
     return taken
+
+
+def left_out(folder: str, taken: list[Source]) -> list[str]:
+    """The folder's files that are not taken, under their own suffix or another."""
+
+    def stem(path: str) -> str:
+        return os.path.splitext(unpacked_name(path))[0]
+
+    stems = {stem(source.name) for source in taken}
+    return [path for path in _walk(folder, set()) if stem(path) not in stems]
 
 
 def _spooled(source: Source) -> Source:

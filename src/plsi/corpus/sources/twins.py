@@ -9,10 +9,11 @@ from contextlib import suppress
 from functools import cache
 
 from plsi.corpus.conllu import ConlluFile, Reader, sentence_texts
-from plsi.corpus.sources.files import RAW, SHARD_NAME, Source, path_key, shard_stem
+from plsi.corpus.sources.files import RAW, Source, path_key, shard_stem
+from plsi.corpus.sources.listings import SHARD_NAME, check_finished, copies_in
 from plsi.corpus.sources.paragraphs import Skipped, pieces
 from plsi.errors import InputError, PlsiWarning
-from plsi.io.text import COMPRESSIONS
+from plsi.io.text import unpacked_name
 
 _OPENING = 2000  # letters and digits
 _FEW = 30
@@ -38,14 +39,9 @@ def _opening(source: Source) -> str:
     return letters[:_OPENING]
 
 
-def _unpacked(path: str) -> str:
-    name, suffix = os.path.splitext(path)
-    return name if suffix.lower() in COMPRESSIONS else path
-
-
 def _stem(source: Source) -> str:
     """The same for a.txt, a.conllu.gz and a.txt.conllu."""
-    stem = os.path.splitext(os.path.basename(_unpacked(source.path)))[0]
+    stem = os.path.splitext(os.path.basename(unpacked_name(source.path)))[0]
     return re.sub(r"\.(txt|jsonl?)$", "", stem.lower())
 
 
@@ -93,7 +89,7 @@ def without_repeats(sources: list[Source]) -> tuple[list[Source], list[Source]]:
     repeats = {
         source: by_path[plain]
         for source in sources
-        if (plain := _unpacked(source.path)) != source.path and plain in by_path
+        if (plain := unpacked_name(source.path)) != source.path and plain in by_path
     }
     texts = [source for source in sources if source.format in RAW and source not in repeats]
     shards = _own_shards(texts, sources)
@@ -105,3 +101,16 @@ def without_repeats(sources: list[Source]) -> tuple[list[Source], list[Source]]:
         warnings.warn(message, PlsiWarning, stacklevel=3)
     kept = [source for source in sources if source not in repeats and source not in shards]
     return kept, [source for source in sources if source in shards]
+
+
+def to_read(sources: list[Source]) -> list[Source]:
+    """Refuse a folder of shards that is unfinished, and leave out what it holds twice.
+
+    A shard that is named by itself is the user's choice.
+    """
+    in_folders = [source.name for source in sources if source.name != source.root]
+    copies = set()
+    for folder in sorted({os.path.dirname(path) for path in in_folders if SHARD_NAME.match(path)}):
+        check_finished(folder)
+        copies |= {os.path.join(folder, name) for name in copies_in(folder)}
+    return [source for source in sources if unpacked_name(source.name) not in copies]

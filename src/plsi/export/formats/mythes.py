@@ -4,7 +4,8 @@ import os
 
 from plsi.errors import InputError
 from plsi.export.formats import Format, Selection
-from plsi.io.files import StrPath, atomic_write
+from plsi.io.files import StrPath, atomic_write, is_stream
+from plsi.io.text import check_kind
 
 # libmythes reads an index line into 200 bytes, and a line of synonyms into 16,384.
 _WORD_BYTES = 180
@@ -15,8 +16,13 @@ def files(path: StrPath) -> list[str]:
     name = os.fspath(path)
     if os.path.isdir(name) or name.endswith(("/", os.sep)):
         raise InputError(f"{name}: is a folder; name a file to write")
+    if is_stream(name):
+        raise InputError(f"{name}: mythes is two files, OUT.dat and OUT.idx; name a file to write")
     stem = name[:-4] if name.lower().endswith((".dat", ".idx")) else name
-    return [f"{stem}.dat", f"{stem}.idx"]
+    paths = [f"{stem}.dat", f"{stem}.idx"]
+    for unnamed in sorted(set(paths) - {name}):
+        check_kind(unnamed, "UTF-8\n", "a MyThes file", "delete it")
+    return paths
 
 
 def refusal(word: str) -> str | None:

@@ -1,0 +1,121 @@
+"""What a folder of shards should hold. Each corpus that was parsed into it has a listing there.
+
+The folder is finished when its shards are just those that are listed. So jobs need no lock: one that fails
+leaves shards unlisted, and one that has yet to run leaves shards missing.
+"""
+
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath, atomic_write
+from plsi.io.text import unpacked_name
+
+LISTINGS = ".plsi-parse"
+# NAME.ROOT-FILE.NUMBER.CONTENT.conllu, as `plsi parse` writes it.
+SHARD_NAME = re.compile(
+    r"(?P<stem>.*)\.(?P<root>\w{6})-(?P<file>\w{10})\.\d{6,}\.(?P<content>\w{16})\.conllu"
+)
+_EMPTY = ".empty"  # marks a piece that has no shard, since the parser skipped all of it
+
+Origin = tuple[str, str]  # the keys of the file or folder that was named, and of the file
+
+
+def origin_of(name: str) -> Origin:
+    root, file = name.split(".")[-4].split("-")
+    return root, file
+
+
+def content_of(name: str) -> str:
+    return name.split(".")[-2]
+
+
+def shards_in(folder: StrPath) -> dict[str, Path]:
+    """The file of each shard, which the user may have compressed."""
+    names = {unpacked_name(name): name for name in sorted(os.listdir(folder), reverse=True)}
+    return {name: Path(folder, file) for name, file in names.items() if SHARD_NAME.fullmatch(name)}
+
+
+def by_origin(names: Iterable[str]) -> dict[Origin, list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        groups[origin_of(name)].append(name)
+    return dict(groups)
+
+
+@dataclass
+class Listing:
+    key: str
+    place: str  # a key of where the corpus lies, seen from the folder
+    shards: dict[Origin, list[str]]  # of each of its files
+
+    @property
+    def names(self) -> list[str]:
+        return [name for names in self.shards.values() for name in names]
+
+    def save(self, folder: StrPath) -> None:
+        shards = {"-".join(origin): names for origin, names in self.shards.items()}
+        with atomic_write(Path(folder, LISTINGS, f"{self.key}.json"), "w") as file:
+            json.dump({"place": self.place, "shards": shards}, file, indent=0)
+
+    def remove(self, folder: StrPath) -> None:
+        Path(folder, LISTINGS, f"{self.key}.json").unlink(missing_ok=True)
+
+
+def read_listings(folder: StrPath) -> list[Listing]:
+    listings = []
+    for path in sorted(Path(folder, LISTINGS).glob("*.json")):
+        try:
+            saved = json.loads(path.read_bytes())
+            shards = {(key[:6], key[7:]): list(names) for key, names in saved["shards"].items()}
+            listing = Listing(path.stem, saved["place"], shards)
+            if not all(map(SHARD_NAME.fullmatch, listing.names)):
+                raise ValueError("not a shard's name")
+        except FileNotFoundError:  # another job has just removed it
+            continue
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise InputError(f"{path}: is damaged; delete it and run plsi parse again") from error
+        listings.append(listing)
+    return listings
+
+
+def empty_marks(folder: StrPath) -> dict[str, Path]:
+    return {path.stem: path for path in Path(folder, LISTINGS).glob(f"*{_EMPTY}")}
+
+
+def mark_empty(folder: StrPath, name: str) -> None:
+    Path(folder, LISTINGS, name + _EMPTY).touch()
+
+
+def check_finished(folder: str) -> None:
+    """A folder with no listings, as 0.1.0 wrote them, is taken as it is."""
+    if not os.path.isdir(os.path.join(folder, LISTINGS)):
+        return
+    listed = {name for listing in read_listings(folder) for name in listing.names}
+    present = shards_in(folder).keys()
+    if missing := listed - present - empty_marks(folder).keys():
+        cause = f"{len(missing):,} of its {len(listed):,} shards are missing"
+        remedy = "run plsi parse again, without --shard or for each I of --shard I/N"
+    elif unlisted := present - listed:
+        cause = f"a run that has not ended left {len(unlisted):,} shards, such as {min(unlisted)}"
+        remedy = "run that plsi parse again"
+    else:
+        return
+    as_it_is = f"to use it as it is, delete {os.path.join(folder, LISTINGS)}"
+    raise InputError(f"{folder}: is unfinished: {cause}; {remedy}, or, {as_it_is}")
+
+
+def copies_in(folder: str) -> set[str]:
+    """The shards of a file that an earlier corpus of the folder has too, under the same name."""
+    copies: set[str] = set()
+    originals: dict[tuple[str, ...], list[str]] = {}
+    for listing in read_listings(folder):
+        texts = [(tuple(map(content_of, names)), names) for names in listing.shards.values()]
+        copies.update(name for text, names in texts if originals.get(text, names) != names for name in names)
+        originals = dict(texts) | originals
+    return copies
