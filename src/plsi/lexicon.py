@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.io.storage import Archive
+from plsi.scripts import lower_case
 
 
 class UnknownWord(InputError, KeyError):
@@ -26,7 +27,7 @@ class UnknownWord(InputError, KeyError):
 
 def fold(word: str) -> str:
     """What spellings of a word have in common across letter case, Unicode forms and joining blanks."""
-    return "_".join(unicodedata.normalize("NFKC", word).casefold().split())
+    return "_".join(lower_case(unicodedata.normalize("NFKC", word)).casefold().split())
 
 
 def _by_fold(items: Iterable[tuple[str, Any]]) -> dict[str, Any]:

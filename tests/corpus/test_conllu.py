@@ -93,7 +93,6 @@ def test_a_broken_sentence_is_placed(broken, line, cause, tmp_path, block_size):
 def test_without_trees_there_are_words_but_no_triples(tmp_path):
     path = write(tmp_path / "flat.conllu", NO_TREE)
     assert words(Corpus(path), "word") == ["dog", "bark"]
-    assert count(path, require_trees=False).rare == {"dog": 0}
     with pytest.raises(InputError, match=r"flat.conllu: has no trees"):
         list(plsi.triples(path))
     with pytest.warns(PlsiWarning, match="1 of the corpus's 3 sentences have no tree"):
@@ -117,13 +116,14 @@ def test_an_endless_sentence_is_refused(tmp_path):
         count(write(tmp_path / "a.conllu", "1\t" + "x" * (1 << 25)))
 
 
+@pytest.mark.filterwarnings("ignore:.*have no tree")
 @given(st.lists(st.tuples(st.integers(0, len(CLEAN)), st.text("\t\n_#-.0129 a", max_size=2)), max_size=4))
 def test_damage_gives_a_result_or_a_message(tmp_path, edits):
     source = CLEAN
     for at, new in edits:
         source = source[:at] + new + source[at + 1 :]
     try:
-        counts = count(write(tmp_path / "a.conllu", source), require_trees=False)
+        counts = count(write(tmp_path / "a.conllu", source))
     except InputError as error:
         assert "a.conllu, line " in str(error)  # noqa: PT017
     else:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from plsi.corpus import Corpus, Tally, _rules, count
+from plsi.corpus import Corpus, Tally, _rules, contexts, count
 from plsi.corpus.annotation import RELATIONS
 from tests.corpus.trees import CHASE, GAVE, GAVE_TRIPLES, conllu, write
 
@@ -105,7 +105,7 @@ RULES = {
         "helfen/VERB/0/root dem/DET/3/det/Case=Dat Kind/NOUN/1/obl:arg Arzt/NOUN/1/obl:arg/Case=Dat",
         "helfen iobj Kind, helfen iobj Arzt",
     ),
-    "German genitive": ("gedenken/VERB/0/root Opfer/NOUN/1/obl:arg/Case=Gen", ""),
+    "German genitive": ("gedenken/VERB/0/root Opfer/NOUN/1/obl:arg/Case=Gen", "gedenken gen Opfer"),
     "Japanese particles and light verb": (
         "医者/NOUN/7/nsubj が/ADP/1/case 患者/NOUN/7/obl に/ADP/3/case 薬/NOUN/7/obj を/ADP/5/case "
         "投与/VERB/0/root し=為る/AUX/7/aux た/AUX/7/aux",
@@ -193,7 +193,7 @@ def test_a_link_gives_the_positions_of_both_words(tmp_path):
     (batch,) = corpus.batches(trees=True)
     links, _ = _rules.link(corpus.vocabulary, batch, -1, False, False)
     position, noun, link, word, _, word_position = links
-    assert set(link) == set(_rules.Link)
+    assert {contexts.RELATIONS[one].kind for one in link} == set(contexts.KINDS)
     assert batch.lemma[position].tolist() == noun.tolist()
     assert batch.word[word_position].tolist() == word.tolist()
 
@@ -210,10 +210,16 @@ def test_long_chains_give_links_in_proportion(tmp_path):
 def any_tree(draw):
     order = draw(st.permutations(range(1, draw(st.integers(2, 14)))))
     heads = {word: draw(st.sampled_from([0, *order[:place]])) for place, word in enumerate(order)}
-    forms = st.sampled_from(["a", "B", "that", "by", "と", "は", "する", "れる", "-"])
+    forms = st.sampled_from(
+        ["a", "B", "that", "by", "と", "は", "する", "れる", "-", "밥을=밥+을", "집에=집+에"]
+    )
     tags = st.sampled_from(["NOUN", "NOUN", "PROPN", "VERB", "ADJ", "PRON", "ADP"])
-    relations = st.sampled_from(list(RELATIONS))
-    return " ".join(f"{draw(forms)}/{draw(tags)}/{heads[word]}/{draw(relations)}" for word in sorted(heads))
+    relations = st.sampled_from([*RELATIONS, "advcl"])
+    rest = st.sampled_from(["_", "_", "Case=Gen", "Case=Dat", "Case=Ade", "_/SFN"])
+    words = (
+        f"{draw(forms)}/{draw(tags)}/{heads[word]}/{draw(relations)}/{draw(rest)}" for word in sorted(heads)
+    )
+    return " ".join(words)
 
 
 @given(st.lists(any_tree(), min_size=1, max_size=4))

@@ -1,4 +1,4 @@
-"""A short notation for the tests' trees: each word is form[=lemma]/UPOS/head/relation[/features]."""
+"""A short notation for the tests' trees: each word is form[=lemma]/UPOS/head/relation[/features[/XPOS]]."""
 
 GAVE = (
     "John/PROPN/2/nsubj gave=give/VERB/0/root presents=present/NOUN/2/obj to/ADP/6/case "
@@ -14,9 +14,9 @@ def conllu(*trees: str) -> str:
     lines = []
     for tree in trees:
         for number, word in enumerate(tree.split(), 1):
-            spelling, upos, head, relation, *feats = word.split("/")
+            spelling, upos, head, relation, feats, xpos = [*word.split("/"), "_", "_"][:6]
             form, _, lemma = spelling.partition("=")
-            cells = number, form, lemma or form, upos, "_", "".join(feats) or "_", head, relation, "_", "_"
+            cells = number, form, lemma or form, upos, xpos, feats, head, relation, "_", "_"
             lines.append("\t".join(map(str, cells)))
         lines.append("")
     return "\n".join(lines) + "\n"

@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 import numpy as np
 
+from plsi.corpus._rules cimport Dep, Flag
 from plsi.corpus._strings cimport Vocabulary
 
 cdef enum:
@@ -18,9 +19,14 @@ cdef enum:
     ROOT = -1
     NO_HEAD = -2
     LARGE = 100000000
+    LONGEST_STEM = 16  # letters; bounds a word, however long a chain of suffixes runs
 
 cdef enum:  # the rows of the array that Scanner.scan fills
-    FORM, LEMMA, UPOS, FLAGS, RELATION, HEAD, LINE, VISIT, N_ROWS
+    FORM, LEMMA, UPOS, FLAGS, CASE, RELATION, HEAD, LINE, VISIT, N_ROWS
+
+cdef enum:  # a word's entry has its values from FORM to CASE, and then:
+    INNER_LEMMA = 5  # its lemma where it does not begin the sentence
+    N_VALUES = 6
 
 ctypedef const char* Text
 
@@ -28,7 +34,7 @@ cdef struct Entry:
     Text text  # NULL in a free slot
     uint32_t length
     uint32_t hash
-    int values[4]
+    int values[N_VALUES]
 
 
 class BadLine(Exception):
@@ -52,7 +58,7 @@ cdef inline uint32_t _hash(Text text, Py_ssize_t length) noexcept nogil:
 
 
 cdef class _Memo:
-    """Remember the integers (up to four) that `function` makes of a piece of a line."""
+    """Remember the integers that `function` makes of a piece of a line."""
 
     cdef object function, table
     cdef list texts  # owns what the entries point to
@@ -76,7 +82,7 @@ cdef class _Memo:
         return self.entries + (hash & self.mask)
 
     cdef int compute(self, Text text, Py_ssize_t length, int* values) except -1:
-        for i, value in enumerate(self.function(text[:length].decode())[:4]):
+        for i, value in enumerate(self.function(text[:length].decode())[:N_VALUES]):
             values[i] = value
         return 0
 
@@ -116,16 +122,30 @@ cdef str _string(Text start, Text end):
     return start[:end - start].decode() if at == end else normalize("NFC", start[:end - start].decode())
 
 
+cdef bint _adds_marks(str form, str lemma) noexcept:
+    """Whether the lemma has more than its form of a sign that parts morphemes or lemmas."""
+    cdef Py_UCS4 sign
+    for sign in lemma:
+        if sign in "#+=_| " and lemma.count(sign) > form.count(sign):
+            return True
+    return False
+
+
 cdef class _Types(_Memo):
-    """From the columns FORM to FEATS, the ids of the form and the lemma, the UPOS and the flags."""
+    """From the columns FORM to FEATS, the ids of the form and the lemma, the UPOS, the flags and the case."""
 
     cdef Vocabulary vocabulary
     cdef _Memo tags
+    cdef object annotation
     cdef dict lemma_flags, initial_flags
 
-    def __cinit__(self, of_initial, Vocabulary vocabulary, of_tags, dict lemma_flags):
-        self.vocabulary, self.tags = vocabulary, _Memo(of_tags)
-        self.lemma_flags, self.initial_flags = lemma_flags, {}
+    def __cinit__(self, annotation, Vocabulary vocabulary):
+        def of_tags(columns):
+            upos, flags, case = annotation.of_tags(columns)
+            return upos, flags, vocabulary.add(case)
+
+        self.annotation, self.vocabulary, self.tags = annotation, vocabulary, _Memo(of_tags)
+        self.lemma_flags, self.initial_flags = annotation.LEMMA_FLAGS, {}
 
     cdef int compute(self, Text text, Py_ssize_t length, int* values) except -1:
         cdef Text end = text + length
@@ -139,18 +159,27 @@ cdef class _Types(_Memo):
         cdef Text after_lemma = <Text> memchr(after_form + 1, b"\t", end - after_form - 1)
         cdef int* tags = self.tags.get(after_lemma + 1, end - after_lemma - 1).values
         cdef str form = _string(text, after_form), lemma = _string(after_form + 1, after_lemma)
-        cdef int lower
+        cdef bint no_lemma = lemma == "_" or not lemma
         values[FORM] = self.vocabulary.add(form)
-        if lemma == "_" or not lemma:
-            values[LEMMA] = values[FORM] if tags[2] else self.vocabulary._lower[values[FORM]]
-        else:
-            values[LEMMA] = values[FORM] if lemma == form else self.vocabulary.add(lemma)
+        values[UPOS], values[FLAGS], values[CASE] = tags[0], tags[1], tags[2]
+        if no_lemma:
+            lemma = form
+        if values[FLAGS] & Flag.ADPOSITION:
+            values[CASE] = self.vocabulary.add(self.annotation.of_adposition(form, lemma))
+        if _adds_marks(form, lemma):
+            columns = _string(after_lemma + 1, end)
+            lemma, values[UPOS], values[FLAGS], case = self.annotation.of_marked_lemma(form, lemma, columns)
+            values[CASE] = self.vocabulary.add(case) or values[CASE]
+        values[LEMMA] = values[INNER_LEMMA] = values[FORM] if lemma == form else self.vocabulary.add(lemma)
+        cdef int lower = self.vocabulary._lower[values[LEMMA]]
+        if no_lemma and not values[FLAGS] & Flag.NAME:
+            values[LEMMA] = lower
+            if not values[FLAGS] & Flag.NOUN:  # a German noun keeps its capital
+                values[INNER_LEMMA] = lower
         initial = form[:1]
         if initial not in self.initial_flags:
-            self.initial_flags[initial] = self.function(initial)
-        lower = self.vocabulary._lower[values[LEMMA]]
-        values[UPOS] = tags[0]
-        values[FLAGS] = tags[1] | <int> self.initial_flags[initial]
+            self.initial_flags[initial] = self.annotation.of_initial(initial)
+        values[FLAGS] |= <int> self.initial_flags[initial]
         values[FLAGS] |= <int> self.lemma_flags.get(self.vocabulary.strings[lower], 0)
         return 0
 
@@ -208,17 +237,40 @@ cdef bint _link(int[:, ::1] words, int start, int end) except -1:
 cdef class Scanner:
     """Reads words into `vocabulary`, and gives them the codes and flags that `annotation` defines."""
 
+    cdef Vocabulary vocabulary
     cdef _Memo types, relations
 
     def __cinit__(self, Vocabulary vocabulary, annotation):
-        self.types = _Types(annotation.of_initial, vocabulary, annotation.of_tags, annotation.LEMMA_FLAGS)
+        self.vocabulary = vocabulary
+        self.types = _Types(annotation, vocabulary)
         self.relations = _Memo(annotation.of_relation)
+
+    cdef int finish(self, int[:, ::1] words, int start, int end) except -1:
+        """Mend what a word cannot tell by itself, in a sentence whose heads are checked."""
+        cdef int i
+        words[FLAGS, start] &= ~Flag.HYPHEN  # at either end it joins nothing
+        words[FLAGS, end - 1] &= ~Flag.HYPHEN
+        for i in range(start, end - 1):
+            if words[FLAGS, i + 1] & Flag.SUFFIX and words[HEAD, i] == i + 1:
+                self.join_suffix(words, i)
+        return 0
+
+    cdef int join_suffix(self, int[:, ::1] words, int stem) except -1:
+        """Make the suffix after `stem` stand for the whole word."""
+        cdef list strings = self.vocabulary.strings
+        cdef int row
+        if words[RELATION, stem] == Dep.COMPOUND and len(strings[words[FORM, stem]]) <= LONGEST_STEM:
+            words[RELATION, stem] = Dep.STEM
+            for row in FORM, LEMMA:
+                whole = strings[words[row, stem]] + strings[words[row, stem + 1]]
+                words[row, stem + 1] = self.vocabulary.add(whole)
+        return 0
 
     def scan(self, bytes data):
         """Read the sentences of `data` that are complete.
 
-        Returns their words as the rows (form, lemma, upos, flags, relation, head); the first word and the
-        first byte of each sentence and of what is left unread; the number of sentences with a tree;
+        Returns their words as the rows (form, lemma, upos, flags, case, relation, head); the first word and
+        the first byte of each sentence and of what is left unread; the number of sentences with a tree;
         (sentence, comment) for each comment that begins a document; and the number of lines read.
         """
         cdef Py_ssize_t capacity = len(data) // SHORTEST_LINE + 2
@@ -260,6 +312,7 @@ cdef class Scanner:
             # Where `cat` has joined files, only the first word of the next sentence shows the end.
             if n > starts[n_sentences] and (blank or (number == 1 and first[0] != b".")):
                 n_trees += _link(words, starts[n_sentences], n)
+                self.finish(words, starts[n_sentences], n)
                 n_sentences += 1
                 starts[n_sentences] = n
                 offsets[n_sentences] = after_word - base
@@ -278,8 +331,9 @@ cdef class Scanner:
             entry = self.types.get(first + 1, max(before_head - first - 1, 0))
             if not entry.values[FORM]:
                 raise _bad_line(start, end, line, "FORM is empty")
-            words[FORM, n], words[LEMMA, n] = entry.values[0], entry.values[1]
-            words[UPOS, n], words[FLAGS, n] = entry.values[2], entry.values[3]
+            words[FORM, n], words[UPOS, n] = entry.values[FORM], entry.values[UPOS]
+            words[LEMMA, n] = entry.values[LEMMA if number == 1 else INNER_LEMMA]
+            words[FLAGS, n], words[CASE, n] = entry.values[FLAGS], entry.values[CASE]
             entry = self.relations.get(before_relation + 1, before_deps - before_relation - 1)
             words[RELATION, n] = entry.values[0]
             if before_relation - before_head == 2 and before_head[1] == b"_":

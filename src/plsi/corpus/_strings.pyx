@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from plsi.scripts import lower_case
+
 
 cdef class Vocabulary:
     """`strings[i]` has the id i, `ids` is the inverse, and `lower[i]` is the id of its lower case."""
@@ -19,7 +21,7 @@ cdef class Vocabulary:
         if known is not None:
             return known
         # The lower case comes first, so that adding `strings` in order gives the same ids again.
-        cdef str folded = string.lower()
+        cdef str folded = string.lower() if string.isascii() else lower_case(string)  # ASCII spares a call
         cdef int lower = len(self.strings) if folded == string else self.add(folded)
         cdef int new = len(self.strings)
         if new == self._lower.shape[0]:

@@ -42,6 +42,7 @@ class Batch:
     word: NDArray[np.int32]  # the lemma in lower case
     upos: NDArray[np.uint8]  # indices into UPOS
     flags: NDArray[np.int32]
+    case: NDArray[np.int32]  # that which a word is inflected for, or that an adposition marks; often 0
     relation: NDArray[np.int32]
     head: NDArray[np.int32]  # a position in the batch; -1 for a root, and where there is no tree
     sentence_starts: NDArray[np.int32]  # with the end of the last one
@@ -114,13 +115,14 @@ class Reader:
                 continue
             if not (offset or (documents and documents[0][0] == 0) or data.startswith(CONTINUED.encode())):
                 documents.insert(0, (0, ""))
-            form, lemma, upos, flags, relation, head = words
+            form, lemma, upos, flags, case, relation, head = words
             yield Batch(
                 form=form,
                 lemma=lemma,
                 word=self.vocabulary.lower.take(lemma),
                 upos=upos.astype(np.uint8),
                 flags=flags,
+                case=case,
                 relation=relation,
                 head=head,
                 sentence_starts=starts,

@@ -25,6 +25,9 @@ RELATIONS = {
     Link.PREPOSITION_HEAD: Relation("preposition_head", "preposition", "{0} {1} _ (preposition)"),
     Link.PREPOSITION_OBJECT: Relation("preposition_object", "preposition", "_ {1} {0} (preposition)"),
     Link.PREDICATE: Relation("predicate", "predicate", "_ is {0} (predicate)"),
+    Link.FOLLOWING_ADJECTIVE: Relation("following_adjective", "adjective", "_ {0} (adjective)"),
+    Link.POSTPOSITION_HEAD: Relation("postposition_head", "preposition", "_ {1} {0} (postposition)"),
+    Link.POSTPOSITION_OBJECT: Relation("postposition_object", "preposition", "{0} {1} _ (postposition)"),
 }
 KINDS = tuple(dict.fromkeys(relation.kind for relation in RELATIONS.values()))
 

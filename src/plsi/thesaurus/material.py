@@ -16,9 +16,12 @@ MAX_WORDS = 200_000  # under the automatic threshold
 # How much a relation says of what a noun is, against 1 for the rest. What it modifies or owns says little.
 IMPORTANCE = {
     "adjective": 1.2,
+    "following_adjective": 1.2,
     "conjunct": 1.2,
     "preposition_object": 1.2,
+    "postposition_object": 1.2,
     "preposition_head": 0.9,
+    "postposition_head": 0.9,
     "compound_modifier": 0.8,
     "possessor": 0.5,
     "compound_head": 0.4,

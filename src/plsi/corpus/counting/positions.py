@@ -11,6 +11,7 @@ from plsi.corpus import UPOS
 from plsi.corpus.counting.tokens import Tokens
 from plsi.corpus.counting.windows import window_counts
 from plsi.matrix.rows import offsets
+from plsi.scripts import lower_case
 
 _ID_BITS = 20  # two ids and a row share a 64-bit key; rarer words than fit count as one
 _REACH = 2
@@ -29,7 +30,7 @@ class Text:
             np.pad(column.take(tokens.stream), _REACH) for column in (tokens.word, tokens.form, tokens.upos)
         )
         id_of = {string: at for at, string in enumerate(strings)}
-        own = np.array([id_of.get(word.lower(), 0) for word in headwords])
+        own = np.array([id_of.get(lower_case(word), 0) for word in headwords])
         frequencies = np.bincount(word, minlength=len(strings)) + np.bincount(form, minlength=len(strings))
         frequencies[own] = frequencies[0] = 0
         # By frequency and spelling, so that the order of the files leaves no trace.

@@ -1,6 +1,7 @@
 // The words, their neighbours, and finding them as people type them.
 
-const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+const fold = (text) =>
+  text.normalize("NFKC").replaceAll("İ", "i").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
 
 /** Looser than `fold`: accents, the joint between words, and katakana against hiragana do not matter. */
 function searchKey(text) {
