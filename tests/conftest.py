@@ -24,6 +24,7 @@ settings.load_profile("seeded")
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PLSI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("STANZA_RESOURCES_URL", "offline:")  # no test may fetch a model
         yield
 
 

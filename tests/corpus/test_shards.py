@@ -16,7 +16,7 @@ import pytest
 import plsi
 from plsi.corpus import Corpus
 from plsi.corpus.parsers import cache as parsing
-from plsi.corpus.sources import paragraphs
+from plsi.corpus.sources import pieces
 from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import GAVE_TEXT, GAVE_TRIPLES, write
 
@@ -26,7 +26,7 @@ NAMES = ["Mary", "Peter", "Susan", "David"]
 @pytest.fixture
 def corpus(tmp_path, nlp, monkeypatch):
     """A file for each name. Pieces are tiny, so that each is a task of its own."""
-    for module in paragraphs, parsing:
+    for module in pieces, parsing:
         monkeypatch.setattr(module, "PIECE_SIZE", 8)
     for name in NAMES:
         write(tmp_path / "texts" / f"{name}.txt", GAVE_TEXT.replace("John", name))

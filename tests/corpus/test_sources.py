@@ -8,27 +8,17 @@ import os
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import plsi
 from plsi.corpus import Corpus, count
-from plsi.corpus.sources import paragraphs
-from plsi.corpus.sources.paragraphs import Skipped, pieces, split_paragraphs, texts
+from plsi.corpus.sources.documents import texts
+from plsi.corpus.sources.pieces import Skipped, pieces
 from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import CHASE, CHASE_TRIPLES, conllu, write
 
 
 def documents(corpus, **options):
-    found = []
-    for source in Corpus(corpus, **options).sources:
-        for piece in pieces(source, Skipped()):
-            names = dict(zip(piece.starts, piece.document_ids, strict=True))
-            for index, paragraph in enumerate(piece.paragraphs):
-                if index in names:
-                    found.append((names[index], []))
-                found[-1][1].append(paragraph)
-    return found
+    return [(one.id, list(one.paragraphs)) for one in Corpus(corpus, **options).documents()]
 
 
 def test_wrapped_lines_join_and_blank_lines_part(tmp_path):
@@ -46,6 +36,7 @@ def test_json_lines(tmp_path):
     path = write(tmp_path / "a.jsonl.gz", gzip.compress("\n\n".join(map(json.dumps, records)).encode()))
     expected = [
         ("7", ["One two.", "Three."]),
+        ("a.jsonl.gz:3", []),
         ("a.jsonl.gz:5", ["Half an emoji."]),
         ("a.jsonl.gz:7", ["Bare."]),
     ]
@@ -81,7 +72,7 @@ def test_another_format_is_not_parsed_as_prose(content, name, tmp_path):
 
 
 def test_a_folder(tmp_path):
-    for name in "b.TXT", "a/plain", ".git/x", "README.md", "scan.pdf", "index.csv":
+    for name in "b.TXT", "a/plain", ".git/x", "README.md", "scan.tiff", "index.csv":
         write(tmp_path / name, "Text.")
     os.symlink(tmp_path, tmp_path / "a" / "loop")
     with pytest.warns(PlsiWarning, match="left out 2 of 4 files"):
@@ -141,27 +132,10 @@ def test_a_ten_megabyte_line_with_no_full_stop(tmp_path, cli):
     assert "a.txt, line 2: skipped 10,000,000 characters" in result.err
 
 
-@given(st.lists(st.lists(st.sampled_from(["ab ", "c. ", "defghi ", "。", " "]), max_size=30).map("".join)))
-def test_paragraphs_are_bounded_and_lose_only_what_is_reported(monkeypatch, lines):
-    monkeypatch.setattr(paragraphs, "MAX_PARAGRAPH", 30)
-    skipped = Skipped()
-    found = list(split_paragraphs(enumerate(lines), "a", skipped))
-    assert all(0 < len(one) <= 31 and one == one.strip() for one in found)
-    kept, given = ("".join("".join(one).split()) for one in (found, lines))
-    assert kept == given or 0 < len(given) - len(kept) <= sum(skipped.characters.values())
-
-
-def test_a_long_paragraph_is_cut_between_sentences():
-    lines = ["wrapped. This sentence is"] * 2000
-    assert all(
-        one.endswith("wrapped.") for one in list(split_paragraphs(enumerate(lines), "a", Skipped()))[:-1]
-    )
-
-
 def test_an_edit_changes_few_pieces(tmp_path):
     def keys(lines):
-        (source,) = Corpus(write(tmp_path / "a.txt", "\n\n".join(lines))).sources
-        return {piece.text_key() for piece in pieces(source, Skipped())}
+        corpus = Corpus(write(tmp_path / "a.txt", "\n\n".join(lines)))
+        return {piece.text_key() for piece in pieces(corpus.documents(), Skipped())}
 
     lines = [f"Paragraph {number} says a little. " * 8 for number in range(8000)]
     before, after = keys(lines), keys([*lines[:500], "A new one.", *lines[500:]])

@@ -32,10 +32,10 @@ def test_numbers_may_be_words(tmp_path):
     [
         (
             "a.csv",
-            "id,text,label\n1,A fine film,good\n2,Dull,bad\n",
-            "line 2: no table of triples.*JSON Lines",
+            "Subject,Verb,Object\nowl,hunt,mouse\nfox,dig,den\n",
+            "'Subject', 'Verb', 'Object'. Triples need verb, case .* and noun",
         ),
-        ("a.tsv", "ship\tboat\t0.5\nship\tcar\t0.1\n", "line 1: no table of triples"),
+        ("a.tsv", "ship\tboat\t0.5\nship\tcar\t0.1\n", "no table of texts or of triples"),
         ("a.tsv", CLEAN.replace("count", "Anzahl"), "line 1: if the column 'Anzahl' is the count"),
         ("a.tsv", CLEAN.partition("\n")[0], "has a header, but no triples"),
         ("a.tsv", f"eat\tobj\tpie\t{10**15 - 1}\n" * 2, "line 2: .*add up to more than"),
@@ -46,7 +46,7 @@ def test_numbers_may_be_words(tmp_path):
         ),
         ("a.conllu", conllu(*["dogs/NNS/2/nsubj bark/VBP/0/root"] * 60), "UPOS column has no tags"),
     ],
-    ids=["texts", "scores", "unknown count", "header", "total", "not UD", "no UPOS"],
+    ids=["subject first", "scores", "unknown count", "header", "total", "not UD", "no UPOS"],
 )
 def test_what_would_give_nonsense_is_refused(name, content, message, tmp_path):
     with pytest.raises(InputError, match=f"{name}.*{message}"):

@@ -6,6 +6,7 @@ import io
 import lzma
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,23 +14,30 @@ from scipy import sparse
 
 import plsi
 from plsi.corpus import Corpus, count
-from plsi.corpus.sources.paragraphs import Skipped, pieces, texts
+from plsi.corpus.sources.documents import texts
+from plsi.corpus.sources.pieces import Skipped, pieces
 from plsi.evaluation import read_judgements, read_ratings
 from plsi.matrix.files import read_counts, read_labels
 from plsi.network.vocabulary import read_mapping, read_words
+from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
 from tests.fuzz.damage import damaged, fuzz
 
 
-def read_raw(path):
-    (source,) = Corpus(path).sources
-    for piece in pieces(source, Skipped()):
+def read_raw(path, **options):
+    corpus = Corpus(path, **options)
+    if corpus.sources[0].format == "triples":  # as an empty table is taken to be
+        return
+    for piece in pieces(corpus.documents(), Skipped()):
         piece.text_key()
-    for name, _ in texts(source):
+        assert all(paragraph == " ".join(paragraph.split()) != "" for paragraph in piece.paragraphs)
+    for name, _ in texts(corpus.sources[0]):
         name.encode()
 
 
 def read_counted(path):
+    if Corpus(path).sources[0].format == "table":  # the damage has made texts of it
+        return read_raw(path)
     list(zip(range(100), plsi.triples(path), strict=False))
     counts = count(path)
     counts.examples(*counts.matrix.nonzero())
@@ -50,6 +58,7 @@ def saved(save, matrix):
 X = np.array([[3.0, 0, 1], [0, 2, 0]])
 TREES = ("# newdoc id = a\n# text = John gave\n1-2\tJohn's" + "\t_" * 8 + "\n" + conllu(GAVE, CHASE)).encode()
 PLUS = b"# global.columns = ID FORM UPOS HEAD DEPREL\n1\tOwls\tNOUN\t2\tnsubj\n2\thunt\tVERB\t0\troot\n"
+FRAME = pd.DataFrame({"id": [7, 8], "text": ["Owls hunt.", None]})
 RECORD = b'{"id": "a", "text": "Dogs chase cats.\\n\\nOwls hunt."}'
 FILES = {
     "a.txt": (read_raw, "Dogs chase\ncats.\n\n犬が走る。\n".encode()),
@@ -58,6 +67,14 @@ FILES = {
     "a.txt.xz": (read_raw, lzma.compress(RECORD[12:], preset=0)),
     "a.jsonl": (read_raw, RECORD + b"\n" + RECORD),
     "a.json": (read_raw, b"[\n" + RECORD + b",\n" + RECORD + b"]"),
+    "lines.txt": (lambda path: read_raw(path, input_format="lines"), b"Owls hunt.\n\nFoxes dig.\n"),
+    "a.html": (read_raw, pages.HTML.encode()),
+    "a.md": (read_raw, pages.MARKDOWN.encode()),
+    "a.rst": (read_raw, pages.RST.encode()),
+    "a.pdf": (read_raw, pages.pdf([["Owls hunt at night."]])),
+    "texts.csv": (read_raw, b'Title,\nid,text\n1,"Owls, they say,\n""hunt""."\n2,Foxes dig.\n'),
+    "texts.tsv": (read_raw, b'a\t"Owls" hunt at night.\nb\t"Foxes dig\ndeep dens."\n'),
+    "a.parquet": (read_raw, saved(lambda file, frame: frame.to_parquet(file), FRAME)),
     "a.conllu": (read_counted, TREES),
     "a.conllup": (read_counted, PLUS),
     "triples.tsv": (

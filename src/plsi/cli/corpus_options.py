@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plsi.cli.outputs import check_outputs
+from plsi.corpus.sources.source import FORMATS
 
 if TYPE_CHECKING:
     from plsi.corpus import Corpus
@@ -15,16 +16,16 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
         "corpus",
         nargs="+",
         metavar="CORPUS",
-        help="files or folders of text, JSON Lines or CoNLL-U, plain or compressed; - is standard input",
+        help="files or folders of text, markup, PDF, tables, JSON or CoNLL-U; - is standard input",
     )
     reading = parser.add_argument_group("reading the corpus")
     reading.add_argument("--encoding", help="default: UTF-8")
     reading.add_argument(
-        "--field", default="text", help="of a JSON record that holds its text (default: text)"
+        "--field", metavar="COLUMN", help="the column or JSON field of the texts (default: the plain one)"
     )
     reading.add_argument(
         "--input-format",
-        choices=("text", "jsonl", "conllu", "triples"),
+        choices=FORMATS,
         help="default: by each file's suffix",
     )
     parsing = parser.add_argument_group("parsing raw text (parses are kept in $PLSI_CACHE or ~/.cache/plsi)")

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from plsi.corpus.conllu import Batch, ConlluFile, Reader
 from plsi.corpus.parsers.choice import ParserChoice, recorded_model
-from plsi.corpus.sources.files import RAW, Source, find_sources
+from plsi.corpus.sources.documents import Document, documents
+from plsi.corpus.sources.files import find_sources
 from plsi.corpus.sources.listings import SHARD_NAME
-from plsi.corpus.sources.paragraphs import Piece, Skipped, pieces
+from plsi.corpus.sources.pieces import Piece, Skipped, pieces
+from plsi.corpus.sources.source import RAW, Source
 from plsi.corpus.sources.twins import to_read, without_repeats
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
@@ -30,7 +32,7 @@ PARSER_COMMENT = "# parsed_by = "
 def report_empty(empty: list[str], *, nothing_left: bool) -> None:
     if empty:
         others = f", like {len(empty) - 1:,} more" if len(empty) > 1 else ""
-        message = f"{empty[0]}: the file is empty{others}"
+        message = f"{empty[0]}: the file is empty, or has no prose{others}"
         if nothing_left:
             raise InputError(message)
         warnings.warn(message, PlsiWarning, stacklevel=3)
@@ -58,7 +60,7 @@ class Corpus:
         parser: str | None = None,
         model: StrPath | None = None,
         encoding: str | None = None,
-        field: str = "text",
+        field: str | None = None,
         input_format: str | None = None,
         gpu: bool = False,
         check_language: bool = True,
@@ -111,6 +113,10 @@ class Corpus:
             described = {name: given or recorded.get(name) for name, given in self._given.items()}
         return described | {"model": recorded_model(described["model"])}
 
+    def documents(self) -> Iterator[Document]:
+        """The documents of its raw text, in order, empty ones included."""
+        return documents(self.sources, self.choice.lang or "en", self.n_processes)
+
     def parse(
         self,
         finished: Callable[[Piece, Path], None],
@@ -126,21 +132,18 @@ class Corpus:
 
         raw = [source for source in self.sources if source.format in RAW]
         skipped = Skipped()
-        empty: list[str] = []
+        with_text: set[Source] = set()
         anything = len(raw) < len(self.sources)
 
         def stream() -> Iterator[Piece]:
             nonlocal anything
-            for source in raw:
-                before, piece = sum(skipped.characters.values()), None
-                for piece in pieces(source, skipped):
-                    if wanted(piece, skipped):
-                        yield piece
-                    else:
-                        anything = True
-                        bar.update(piece.size)
-                if piece is None and before == sum(skipped.characters.values()):
-                    empty.append(source.name)
+            for piece in pieces(self.documents(), skipped):
+                with_text.add(piece.source)
+                if wanted(piece, skipped):
+                    yield piece
+                else:
+                    anything = True
+                    bar.update(piece.size)
 
         def finish(piece: Piece, path: Path) -> None:
             nonlocal anything
@@ -153,6 +156,7 @@ class Corpus:
         with progress_bar(self.progress, "parsing", _size(raw), unit="B", unit_scale=True) as bar:
             parser.run(stream(), finish)
         skipped.report(nothing_left=not anything)
+        empty = [one.name for one in raw if one not in with_text and one not in skipped.sources]
         report_empty(empty, nothing_left=not anything)
         return parser.n_parsed, skipped
 

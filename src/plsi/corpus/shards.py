@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from plsi.corpus.conllu import CONTINUED
 from plsi.corpus.corpus import PARSER_COMMENT, Corpus, as_corpus
 from plsi.corpus.parsers.cache import note_skipped
-from plsi.corpus.sources.files import RAW, Source, left_out, path_key, shard_stem
+from plsi.corpus.sources.folders import left_out
 from plsi.corpus.sources.listings import (
     LISTINGS,
     SHARD_NAME,
@@ -23,10 +23,13 @@ from plsi.corpus.sources.listings import (
     empty_marks,
     mark_empty,
     origin_of,
+    path_key,
     read_listings,
+    shard_stem,
     shards_in,
 )
-from plsi.corpus.sources.paragraphs import Piece, Skipped
+from plsi.corpus.sources.pieces import Piece, Skipped
+from plsi.corpus.sources.source import RAW, Source
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.cache import key_of, recall, remember
 from plsi.io.files import StrPath, atomic_write, check_writable, umask

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.text import format_suffix, read_line_blocks
+from plsi.io.text import MAX_LINE, format_suffix, read_line_blocks
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 40
@@ -103,6 +103,7 @@ def _rows(path: StrPath, lines: Iterable[str], first: int, separator: str) -> It
         return enumerate(map(str.split, lines, repeat("\t" if separator == "\t" else None)), first)
 
     def quoted_rows() -> Iterator[tuple[int, list[str]]]:
+        csv.field_size_limit(MAX_LINE)
         ended = map(add, lines, repeat("\n"))
         reader, number = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True), first
         try:

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from itertools import chain
@@ -123,14 +123,16 @@ def _not_text(path: StrPath, line: int, encoding: str | None) -> InputError:
     )
 
 
-def read_line_blocks(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]:
+def read_line_blocks(
+    path: StrPath, encoding: str | None = None, tidy: Callable[[str], str] = composed
+) -> Iterator[list[str]]:
     """The lines, without their ends, many at a time."""
     number = 1
     begun: list[str] = []
     for block in read_blocks(path, encoding):
         whole, end, rest = block.rpartition("\n")
         if end:
-            lines = composed("".join([*begun, whole])).split("\n")
+            lines = tidy("".join([*begun, whole])).split("\n")
             begun.clear()
             number += len(lines)
             yield lines
@@ -138,12 +140,21 @@ def read_line_blocks(path: StrPath, encoding: str | None = None) -> Iterator[lis
         if sum(map(len, begun)) > MAX_LINE:
             raise InputError(f"{path}, line {number:,}: longer than {MAX_LINE:,} characters")
     if any(begun):
-        yield [composed("".join(begun))]
+        yield [tidy("".join(begun))]
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line, without its end, and its number from 1."""
     return enumerate(chain.from_iterable(read_line_blocks(path, encoding)), 1)
+
+
+def raw_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
+    """The lines with their accents as they are, for readers that compose only the text in them."""
+    return chain.from_iterable(read_line_blocks(path, encoding, str))
+
+
+def read_bytes(path: StrPath) -> bytes:
+    return b"".join(_byte_blocks(path))
 
 
 def check_kind(path: StrPath, beginning: str, what: str, remedy: str = "say --force") -> None:

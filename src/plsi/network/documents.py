@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from plsi.corpus import Corpus
-from plsi.corpus.sources.files import RAW
-from plsi.corpus.sources.paragraphs import texts
+from plsi.corpus.sources.documents import texts
+from plsi.corpus.sources.source import RAW, ROWS
 from plsi.errors import InputError
 
 
@@ -17,7 +17,7 @@ def documents(corpus: Corpus, *, parse: bool) -> Iterator[tuple[str, str | list[
     if not parse:
         for source in corpus.sources:
             for name, text in texts(source):
-                yield source.name if source.format == "text" else name, text
+                yield name if source.format in ROWS else source.name, text
         return
     name, lemmas = "", list[str]()
     for batch in corpus.batches(trees=False):

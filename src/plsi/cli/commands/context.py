@@ -12,7 +12,7 @@ import numpy as np
 from plsi.cli.commands.network import ACTIVATION, add_options
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.corpus import Corpus
-from plsi.corpus.sources.files import RAW
+from plsi.corpus.sources.source import FORMATS, RAW
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.tables import escaped_cell
 from plsi.loading import load
@@ -48,8 +48,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
     add = parser.add_argument_group("reading the texts").add_argument
     add("--encoding", help="default: UTF-8")
-    add("--field", default="text", help="of a JSON record that holds its text (default: text)")
-    add("--input-format", choices=("text", "jsonl", "conllu"), help="default: by each file's suffix")
+    add("--field", help="the column or JSON field of the texts (default: the plain one)")
+    add("--input-format", choices=FORMATS[:-1], help="default: by each file's suffix")
     add("--parse", action="store_true", help="lemmatise with the network's parser, not by the forms it saw")
     add("--parser", choices=("stanza", "spacy"), help="parse with this one instead")
     add("--lang", help="parse as this language instead")

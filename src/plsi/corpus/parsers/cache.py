@@ -2,31 +2,29 @@
 
 import gc
 import json
-import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from functools import partial
 from itertools import pairwise
-from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plsi.corpus.conllu import CONTINUED
 from plsi.corpus.parsers import PARSERS
 from plsi.corpus.parsers.choice import ParserChoice
 from plsi.corpus.parsers.language import LanguageCheck
 from plsi.corpus.parsers.stanza import MAX_SENTENCE
-from plsi.corpus.sources.paragraphs import PIECE_SIZE, Piece, Skipped
+from plsi.corpus.sources.pieces import PIECE_SIZE, Piece, Skipped
+from plsi.corpus.sources.source import ROWS
 from plsi.errors import InputError, import_extra
 from plsi.io.cache import CacheFolder
 from plsi.io.files import atomic_write
 from plsi.io.text import open_bytes
+from plsi.runtime.processes import FORKS, possible_workers, process_pool
 
 SKIPPED_COMMENT = "# skipped = "
 
@@ -49,7 +47,7 @@ def note_skipped(path: Path, piece: Piece, skipped: Skipped) -> bool:
             if line.startswith(SKIPPED_COMMENT):
                 for cause, (characters, document) in json.loads(line.removeprefix(SKIPPED_COMMENT)).items():
                     place = piece.source.name
-                    if piece.source.format == "jsonl" and document >= 0:
+                    if piece.source.format in ROWS and document >= 0:
                         place += f", document {piece.document_ids[document]}"
                     skipped.add(cause, place, characters)
             elif not line.startswith("#"):
@@ -118,17 +116,8 @@ class _Worker:
 _worker: _Worker
 
 
-def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool, stop: Any) -> None:
+def _prepare_process(inherited: _Worker | None, choice: ParserChoice, trees: bool) -> None:
     global _worker
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            wait([parent.sentinel, stop])
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=end_with_parent, daemon=True).start()
     _worker = inherited or _Worker(choice, trees)
     gc.freeze()  # the collector would walk, and so copy, the model's objects again and again
     import_extra("threadpoolctl", choice.parser).threadpool_limits(1)
@@ -138,24 +127,6 @@ def _start_process(inherited: _Worker | None, choice: ParserChoice, trees: bool,
 
 def _run_in_process(task: Task) -> None:
     _worker.run(task)
-
-
-@contextmanager
-def _processes(worker: _Worker, choice: ParserChoice, trees: bool, n: int) -> Iterator[ProcessPoolExecutor]:
-    """A pool that ends at once when its parent fails or dies: a task can take minutes."""
-    # Forked processes share the model's memory, and need no `if __name__ == "__main__"` in a script.
-    fork = sys.platform == "linux"
-    context = multiprocessing.get_context("fork" if fork else "spawn")
-    stop, stopper = context.Pipe(duplex=False)
-    arguments = worker if fork else None, choice, trees, stop
-    with stop, stopper, ProcessPoolExecutor(n, context, _start_process, arguments) as pool:
-        try:
-            yield pool
-        except BrokenProcessPool as error:
-            raise MemoryError("a parser process was killed; rerun with fewer --processes") from error
-        except BaseException:
-            stopper.send_bytes(b"")
-            raise
 
 
 def _groups(pieces: Iterable[Piece], faults: list[Exception]) -> Iterator[tuple[list[Piece], bool]]:
@@ -187,7 +158,7 @@ class Parser:
     def __init__(self, choice: ParserChoice, *, trees: bool, n_processes: int) -> None:
         self.choice = choice
         self.trees = trees
-        self.n_processes = 1 if choice.gpu or multiprocessing.current_process().daemon else n_processes
+        self.n_processes = 1 if choice.gpu else possible_workers(n_processes)
         self.n_parsed = 0
         self._cache = CacheFolder()
         self._worker: _Worker | None = None
@@ -213,9 +184,8 @@ class Parser:
                 self._worker.run(task)
             return None
         if not self._pool:
-            self._pool = stack.enter_context(
-                _processes(self._worker, self.choice, self.trees, self.n_processes)
-            )
+            prepare = partial(_prepare_process, self._worker if FORKS else None, self.choice, self.trees)
+            self._pool = stack.enter_context(process_pool(self.n_processes, "parser", prepare))
         return self._pool.submit(_run_in_process, task)
 
     def run(self, pieces: Iterable[Piece], finished: Callable[[Piece, Path], None]) -> None:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plsi.errors import InputError
+from plsi.io.cache import key_of
 from plsi.io.files import StrPath, atomic_write
 from plsi.io.text import unpacked_name
 
@@ -24,6 +25,14 @@ SHARD_NAME = re.compile(
 _EMPTY = ".empty"  # marks a piece that has no shard, since the parser skipped all of it
 
 Origin = tuple[str, str]  # the keys of the file or folder that was named, and of the file
+
+
+def path_key(path: str) -> str:
+    return key_of(os.path.realpath(path))
+
+
+def shard_stem(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)[-40:]
 
 
 def origin_of(name: str) -> Origin:

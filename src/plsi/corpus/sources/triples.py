@@ -4,12 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from plsi.corpus._rules import Link
 from plsi.corpus.contexts import RELATIONS
+from plsi.corpus.sources.columns import SAMPLE_ROWS, is_prose, listed, named, plain_text_column
+from plsi.corpus.sources.source import Source
+from plsi.corpus.sources.tables import Layout, layout_of
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.tables import Block, Column, read_in_blocks
+from plsi.io.tables import SEPARATORS, Block, Column, read_in_blocks, split_cells
+from plsi.io.text import read_lines
 
 COLUMNS = (
     Column("verb", aliases=("predicate", "word")),
@@ -21,6 +26,9 @@ COLUMNS = (
 NO_CASE = "_"
 MAX_TOTAL = 10**15  # sums of counts stay exact in float64
 _NO_WORD = re.compile(r"-?\d[\d.,]*$|(\S+ ){5}|.{60}")  # a number, or a sentence
+_SENTENCE = re.compile(r"(\S+ ){5}|.{60}")
+_CORE_CASES = {"subj", "obj", "iobj", "nsubj", "dobj"}
+_MARKERS = {NO_CASE, *"of in on at to by for from with into が を に で と から へ nom acc dat gen".split()}
 _LINKS: dict[str, int] = {"": Link.GOVERNING_VERB, **{one.name: link for link, one in RELATIONS.items()}}
 
 Entry = tuple[str, str, str, int, int]  # context word, case, noun, count, link
@@ -36,8 +44,57 @@ def _refuse_other_tables(block: Block) -> None:
         if 2 * len(odd) >= len(block) > 1:
             raise block.row(odd[0]).error(
                 f"no table of triples: the {name}s are numbers or texts, such as "
-                f"{block.columns[name][odd[0]][:40]!r}; give texts as plain text or JSON Lines"
+                f"{block.columns[name][odd[0]][:40]!r}; for texts, say --input-format table"
             )
+
+
+def _is_our_header(cells: list[str]) -> bool:
+    names = {cell.casefold() for cell in cells}
+    return all(names & {column.name, *column.aliases} for column in COLUMNS[:3])
+
+
+def _have_cases(rows: list[list[str]]) -> bool:
+    """Whether most are three short cells, with a known case in the middle."""
+    triples = [cells[:3] for cells in rows if len(cells) >= 3]
+    cases = [cells[1].lower() for cells in triples if not any(map(_SENTENCE.match, cells))]
+    are_known = bool(_CORE_CASES.intersection(cases)) or 2 * sum(map(_MARKERS.__contains__, cases)) > len(
+        cases
+    )
+    return are_known and 2 * len(cases) >= len(rows)
+
+
+def is_plainly_triples(source: Source) -> bool:
+    """Whether its header names verbs, cases and nouns, or its second column has cases. Or it is empty."""
+    layout = layout_of(source)
+    if not layout:
+        return True
+    if named(layout.names, source.field or "text"):
+        return not source.field and _is_our_header(layout.names)
+    lines = [
+        line for _, line in islice(read_lines(source.path, source.encoding), SAMPLE_ROWS) if line.strip()
+    ]
+    samples = {separator: [split_cells(line, separator) for line in lines] for separator in SEPARATORS}
+    samples[" "] = [cells if len(cells) <= len(COLUMNS) else [] for cells in samples[" "]]  # no sentences
+    if any(_is_our_header(cells) for rows in samples.values() for cells in rows):
+        return True
+    if any(map(_have_cases, samples.values())):
+        return True
+    _refuse_other_triples(source, layout)
+    return False
+
+
+def _refuse_other_triples(source: Source, layout: Layout) -> None:
+    """A table with no prose in it was most likely meant as one of triples."""
+    if (
+        len(layout.names) > 2
+        and not source.field
+        and not any(map(is_prose, layout.sample.values()))
+        and not plain_text_column(layout.sample)
+    ):
+        raise InputError(
+            f"{source.name}: is no table of texts or of triples; it has the columns {listed(layout.names)}. "
+            "Triples need verb, case (subj, obj or a preposition) and noun; for texts, name one (--field)"
+        )
 
 
 def read_entries(path: StrPath, encoding: str | None = None) -> Iterator[Entries]:

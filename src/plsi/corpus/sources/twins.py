@@ -9,20 +9,23 @@ from contextlib import suppress
 from functools import cache
 
 from plsi.corpus.conllu import ConlluFile, Reader, sentence_texts
-from plsi.corpus.sources.files import RAW, Source, path_key, shard_stem
-from plsi.corpus.sources.listings import SHARD_NAME, check_finished, copies_in
-from plsi.corpus.sources.paragraphs import Skipped, pieces
+from plsi.corpus.sources.documents import documents
+from plsi.corpus.sources.listings import SHARD_NAME, check_finished, copies_in, path_key, shard_stem
+from plsi.corpus.sources.source import MARKUP, RAW, Source
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.text import unpacked_name
 
 _OPENING = 2000  # letters and digits
 _FEW = 30
+_OPENING_WORDS = 500
+_SAME_WORDS = 0.7  # of the distinct ones; two texts on one subject share under half
+_BEST_FIRST = ("jsonl", "table", "markdown", "rst", "html", "text", "lines", "pdf", "spooled")
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
 def _texts(source: Source) -> Iterable[str]:
     if source.format in RAW:
-        return (paragraph for piece in pieces(source, Skipped()) for paragraph in piece.paragraphs)
+        return (paragraph for document in documents([source]) for paragraph in document.paragraphs)
     file = ConlluFile(source.path, source.name, source.encoding)
     batch = next(Reader().batches(file), None)
     return sentence_texts(file, batch.offsets[:-1].tolist()) if batch else ()
@@ -49,7 +52,7 @@ def _own_shards(texts: list[Source], sources: list[Source]) -> set[Source]:
     """The shards that `plsi parse` made of these texts."""
     groups = defaultdict(list)
     for source in sources:
-        if name := SHARD_NAME.fullmatch(os.path.basename(source.path)):
+        if name := source.format == "conllu" and SHARD_NAME.fullmatch(os.path.basename(source.path)):
             groups[name["file"], name["stem"]].append(source)
     keys = {path_key(text.path) for text in texts} if groups else set()
     found = {shard for (key, _), shards in groups.items() if key in keys for shard in shards}
@@ -67,6 +70,8 @@ def _own_shards(texts: list[Source], sources: list[Source]) -> set[Source]:
 def _twins(texts: list[Source], sources: list[Source]) -> dict[Source, Source]:
     """The texts that a CoNLL-U file of the same name holds too, as treebanks ship them."""
     opening = cache(_opening)
+    if all(source.format != "conllu" for source in sources):
+        return {}
     stems = {_stem(text) for text in texts}
     parses = [one for one in sources if one.format == "conllu" and _stem(one) in stems]
     stems = {_stem(parse) for parse in parses}
@@ -83,6 +88,38 @@ def _twins(texts: list[Source], sources: list[Source]) -> dict[Source, Source]:
     return {text: parse for text in texts if _stem(text) in stems and (parse := parse_of(text))}
 
 
+def _first_words(source: Source) -> set[str]:
+    words: list[str] = []
+    with suppress(InputError):
+        for text in _texts(source):
+            words += _NO_LETTER.split(text.lower())
+            if len(words) >= _OPENING_WORDS:
+                break
+    return set(words[:_OPENING_WORDS]) - {""}
+
+
+def _renderings(texts: list[Source]) -> dict[Source, Source]:
+    """The files, such as a.html or a.json beside a.md, that show the same text in another format."""
+    by_stem = defaultdict(list)
+    for text in texts:
+        by_stem[
+            os.path.splitext(
+                unpacked_name(text.path).removesuffix(".txt")
+                if text.format in MARKUP
+                else unpacked_name(text.path)
+            )[0]
+        ].append(text)
+    found = {}
+    for group in (group for group in by_stem.values() if len(group) > 1):
+        original, *others = sorted(group, key=lambda text: _BEST_FIRST.index(text.format))
+        words = _first_words(original)
+        for other in others:
+            own = _first_words(other)
+            if other.format != original.format and len(words & own) > _SAME_WORDS * max(len(words), len(own)):
+                found[other] = original
+    return found
+
+
 def without_repeats(sources: list[Source]) -> tuple[list[Source], list[Source]]:
     """The files to count, and the shards that are left out because their texts are among those."""
     by_path = {source.path: source for source in sources}
@@ -93,6 +130,7 @@ def without_repeats(sources: list[Source]) -> tuple[list[Source], list[Source]]:
     }
     texts = [source for source in sources if source.format in RAW and source not in repeats]
     shards = _own_shards(texts, sources)
+    repeats |= _renderings(texts)
     repeats |= _twins(texts, [source for source in sources if source not in repeats])
     if repeats:
         first, original = next(iter(repeats.items()))
@@ -108,7 +146,9 @@ def to_read(sources: list[Source]) -> list[Source]:
 
     A shard that is named by itself is the user's choice.
     """
-    in_folders = [source.name for source in sources if source.name != source.root]
+    in_folders = [
+        source.name for source in sources if source.name != source.root and source.format == "conllu"
+    ]
     copies = set()
     for folder in sorted({os.path.dirname(path) for path in in_folders if SHARD_NAME.match(path)}):
         check_finished(folder)
