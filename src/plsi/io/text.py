@@ -2,9 +2,11 @@
 
 import codecs
 import io
+import lzma
 import os
 import sys
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
@@ -19,6 +21,7 @@ from plsi.io.storage import is_archive
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_BYTES = 1 << 20
+_LONG_TEXT = 1 << 13
 MAX_LINE = 1 << 28  # characters; a JSON line may hold a whole book
 BOM = "\ufeff"
 # Soft hyphens and ligatures, as text that is copied from a PDF has them.
@@ -41,8 +44,7 @@ def format_suffix(path: StrPath) -> str:
 
 
 def unpacked_name(path: str) -> str:
-    name, suffix = os.path.splitext(path)
-    return name if suffix.lower() in COMPRESSIONS else path
+    return os.path.splitext(path)[0] if path.lower().endswith(tuple(COMPRESSIONS)) else path
 
 
 def _compression(path: StrPath) -> Any:
@@ -79,13 +81,12 @@ def _decoder(encoding: str | None) -> codecs.IncrementalDecoder:
 
 
 def _byte_blocks(path: StrPath) -> Iterator[bytes]:
-    import lzma
-    import zlib
-
     done = 0
     with open_bytes(path) as file:
+        # Making room for a whole block takes longer than reading a short text does.
+        size = (isinstance(file, io.BufferedReader) and os.fstat(file.fileno()).st_size) or BLOCK_BYTES
         try:
-            while block := file.read(BLOCK_BYTES):
+            while block := file.read(min(size, BLOCK_BYTES)):
                 done += len(block)
                 yield block
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
@@ -96,6 +97,13 @@ def _byte_blocks(path: StrPath) -> Iterator[bytes]:
     yield b""
 
 
+def _count_lines(utf8: bytes) -> int:
+    """In a long text NumPy counts ten times faster, and reading waits for this."""
+    if len(utf8) < _LONG_TEXT:
+        return utf8.count(b"\n")
+    return int(np.count_nonzero(np.frombuffer(utf8, np.uint8) == ord("\n")))
+
+
 def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """The text in pieces of bounded size, cut anywhere, with LF line ends. "-" is standard input."""
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate=True)
@@ -103,8 +111,7 @@ def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     for block in _byte_blocks(path):
         try:
             text = decoder.decode(block, final=not block)
-            # NumPy counts ten times faster than str.count does, and CoNLL-U reading waits for this.
-            n_lines = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == 10))
+            n_lines = _count_lines(text.encode() if encoding or b"\r" in block else block)
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
@@ -113,7 +120,7 @@ def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
             raise _not_text(path, line + text.count("\n", 0, text.index("\0")), encoding)
         line += n_lines
         if text:
-            yield text.replace(BOM, "")  # also in mid-file, where `cat` leaves them
+            yield text.replace(BOM, "") if BOM in text else text  # also in mid-file, where `cat` leaves them
 
 
 def _not_text(path: StrPath, line: int, encoding: str | None) -> InputError:

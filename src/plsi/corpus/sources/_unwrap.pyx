@@ -3,6 +3,7 @@
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_KIND
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.string cimport memcpy
 
 ctypedef fused char_t:
     uint8_t
@@ -20,21 +21,19 @@ cdef enum:
     ESCAPE = 0x1B
     BLANK = 0x20
     HYPHEN = 0x2D
+    DELETE = 0x7F
     SOFT_HYPHEN = 0xAD
     FIRST_ACCENT = 0x300
     FIRST_UNSPACED = 0xE00
     PARAGRAPH_END = 0x2029
     BYTE_ORDER_MARK = 0xFEFF
+    RUN = 16
     CONTEXT = 40  # characters that are shown on each side of a line break
-
-
-cdef inline bint is_ascii_mark(uint32_t c) noexcept:
-    return c - 0x21 < 0x5E
 
 
 cdef inline bint is_visible(uint32_t c) noexcept:
     if c < 0x2000:
-        return is_ascii_mark(c) | ((c > 0xA0) & (c != SOFT_HYPHEN) & (c != 0x1680))
+        return ((c > BLANK) & (c < DELETE)) | ((c > 0xA0) & (c != SOFT_HYPHEN) & (c != 0x1680))
     if c <= 0x205F:
         return not (c <= 0x200A or c == 0x2028 or c == PARAGRAPH_END or c == 0x202F or c == 0x205F)
     return not (c == 0x3000 or c == BYTE_ORDER_MARK or 0xD800 <= c <= 0xDFFF)
@@ -42,6 +41,20 @@ cdef inline bint is_visible(uint32_t c) noexcept:
 
 cdef inline bint may_compose(uint32_t c) noexcept:
     return c >= FIRST_ACCENT and not 0x2010 <= c <= 0x205E  # dashes and quotes never do
+
+
+cdef inline bint is_plain_run(const char_t* text) noexcept:
+    """Whether the next RUN characters are ASCII words with single spaces. The compiler tests all at once."""
+    cdef char_t odd = 0
+    cdef int at
+    for at in range(RUN):
+        odd |= <char_t> (text[at] - BLANK) > DELETE - 1 - BLANK
+        odd |= (text[at] == BLANK) & (<char_t> (text[at + 1] - BLANK - 1) > DELETE - 2 - BLANK)
+    return not odd
+
+
+cdef inline bint belongs_to_run(const char_t* text) noexcept:
+    return is_visible(text[text[0] == BLANK])
 
 
 cdef inline Py_ssize_t after_escape(const char_t* text, Py_ssize_t at) noexcept:
@@ -63,7 +76,7 @@ cdef list scan(
 ):
     # A str ends in NUL, which is not visible, so text[size] may be read and stops every run.
     cdef list paragraphs = [], breaks = []
-    cdef Py_ssize_t at = 0, n = 0, n_lines
+    cdef Py_ssize_t at = 0, n = 0, start, n_lines
     cdef bint spaced, soft, ended, accented = False
     cdef uint32_t c
     cdef Joint how
@@ -100,15 +113,18 @@ cdef list scan(
         n += (how == SPACE) - (how == NO_HYPHEN)
 
         while True:
-            c = text[at]
-            # One test for letters and for the spaces between them, which a branch could not predict.
-            if not (is_ascii_mark(c) | ((c == BLANK) & is_ascii_mark(text[at + (c != 0)]))):
-                if not (is_visible(c) or (c == BLANK and is_visible(text[at + 1]))):
-                    break
-                accented |= may_compose(c)
-            out[n] = <char_t> c
-            n += 1
-            at += 1
+            while size - at > RUN and is_plain_run(text + at):
+                memcpy(out + n, text + at, RUN * sizeof(char_t))
+                n += RUN
+                at += RUN
+            start = at
+            while at < start + RUN and belongs_to_run(text + at):
+                accented |= may_compose(text[at])
+                out[n] = text[at]
+                n += 1
+                at += 1
+            if at < start + RUN:
+                break
 
 
 def unwrap(str text not None, bint blank_lines, Py_ssize_t limit, joint, finish):

@@ -110,4 +110,4 @@ def marked_paragraphs(text: str) -> list[str]:
 
 def one_line(text: str) -> str:
     """A name, fit for a table's cell or a comment of CoNLL-U."""
-    return text if text.isprintable() and " " not in text else " ".join(marked_paragraphs(text))
+    return text if text.isprintable() else " ".join(marked_paragraphs(text))

@@ -21,10 +21,6 @@ def is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and value != value)
 
 
-def _id(value: Any, otherwise: str) -> str:
-    return otherwise if is_missing(value) or value == "" else str(value)
-
-
 def line_records(source: Source) -> Iterator[Record]:
     """A blank line keeps its place, unless only blank lines follow it."""
     name, last = source.short_name, 0
@@ -107,16 +103,21 @@ def json_records(source: Source) -> Iterator[Record]:
             raise InputError(f"{source.name}, {unit} {number:,}: the field {field!r} is not a string")
         if record.keys() != keys:
             keys, id_key = set(record), named(record, "id")
-        yield _id(record.get(id_key), f"{name}:{number}"), text if isinstance(text, str) else "", record
+        own_id, text = _strings((record.get(id_key), text))
+        yield own_id or f"{name}:{number}", text, record
+
+
+def _strings(cells: Sequence[Any]) -> list[str]:
+    """Among texts, a spreadsheet takes an answer such as "42" for a number."""
+    return [cell if type(cell) is str else "" if is_missing(cell) else str(cell) for cell in cells]
 
 
 def column_records(columns: Mapping[str, Sequence[Any]], field: str, ids: Iterable[str]) -> Iterator[Record]:
     """The rows of these columns. `ids` serve where there is no id column, or its cell is empty."""
     others = {name: cells for name, cells in columns.items() if name != field}
-    # Among texts, a spreadsheet takes an answer such as "42" for a number.
-    texts = [cell if type(cell) is str else "" if is_missing(cell) else str(cell) for cell in columns[field]]
+    texts = _strings(columns[field])
     if id_column := named(others, "id"):
-        ids = map(_id, others[id_column], ids)
+        ids = [own or other for own, other in zip(_strings(others[id_column]), ids, strict=True)]
     rows = zip(*others.values(), strict=True) if others else repeat(())
     return zip(ids, texts, map(dict, map(zip, repeat(tuple(others)), rows)), strict=False)
 

@@ -34,35 +34,46 @@ class Layout(NamedTuple):
     sample: dict[str, list[str]]
 
 
-def _rows(lines: Iterable[str], first: int, separator: str, width: int | None) -> Iterator[Row]:
-    """A row is read with quotes if that makes sense of it. Many scripts write a text's own quotes bare."""
-    source, again, taken = iter(lines), deque[str](), list[str]()
+def _read(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_LINE)
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
 
-    def next_lines() -> Iterator[str]:
-        while (line := again.popleft() if again else next(source, None)) is not None:
+
+def _one_row(ahead: deque[str], rest: Iterator[str], separator: str, width: int) -> tuple[list[str], int]:
+    """The cells of the next row, and how many lines it takes.
+
+    It is read with quotes if that makes sense of it. Many scripts write a text's own quotes bare.
+    """
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        while (line := ahead.popleft() if ahead else next(rest, None)) is not None:
             taken.append(line)
             yield line + "\n"
 
-    def are_rows(lines: list[str]) -> bool:
-        return all(line.count("\t") + 1 == width and not line.startswith("\t") for line in lines)
+    def is_a_row(line: str) -> bool:
+        return separator == "\t" and line.count("\t") + 1 == width and not line.startswith("\t")
 
-    csv.field_size_limit(MAX_LINE)
-    number = first
-    while True:
-        # Bad input has ended `next_lines`, if it ran to the end of the file; so it is made anew.
+    with suppress(csv.Error):
+        cells = next(_read(lines(), separator))
+        if len(taken) == 1 or not all(map(is_a_row, taken)):
+            return cells, len(taken)
+    ahead.extendleft(reversed(taken[1:]))
+    return taken[0].split(separator), 1
+
+
+def _rows(lines: Iterable[str], number: int, separator: str, width: int) -> Iterator[Row]:
+    rest = iter(lines)
+    while ahead := deque(islice(rest, _BLOCK_ROWS)):
         with suppress(csv.Error):
-            for cells in csv.reader(next_lines(), delimiter=separator, strict=True, skipinitialspace=True):
-                if separator == "\t" and len(taken) > 1 and are_rows(taken):
-                    break
-                yield number, cells
-                number += len(taken)
-                taken.clear()
-        if not taken:
-            return
-        yield number, taken[0].split(separator)
-        number += 1
-        again.extendleft(reversed(taken[1:]))
-        taken.clear()
+            if len(rows := list(_read(ahead, separator))) == len(ahead):  # each is one line
+                yield from enumerate(rows, number)
+                number += len(rows)
+                continue
+        while ahead:
+            cells, n_lines = _one_row(ahead, rest, separator, width)
+            yield number, cells
+            number += n_lines
 
 
 def _filled(cells: list[str]) -> int:

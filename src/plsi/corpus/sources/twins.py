@@ -11,7 +11,7 @@ from functools import cache
 from plsi.corpus.conllu import ConlluFile, Reader, sentence_texts
 from plsi.corpus.sources.documents import documents
 from plsi.corpus.sources.listings import SHARD_NAME, check_finished, copies_in, path_key, shard_stem
-from plsi.corpus.sources.source import MARKUP, RAW, Source
+from plsi.corpus.sources.source import RAW, Source
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.text import unpacked_name
 
@@ -45,7 +45,7 @@ def _opening(source: Source) -> str:
 def _stem(source: Source) -> str:
     """The same for a.txt, a.conllu.gz and a.txt.conllu."""
     stem = os.path.splitext(os.path.basename(unpacked_name(source.path)))[0]
-    return re.sub(r"\.(txt|jsonl?)$", "", stem.lower())
+    return re.sub(r"\.(txt|jsonl?|rst|md)$", "", stem.lower())
 
 
 def _own_shards(texts: list[Source], sources: list[Source]) -> set[Source]:
@@ -100,15 +100,11 @@ def _first_words(source: Source) -> set[str]:
 
 def _renderings(texts: list[Source]) -> dict[Source, Source]:
     """The files, such as a.html or a.json beside a.md, that show the same text in another format."""
+    if len({text.format for text in texts}) == 1:
+        return {}
     by_stem = defaultdict(list)
     for text in texts:
-        by_stem[
-            os.path.splitext(
-                unpacked_name(text.path).removesuffix(".txt")
-                if text.format in MARKUP
-                else unpacked_name(text.path)
-            )[0]
-        ].append(text)
+        by_stem[os.path.dirname(text.path), _stem(text)].append(text)
     found = {}
     for group in (group for group in by_stem.values() if len(group) > 1):
         original, *others = sorted(group, key=lambda text: _BEST_FIRST.index(text.format))

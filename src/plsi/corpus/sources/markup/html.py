@@ -22,14 +22,14 @@ _NO_PROSE_TAGS = _names(
     """pre script style noscript template svg math iframe object canvas video audio button select textarea nav
     footer dialog rt rp del xmp title"""
 )
-_NO_PROSE_ROLES = _names("navigation banner contentinfo search doc-toc doc-index doc-noteref doc-backlink")
+_NO_PROSE_ROLES = _names("navigation banner contentinfo search doc-toc doc-index doc-noteref")
 # As Sphinx, DocBook, MkDocs, Docusaurus, MediaWiki and common themes name them.
 _NO_PROSE_CLASSES = _names(
     """nav navbar navigation navheader navfooter menu breadcrumb breadcrumbs pagination sphinxsidebar related
     footer site-footer site-header cookie-banner skip-link sr-only visually-hidden mw-editsection navbox
     catlinks toc table-of-contents toctree-wrapper list-of-tables list-of-figures list-of-examples indextable
     indexdiv headerlink hash-link footnote-reference footnote-definition-label fn-bracket backrefs
-    viewcode-link linenos sig func_signature cmdsynopsis funcsynopsis math katex"""
+    viewcode-link versionmodified linenos sig func_signature cmdsynopsis funcsynopsis math katex"""
 )
 _NO_PROSE_IDS = _names("toc TOC nav navbar navigation menu sidebar header footer")
 _AROUND_THE_MAIN = (

@@ -19,6 +19,7 @@ _FULL_LINE, _LAST_LINE = (
     0.85,
 )  # of the usual width: any shorter line ends a paragraph; one with a full stop
 _BULLET = re.compile(r"[•◦▪‣\uf0b7] *")
+_ITEM = re.compile(rf"{_BULLET.pattern}|\(?\d{{1,2}}[.)] ")
 
 
 def _pages(source: Source) -> list[list[str]]:
@@ -52,6 +53,6 @@ def read(source: Source, lang: str) -> list[str]:
     parts: list[str] = []
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         short = len(line) < width * (_LAST_LINE if line.endswith((".", ":", "?", "!", "。")) else _FULL_LINE)
-        ends = (short and not following[:1].islower()) or _BULLET.match(following)
+        ends = (short and not following[:1].islower()) or _ITEM.match(following)
         parts += _BULLET.sub("", _HYPHEN.sub("-\n", line)).rstrip(), "\n\n" if ends else "\n"
     return Cleaner(lang).paragraphs("".join(parts))

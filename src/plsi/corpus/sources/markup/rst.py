@@ -42,7 +42,7 @@ _VERSIONS = re.compile(r"^\S+(?: +\d\S*)? *")
 _INLINE = re.compile(
     r"""(?=[`:*\\|\[_])(?:
         ``(?P<literal>[^\s\u2029][^\u2029]{0,500}?)``(?!`)
-        | (?::(?P<role>[\w.+:-]{1,60}):)?`(?P<text>(?:[^`\\\u2029]|\\.){1,500}+)`(?::[\w.+:-]+:|__?)?
+        | (?::(?P<role>[\w.+:-]{1,60}):)?`(?P<text>(?:[^`\\\u2029]|\\[^\u2029]){1,500}+)`(?::[\w.+:-]+:|__?)?
         | (?<![A-Za-z0-9*])(?P<stars>\*\*?)(?P<stressed>[^\s*](?:[^*\\\u2029]|\\.){0,500}+)(?<!\s)(?P=stars)
         | \\(?:\s|(?P<escaped>[^\u2029]))
         | (?<!\w)\|(?P<substituted>[^\s|][^|\u2029]{0,60}+)(?<!\s)\|_{0,2}
@@ -185,7 +185,7 @@ def _interpreted(role: str | None, text: str) -> str:
         text = text[1:].rpartition(".")[2]
     if role in ("file", "samp"):
         text = text.replace("{", "").replace("}", "")
-    return re.sub(r"\\(.)", r"\1", text.lstrip("!.") if role else text).strip("<>") or text
+    return re.sub(r"\\(?:\s|(.))", r"\1", text.lstrip("!.") if role else text).strip("<>") or text
 
 
 def _without_references(text: str) -> str:
