@@ -3,6 +3,7 @@
 import os
 import sysconfig
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -24,9 +25,19 @@ X86_VARIANTS = {
 }
 VARIANTS = X86_VARIANTS if sysconfig.get_platform().endswith(("x86_64", "amd64")) else {}
 
-# (compile flags, link flags), tried in order. The second is Apple's Clang with libomp.
-OPENMP = [(["-fopenmp"], ["-fopenmp"]), (["-Xpreprocessor", "-fopenmp"], ["-lomp"])]
+# Homebrew's libomp is keg-only: it is on no search path. These are its homes on Apple silicon and on Intel.
+HOMEBREW = [os.environ.get("HOMEBREW_PREFIX", "/opt/homebrew"), "/usr/local"]
 OPENMP_PROBE = "#include <omp.h>\nint main(void) { return _OPENMP + omp_get_max_threads() < 0; }\n"
+
+
+def openmp_candidates() -> Iterator[tuple[list[str], list[str]]]:
+    """(compile flags, link flags), in the order to try. All but the first are for Apple's Clang."""
+    yield ["-fopenmp"], ["-fopenmp"]
+    yield ["-Xpreprocessor", "-fopenmp"], ["-lomp"]
+    for keg in (Path(prefix, "opt", "libomp") for prefix in HOMEBREW):
+        if keg.is_dir():
+            link_flags = [f"-L{keg / 'lib'}", f"-Wl,-rpath,{keg / 'lib'}", "-lomp"]
+            yield ["-Xpreprocessor", "-fopenmp", f"-I{keg / 'include'}"], link_flags
 
 
 def extensions() -> list[Extension]:
@@ -68,7 +79,8 @@ class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         msvc = self.compiler.compiler_type == "msvc"
         compile_flags, link_flags = (["/openmp"], []) if msvc else self.openmp_flags()
-        common = ["/O2"] if msvc else ["-O3", "-g0", "-fno-math-errno", "-fno-wrapv"]
+        level = ["-O1", "-g"] if self.debug else ["-O3", "-g0"]
+        common = ["/O2"] if msvc else [*level, "-fno-math-errno", "-fno-wrapv"]
         for extension in self.extensions:
             variant = VARIANTS.get(extension.name.rpartition("_")[2], ([], []))
             extension.extra_compile_args = [*common, *compile_flags, *variant[msvc]]
@@ -79,7 +91,7 @@ class BuildKernels(build_ext):
         with tempfile.TemporaryDirectory() as folder:
             probe = Path(folder, "probe.c")
             probe.write_text(OPENMP_PROBE)
-            for compile_flags, link_flags in OPENMP:
+            for compile_flags, link_flags in openmp_candidates():
                 try:
                     objects = self.compiler.compile([str(probe)], folder, extra_postargs=compile_flags)
                     self.compiler.link_executable(objects, "probe", folder, extra_postargs=link_flags)
@@ -88,6 +100,7 @@ class BuildKernels(build_ext):
                 return compile_flags, link_flags
         if os.environ.get("PLSI_REQUIRE_OPENMP"):
             raise CompileError("PLSI_REQUIRE_OPENMP is set, but this compiler has no OpenMP")
+        # pip hides this, so plsi.runtime.threads says it again.
         self.warn("this compiler has no OpenMP: plsi will run on one thread")
         return [], []
 

@@ -2,10 +2,11 @@
 
 import math
 import os
+import warnings
 from functools import cache
 
 from plsi import _cpu
-from plsi.errors import whole_number
+from plsi.errors import PlsiWarning, whole_number
 from plsi.runtime import cgroups
 
 MAX_THREADS = 1024
@@ -20,8 +21,21 @@ def usable_cpus() -> int:
     return max(1, math.ceil(min(cpus, _cpu_quota())))
 
 
+@cache
+def _warn_of_one_thread() -> None:
+    """Once. The build says so too, but pip does not show it."""
+    if usable_cpus() > 1 and os.environ.get("OMP_NUM_THREADS") != "1":
+        message = (
+            "built without OpenMP, so only one core is used; install OpenMP (macOS: brew install libomp), "
+            "then plsi again with pip's --no-cache-dir --force-reinstall, or set OMP_NUM_THREADS=1"
+        )
+        warnings.warn(message, PlsiWarning, stacklevel=3)
+
+
 def resolve_threads(n_threads: int | None = None) -> int:
     """The thread count to hand to a kernel. None or -1 follows OMP_NUM_THREADS and threadpoolctl too."""
+    if not _cpu.HAS_OPENMP and n_threads != 1:
+        _warn_of_one_thread()
     if n_threads is None or n_threads == -1:
         n_threads = min(_cpu.max_threads(), usable_cpus(), MAX_THREADS)
     n_threads = whole_number("n_threads", n_threads, 1, MAX_THREADS)
