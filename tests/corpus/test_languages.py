@@ -105,6 +105,7 @@ TRIPLES = {
         "把/ADP/2/case 書/NOUN/6/obl:patient 在/ADP/4/case 桌子/NOUN/6/obl 上/ADP/4/case 打開/VERB/0/root",
         "打開 obj 書, 打開 在_上 桌子",
     ),
+    "Chinese time with a marker": ("在/ADP/2/case 春天/NOUN/3/nmod:tmod 出生/VERB/0/root", "出生 在 春天"),
     "Japanese list": (
         "犬/NOUN/3/nmod 、/PUNCT/1/punct 猫/NOUN/5/obj を/ADP/3/case 飼う/VERB/0/root",
         "飼う obj 猫, 飼う obj 犬",

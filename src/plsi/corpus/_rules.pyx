@@ -271,7 +271,7 @@ cdef class _Linker:
                 self.argument(c, i, verb, self.obj)
             elif dep == IOBJ:  # in Russian treebanks also an instrumental
                 self.argument(c, i, verb, self.bare_case(c, True) or self.iobj)
-            elif dep == OBL or dep == OBL_AGENT or dep == OBL_ARG:
+            elif dep == OBL or dep == OBL_AGENT or dep == OBL_ARG or dep == ADVERBIAL_NMOD:
                 self.oblique(c, i, verb)
             c = self.sibling[c]
         return 0
