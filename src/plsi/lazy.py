@@ -1,5 +1,6 @@
 """Import a package's public names on first use: a look-up must not wait for SciPy or a parser."""
 
+import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
@@ -30,3 +31,9 @@ class LazyFunction:
 
     def __get__(self, instance: object, owner: type) -> Callable[..., Any]:
         return getattr(import_module(self._module), self._name)
+
+
+def is_instance(value: Any, module: str, name: str) -> bool:
+    """Whether it is of a class of a library, which can have made nothing unless it is imported already."""
+    library = sys.modules.get(module)
+    return library is not None and isinstance(value, getattr(library, name))

@@ -1,16 +1,29 @@
 """The real parsers, and their adapters to Universal Dependencies."""
 
+import hashlib
+import json
 import shutil
 import subprocess
 import sys
+import threading
+import warnings
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from importlib.util import find_spec
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import plsi
-from plsi.corpus import Corpus, parse
+from plsi.corpus import UPOS, Corpus, parse
+from plsi.corpus.parsers import cache as parsing
+from plsi.corpus.parsers import spacy as spacy_adapter
 from plsi.corpus.parsers.choice import ParserChoice
+from plsi.corpus.sources import pieces
 from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import CHASE_TRIPLES, GAVE_TEXT, GAVE_TRIPLES, write
+from tests.processes import output_of
 
 # Trees as spaCy's English models draw them, each word as form[=lemma]/POS/head/label[/tag].
 CLEARNLP = {
@@ -69,8 +82,38 @@ def test_spacy_from_text_and_from_documents(nlp):
 def test_documents_that_cannot_serve(nlp):
     with pytest.raises(InputError, match=r"item 1 of the corpus: .*no parts of speech"):
         Corpus([nlp.make_doc(GAVE_TEXT)])
-    with pytest.raises(InputError, match="German models do not give Universal Dependencies"):
-        Corpus([document(nlp.vocab, "Hund/NOUN/2/sb bellt/VERB/2/ROOT")])
+
+
+def test_hyphenated_words_stay_whole(nlp):
+    text = "The judge sent an e-mail to the co-owners."
+    for corpus in Corpus([text], parser="spacy"), Corpus(nlp(text)):
+        assert list(plsi.triples(corpus))[1:] == [("send", "obj", "e-mail"), ("send", "to", "co-owner")]
+
+
+def test_a_model_whose_trees_are_not_ud_gives_lemmas(need, tmp_path, cli, cache):
+    need(find_spec("de_core_news_sm"), "de_core_news_sm")
+    import spacy
+
+    text = write(tmp_path / "a.txt", "Die Hunde jagen die Katzen. Die Kinder spielen im Garten.")
+    refused = cli("triples", text, "--parser", "spacy", "--lang", "de").err
+    assert 'pip install ".[stanza]"' in refused
+    assert not list(cache.rglob("*.conllu"))
+    with pytest.warns(PlsiWarning, match="gives no trees"):
+        parse(text, tmp_path / "parsed", parser="spacy", lang="de")
+    for corpus in Corpus(tmp_path / "parsed"), Corpus(spacy.load("de_core_news_sm")(text.read_text())):
+        (batch,) = corpus.batches(trees=True)
+        nouns = [corpus.vocabulary.strings[at] for at in batch.lemma[batch.upos == UPOS.index("NOUN")]]
+        assert (nouns, batch.n_trees) == (["Hund", "Katze", "Kind", "Garten"], 0)
+        with pytest.raises(InputError, match=r'pip install ".\[stanza\]"'):
+            list(plsi.triples(corpus))
+
+
+@given(st.lists(st.sampled_from(["薬", "東京、", "会社 " * 40, "走る。", "。」", "あ" * 200])).map("".join))
+def test_no_japanese_sentence_is_overlong(text):
+    spans = spacy_adapter._JAPANESE_SPAN.findall(text)
+    assert "".join(spans) == text
+    assert all(len(sentence) <= 302 for span in spans for sentence in span.split("。"))
+    assert len(spans) <= 1 or max(map(len, text.split("。"))) > 300
 
 
 def test_stanza_from_text_and_from_documents(stanza_model):
@@ -88,6 +131,64 @@ def test_stanza_on_two_processes(stanza_model, tmp_path):
         write(tmp_path / "texts" / f"{number}.txt", text)
     parse(tmp_path / "texts", tmp_path / "parsed", model=stanza_model, n_processes=2)
     assert list(plsi.triples(tmp_path / "parsed")) == GAVE_TRIPLES * 1000 + CHASE_TRIPLES
+
+
+def test_workers_are_as_many_as_memory_allows(stanza_model, monkeypatch):
+    monkeypatch.setattr(parsing, "free_memory", lambda: 2 << 30)
+    monkeypatch.setattr(parsing, "PIECE_SIZE", 8)
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 8)
+    monkeypatch.setattr(parsing, "process_pool", None)
+    with pytest.warns(PlsiWarning, match="parsing in 1 of 64 processes"):
+        assert list(plsi.triples([GAVE_TEXT] * 3, model=stanza_model, n_processes=64)) == GAVE_TRIPLES * 3
+
+
+def test_spawned_workers_need_no_guard_in_the_script(nlp, tmp_path):
+    for number in range(3):
+        write(tmp_path / "texts" / f"{number}.md", f"{GAVE_TEXT}\n\n" * (number + 1))
+    script = """
+import plsi.runtime.processes
+plsi.runtime.processes.FORKS = False
+from plsi.corpus.parsers import cache
+from plsi.corpus.sources import markup, pieces
+cache.PIECE_SIZE = markup._TASK_BYTES = markup._POOL_BYTES = 8
+print(len(list(plsi.triples("texts", parser="spacy", n_processes=2))))
+"""
+    assert output_of(sys.executable, write(tmp_path / "script.py", script), cwd=tmp_path) == "18\n"
+
+
+@pytest.fixture
+def stanza_server(stanza_model, tmp_path, monkeypatch):
+    """Serves the tiny models from this machine, to an empty folder of stanza's."""
+    from stanza.resources import common
+
+    served = shutil.copytree(stanza_model, tmp_path / "served")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=served)) as server:
+        url = f"http://127.0.0.1:{server.server_port}"
+        resources = json.loads((served / "resources.json").read_text()) | {"url": url + "/{lang}/{filename}"}
+        for path in served.glob("en/*/tiny.pt"):
+            resources["en"][path.parent.name]["tiny"]["md5"] = hashlib.md5(path.read_bytes()).hexdigest()
+        write(served / f"resources_{common.DEFAULT_RESOURCES_VERSION}.json", json.dumps(resources))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(common, "DEFAULT_RESOURCES_URL", url)
+        monkeypatch.setattr(common, "DEFAULT_MODEL_DIR", str(tmp_path / "downloaded"))
+        threading.Thread(target=server.serve_forever).start()
+        yield
+        server.shutdown()
+
+
+@pytest.mark.usefixtures("stanza_server")
+def test_stanza_announces_its_download_and_names_a_slip():
+    for options, message in [
+        ({"lang": "englsh"}, "no language 'englsh'; it has english"),
+        ({"model": "defualt"}, "no folder or en package 'defualt'; it has default"),
+        ({"lang": "fi"}, "no language 'fi'; it has en"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            list(plsi.triples([GAVE_TEXT], parser="stanza", **options))
+    with pytest.warns(PlsiWarning, match="downloading stanza's default models for en to .*downloaded"):
+        assert list(plsi.triples([GAVE_TEXT], parser="stanza")) == GAVE_TRIPLES
+    with warnings.catch_warnings(action="error", category=PlsiWarning):
+        assert list(plsi.triples(["Dogs chase cats."], parser="stanza")) == CHASE_TRIPLES
 
 
 def test_stanza_skips_an_overlong_sentence(stanza_model):
@@ -147,6 +248,12 @@ def test_another_language_is_reported(nlp, tmp_path):
     with pytest.raises(InputError, match=r"ja.txt: .*looks like ja.*nothing is left"):
         list(plsi.triples(japanese, parser="spacy"))
     assert list(Corpus(german, parser="spacy", check_language=False).batches())
+
+
+def test_a_short_paragraph_is_not_skipped_for_its_neighbours(nlp):
+    german = "Der Hund jagt die Katze, und die Kinder spielen im Garten.\n\nWir gehen heute nicht nach Hause."
+    with pytest.warns(PlsiWarning, match="looks like de"):
+        assert list(plsi.triples([f"{german}\n\n{GAVE_TEXT}"], parser="spacy")) == GAVE_TRIPLES
 
 
 def test_importing_loads_neither_a_parser_nor_scipy():

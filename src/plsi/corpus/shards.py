@@ -200,6 +200,8 @@ def parse(corpus: Any, folder: StrPath, *, shard: tuple[int, int] = (0, 1), **op
             f"{others[0]}: is parsed already, so it is not among the shards ({len(others):,} such files)"
         )
         warnings.warn(message, PlsiWarning, stacklevel=2)
+    if not corpus.choice.gives_trees:
+        warnings.warn(corpus.choice.without_trees, PlsiWarning, stacklevel=2)
     if folder == "-" or (os.path.exists(folder) and not os.path.isdir(folder)):
         raise InputError(f"{folder}: is a file; name a folder for the shards")
     os.makedirs(folder, exist_ok=True)

@@ -30,14 +30,17 @@ def format_bytes(size: float) -> str:
     return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
 
 
+def free_memory() -> float:
+    import psutil
+
+    return min(psutil.virtual_memory().available, cgroups.memory_limit())
+
+
 def require_memory(size: float, job: str, remedy: str) -> None:
     """Refuse `job` if it needs more bytes than this process can get."""
     if size <= _ALWAYS_FITS:
         return
-    import psutil
-
-    free = min(psutil.virtual_memory().available, cgroups.memory_limit())
-    if size > free:
+    if size > (free := free_memory()):
         raise InputError(
             f"{job} needs {format_bytes(size)} of memory, but {format_bytes(free)} is free; {remedy}"
         )

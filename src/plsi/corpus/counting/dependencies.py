@@ -12,6 +12,7 @@ from plsi.corpus._rules import Link
 from plsi.corpus.annotation import NOT_UD, OTHER_SCHEMES
 from plsi.corpus.conllu import Batch, sentence_texts
 from plsi.corpus.corpus import Corpus, as_corpus
+from plsi.corpus.sources.source import RAW
 from plsi.corpus.sources.triples import read_entries
 from plsi.errors import InputError, PlsiWarning
 
@@ -35,6 +36,8 @@ def _refuse_other_schemes(batch: Batch) -> None:
 
 def batches_with_trees(corpus: Corpus) -> Iterator[Batch]:
     """The batches of `corpus`; then an error if no sentence had a tree, and a warning if some had none."""
+    if not corpus.choice.gives_trees and any(source.format in RAW for source in corpus.sources):
+        raise InputError(corpus.choice.without_trees)
     n_sentences = n_trees = 0
     first = None
     for batch in corpus.batches(trees=True):
@@ -45,7 +48,10 @@ def batches_with_trees(corpus: Corpus) -> Iterator[Batch]:
         _refuse_other_schemes(batch)
         yield batch
     if first and not n_trees:
-        raise InputError(f"{first}: has no trees (HEAD is all _), which triples need; parse its text instead")
+        raise InputError(
+            f"{first}: has no trees (HEAD is all _), which triples need; parse its text with stanza"
+            ' (in the plsi source folder run: pip install ".[stanza]")'
+        )
     if first:
         missing = f"{n_sentences - n_trees:,} of the corpus's {n_sentences:,} sentences"
         warnings.warn(f"{first}: {missing} have no tree, and give no triples", PlsiWarning, stacklevel=2)

@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import sys
+import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -20,10 +21,11 @@ from plsi.corpus.parsers.language import LanguageCheck
 from plsi.corpus.parsers.stanza import MAX_SENTENCE
 from plsi.corpus.sources.pieces import PIECE_SIZE, Piece, Skipped
 from plsi.corpus.sources.source import ROWS
-from plsi.errors import InputError, import_extra
+from plsi.errors import InputError, PlsiWarning, import_extra
 from plsi.io.cache import CacheFolder
 from plsi.io.files import atomic_write
 from plsi.io.text import open_bytes
+from plsi.runtime.memory import format_bytes, free_memory
 from plsi.runtime.processes import FORKS, possible_workers, process_pool
 
 SKIPPED_COMMENT = "# skipped = "
@@ -152,6 +154,21 @@ def _is_cached(path: Path) -> bool:
     return os.access(path, os.R_OK)  # in a shared cache, the parse of a private text is its owner's
 
 
+def _affordable(n_workers: int, parser: str) -> int:
+    """As many as fit beside this process, which has loaded the model. Spawned ones load it again."""
+    import psutil
+
+    resident = psutil.Process().memory_info().rss
+    each = PARSERS[parser].WORKER_BYTES + (0 if FORKS else resident)
+    room = max(1, int(free_memory() // each))
+    if room < n_workers:
+        message = (
+            f"parsing in {room} of {n_workers} processes, since each needs {format_bytes(each)} of memory"
+        )
+        warnings.warn(message, PlsiWarning, stacklevel=2)
+    return min(room, n_workers)
+
+
 class Parser:
     """Fills the cache. Nothing is loaded, and no process starts, until a piece turns out to be missing."""
 
@@ -159,7 +176,7 @@ class Parser:
         self.choice = choice
         self.trees = trees
         self.n_processes = 1 if choice.gpu else possible_workers(n_processes)
-        self.n_parsed = 0
+        self.n_parsed = self._n_workers = 0
         self._cache = CacheFolder()
         self._worker: _Worker | None = None
         self._pool: ProcessPoolExecutor | None = None
@@ -175,17 +192,19 @@ class Parser:
     def _start(self, task: Task, stack: ExitStack, *, last: bool) -> Future[None] | None:
         """Parse here and now if a pool would not pay; otherwise hand the task to the pool."""
         # Loaded here first, so that a missing model is reported, or fetched, once.
-        self._worker = self._worker or _Worker(self.choice, self.trees)
+        if not self._worker:
+            self._worker = _Worker(self.choice, self.trees)
+            self._n_workers = self.n_processes if last else _affordable(self.n_processes, self.choice.parser)
         for order in task:
             self._cache.make_room(order.path)
         self.n_parsed += len(task)
-        if self.n_processes == 1 or (last and not self._pool):
+        if self._n_workers == 1 or (last and not self._pool):
             with import_extra("threadpoolctl", self.choice.parser).threadpool_limits(self.n_processes):
                 self._worker.run(task)
             return None
         if not self._pool:
             prepare = partial(_prepare_process, self._worker if FORKS else None, self.choice, self.trees)
-            self._pool = stack.enter_context(process_pool(self.n_processes, "parser", prepare))
+            self._pool = stack.enter_context(process_pool(self._n_workers, "parser", prepare))
         return self._pool.submit(_run_in_process, task)
 
     def run(self, pieces: Iterable[Piece], finished: Callable[[Piece, Path], None]) -> None:

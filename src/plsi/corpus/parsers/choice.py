@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from plsi.corpus.parsers import PARSERS
+from plsi.corpus.parsers import PARSERS, spacy
 from plsi.errors import InputError
 from plsi.io.cache import recall, remember
 
-ADAPTER_REVISION = 1  # raise it when the same parse would be written differently
 _RECORDED_FOLDER = re.compile(r"(?P<name>[^/]*) \(folder (?P<key>[0-9a-f]{10})\)")
 
 
@@ -51,7 +50,8 @@ class ParserChoice:
 
         if recorded := _RECORDED_FOLDER.fullmatch(self.model):
             raise InputError(f"the parser's model is a folder named {recorded['name']}; say where (--model)")
-        digest = hashlib.sha256(json.dumps([ADAPTER_REVISION, self.lang, self.check_language]).encode())
+        revision = PARSERS[self.parser].REVISION
+        digest = hashlib.sha256(json.dumps([revision, self.lang, self.check_language]).encode())
         is_folder = os.path.isdir(self.model)
         for package in [self.parser] if is_folder else [self.parser, self.model]:
             digest.update(package.encode())
@@ -65,6 +65,18 @@ class ParserChoice:
                     with path.open("rb") as file:
                         digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def gives_trees(self) -> bool:
+        return self.parser != "spacy" or spacy.gives_trees(self.model)
+
+    @property
+    def without_trees(self) -> str:
+        """What to tell a user who needs the trees that this model does not give."""
+        return (
+            f"the spaCy model {self.model} gives no trees of Universal Dependencies, which triples need; "
+            'in the plsi source folder run: pip install ".[stanza]", and say --parser stanza'
+        )
 
     def key(self, *, trees: bool) -> str:
         """The name of the cache's folder for these parses."""

@@ -20,7 +20,7 @@ class LanguageCheck:
         self._lang = _CODES.get(lang, lang.partition("-")[0])
         self._known = self._lang in dict(self._rank("the first call loads the model"))
 
-    def other_language(self, text: str) -> str | None:
+    def other_language(self, text: str, margin: float = MARGIN) -> str | None:
         """The code of the language of `text`, if it is plainly another one."""
         sample = text[:SAMPLE].lower()
         if not self._known or 2 * sum(map(str.isalpha, sample)) < len(sample):  # tables have no language
@@ -29,11 +29,14 @@ class LanguageCheck:
         best, score = ranking[0]
         lead = score - dict(ranking)[self._lang]
         size = len(" ".join(set(sample.split())).encode())
-        return best if lead > MARGIN * math.sqrt(size) and best != NO_LANGUAGE else None
+        return best if lead > margin * math.sqrt(size) and best != NO_LANGUAGE else None
 
     def foreign(self, paragraphs: list[str]) -> Iterator[str | None]:
         """For each paragraph of a document, the other language that it is in, or None."""
         short = " ".join(one for one in paragraphs if len(one.encode()) < LONG_ENOUGH)
         of_short = self.other_language(short) if short else None
         for paragraph in paragraphs:
-            yield of_short if len(paragraph.encode()) < LONG_ENOUGH else self.other_language(paragraph)
+            if len(paragraph.encode()) >= LONG_ENOUGH:
+                yield self.other_language(paragraph)
+            else:  # its neighbours may tip the scales, but do not take a paragraph of our language with them
+                yield of_short if of_short and self.other_language(paragraph, 0) else None

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from plsi.corpus.parsers import adapter_of
 from plsi.corpus.sources.folders import in_folder, with_kind_of_table
 from plsi.corpus.sources.listings import SHARD_NAME
-from plsi.corpus.sources.objects import frame_blocks, is_parsed_document, spool
+from plsi.corpus.sources.objects import frame_blocks, spool
 from plsi.corpus.sources.source import FORMATS, SUFFIXES, Source, Temporary, format_by_name
 from plsi.errors import InputError
 from plsi.io.text import format_suffix, open_bytes
@@ -93,7 +94,7 @@ def find_sources(
     if (blocks := frame_blocks(corpus, field)) is not None:
         sources = spool((), blocks, field)
     else:
-        is_one = is_parsed_document(corpus) or not isinstance(corpus, Iterable)
+        is_one = adapter_of(corpus) or not isinstance(corpus, Iterable)
         sources = _of_items([corpus] if is_one else corpus, input_format, encoding, field)
     if not sources:
         raise InputError("the corpus is empty")

@@ -12,19 +12,10 @@ from plsi.corpus.sources.columns import SAMPLE_ROWS, named
 from plsi.corpus.sources.records import Record, column_records, is_missing, typed_text_column
 from plsi.corpus.sources.source import Source, Temporary
 from plsi.errors import InputError
+from plsi.lazy import is_instance
 
 _BLOCK_ROWS = 1024
 Block = tuple[dict[str, Sequence[Any]], str, Sequence[Any]]  # columns, the name of the texts', and ids
-
-
-def is_instance(value: Any, module: str, name: str) -> bool:
-    """A library that has not been imported can have made no object."""
-    library = sys.modules.get(module)
-    return library is not None and isinstance(value, getattr(library, name))
-
-
-def is_parsed_document(value: Any) -> bool:
-    return is_instance(value, "spacy.tokens", "Doc") or is_instance(value, "stanza", "Document")
 
 
 def _is_missing(value: Any) -> bool:
