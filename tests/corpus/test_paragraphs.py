@@ -41,7 +41,7 @@ def test_the_kernel_against_regular_expressions(parts):
         ("pre-\nand post-war -\nso", "en", "pre- and post-war - so"),
         ("soft\xad\nware and hard\xadware", "en", "software and hardware"),
         ("Wir war-\nten an der Haus-\ntür.", "de", "Wir warten an der Haustür."),
-        ("Good &amp; cheap, AT&T&copy<br />Next", "en", "Good & cheap, AT&T&copy|Next"),
+        ("<b>Good</b> &amp; a<b or c>d, AT&T<br />Next", "en", "Good & a<b or c>d, AT&T|Next"),
     ],
 )
 def test_hyphens_and_leftovers(text, lang, expected):

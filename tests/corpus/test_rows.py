@@ -34,7 +34,11 @@ SAME = {
     "clean": CSV,
     "Windows": "\ufeff" + CSV.replace("\n", "\r\n"),
     "a title and empty rows": "Reviews of May,\n,\n" + CSV.replace("\n3", "\n\n,\n3"),
-    "a title with a comma": "Reviews\n\n" + CSV,
+    "notes above": "# Source: a shop\n# Date: May 3, 2020\nReviews\n\n" + CSV,
+    "in a fence": f"```csv\n{CSV}```\n",
+    "two header rows": lines("{n};{n};{text}", "Rating;;Answer\nfood;price;review\n"),
+    "one column with commas": lines("{text}", "Review\n"),
+    "a named series": pd.Series(TEXTS, name="review").to_csv(),
     "a hint": lines("{n};{text}", "sep=;\nn;TEXT\n"),
     "joined by cat": CSV.replace("\n4", "\nstars,review\n4"),
     "bare quotes between tabs": lines("{n}\t{text}", "n\tWhat did you see on the walk?\n"),
@@ -81,9 +85,10 @@ def test_a_row_keeps_its_id_place_and_columns(tmp_path):
         (lines("{text}\t{text}", "question\tanswer\n"), None, "'question', 'answer': choose one"),
         (CSV, "body", "no column 'body'; it has 'stars', 'review'"),
         (CSV + "2,Bats fly, too.\n", None, "line 5: 3 cells in a table of 2 columns"),
+        ("n,review\n1,Bats fly, dive, and sleep.\n2,Owls hunt, at night.\n", None, "line 2: 4 cells"),
         ("owl,hunt,mouse\nfox,dig,den\n", None, "no table of texts or of triples"),
     ],
-    ids=["two texts", "no such", "ragged", "subject first"],
+    ids=["two texts", "no such", "ragged", "never quoted", "subject first"],
 )
 def test_a_table_in_doubt_is_refused(content, field, message, tmp_path):
     with pytest.raises(InputError, match=f"a.csv.*{message}"):
@@ -101,6 +106,13 @@ def test_data_beside_texts_is_read_if_it_names_its_texts(tmp_path):
         write(tmp_path / name, content)
     with pytest.warns(PlsiWarning, match="left out 2 of 5"):
         assert texts(tmp_path) == ["One.", "Two.", "Three."]
+
+
+def test_a_folder_of_tables(tmp_path):
+    for name, content in {"a.csv": CSV, "labels.csv": "n,label,split\n1,good,test\n", "b.json": "{}"}.items():
+        write(tmp_path / name, content)
+    with pytest.warns(PlsiWarning, match="left out 2 of 3"):
+        assert texts(tmp_path) == TEXTS
 
 
 def test_a_text_a_line(tmp_path):

@@ -4,9 +4,10 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 
-from plsi.corpus.sources.columns import named, plain_text_column
+from plsi.corpus.sources.columns import is_prose, named
 from plsi.corpus.sources.listings import check_finished
 from plsi.corpus.sources.records import has_field, is_parquet
 from plsi.corpus.sources.source import MARKUP, Source, format_by_name
@@ -58,39 +59,29 @@ def with_kind_of_table(source: Source) -> Source:
     return source._replace(format="triples")
 
 
-def _names_its_texts(source: Source) -> bool:
-    if source.format == "jsonl":
+def _columns(table: Source) -> dict[str, list[str]]:
+    with suppress(InputError):  # it is reported if the table is read
+        if not is_parquet(table) and (layout := layout_of(table)):
+            return layout.sample
+    return {}
+
+
+def _is_text(source: Source) -> bool:
+    """A table or a .json file may be about the texts beside it, unless it has a column named for texts."""
+    if source.format == "table":
+        return bool(named(_columns(source), source.field or "text"))
+    if source.format == "jsonl" and format_suffix(source.path) == ".json":
         return has_field(source)
-    if source.format == "table" and not is_parquet(source):
-        layout = layout_of(source)
-        return bool(layout and named(layout.names, source.field or "text"))
-    return source.format == "table"
-
-
-def _has_prose(source: Source) -> bool:
-    layout = source.format == "table" and layout_of(source)
-    return bool(layout and plain_text_column(layout.sample))
+    return source.format != "pdf" or bool(find_spec("pypdfium2"))
 
 
 def _chosen(sources: list[Source]) -> list[Source]:
-    """Beside texts, a table or a .json file is about them, unless it has a column named for texts."""
-
-    def is_text(source: Source) -> bool:
-        if source.format == "pdf":
-            return bool(find_spec("pypdfium2"))
-        try:
-            is_data = source.format == "table" or format_suffix(source.path) == ".json"
-            return not is_data or _names_its_texts(source)
-        except InputError:
-            return False
-
-    texts = set(filter(is_text, sources))
-    if texts:
-        return [source for source in sources if source in texts]
-    tables = [with_kind_of_table(source) for source in sources if source.format == "table"]
+    """The files that are surely texts; failing those, the likeliest."""
+    tables = [source for source in sources if source.format == "table"]
     return (
-        [source for source in sources if source.format == "jsonl"]
-        or list(filter(_has_prose, tables))
+        list(filter(_is_text, sources))
+        or [table for table in tables if is_parquet(table) or any(map(is_prose, _columns(table).values()))]
+        or [source for source in sources if source.format == "jsonl"]
         or tables
         or sources
     )
@@ -102,7 +93,6 @@ def in_folder(folder: str, input_format: str | None, encoding: str | None, field
         # It applies to every file; but among the files of a site, only to the pages.
         own = [path for path in formats if formats[path] == input_format in MARKUP]
         taken = [Source(path, input_format, path, folder, encoding, field) for path in own or formats]
-        taken = list(map(with_kind_of_table, taken))
     else:
         taken = _chosen(
             [Source(path, one, path, folder, encoding, field) for path, one in formats.items() if one]
@@ -119,7 +109,7 @@ def in_folder(folder: str, input_format: str | None, encoding: str | None, field
     if not taken:
         check_finished(folder)
         raise InputError(f"{folder}: the folder holds no corpus files")
-    return taken
+    return list(map(with_kind_of_table, taken))
 
 
 def left_out(folder: str, taken: list[Source]) -> list[str]:

@@ -30,6 +30,7 @@ _CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "och", "og", "eller", "et", 
 _HYPHENATING = ("en", "fr", "pt")  # elsewhere, two words in lower case make a compound with no hyphen
 # What scraping leaves in plain text.
 _BREAK_TAG = re.compile(r"<(?:br ?/?|/?p)>", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(?:[abiu]|em|strong|span|font|code)(?: +[\w-]+=[^<>]{0,500})?>", re.IGNORECASE)
 _ENTITY = re.compile(
     r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#\d{2,6}|#x[0-9a-fA-F]{2,5});"
 )
@@ -87,7 +88,7 @@ class Cleaner:
 
     def paragraphs(self, text: str) -> list[str]:
         if "<" in text:
-            text = _BREAK_TAG.sub(PARAGRAPH_END, text)
+            text = _INLINE_TAG.sub("", _BREAK_TAG.sub(PARAGRAPH_END, text))
         if "&" in text:
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
         return unwrap(text, True, MAX_PARAGRAPH, self._joint, _finish)

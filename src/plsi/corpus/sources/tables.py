@@ -5,7 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from plsi.corpus.sources.columns import SAMPLE_ROWS, n_words, named, text_column
@@ -20,6 +20,9 @@ _SAMPLE_LINES = 2000
 _TITLE_ROWS = 10  # the header is among so many rows
 _BLOCK_ROWS = 256  # more would keep the garbage collector busy
 _HINT = re.compile(r'"?sep=(.)"?')
+_REMARK = re.compile(r'"?sep=|# |```|$')
+_FENCE = ["```"]
+_SHORT_ROWS = 0.25  # with more rows of one cell, the separator is none
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*")  # or a date
 _NAME_WORDS = 3
 
@@ -80,35 +83,62 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
+def _commonest(numbers: Iterable[int]) -> int:
+    return Counter(numbers).most_common(1)[0][0]
+
+
 def _sample_rows(lines: list[str], separator: str) -> list[Row]:
-    width = Counter(line.count(separator) + 1 for line in lines).most_common(1)[0][0]
-    rows = (row for row in _rows(lines, 1, separator, width) if _filled(row[1]))
-    # The last row may be cut short.
-    return list(islice(rows, SAMPLE_ROWS + 1))[: -1 if len(lines) == _SAMPLE_LINES else None] or [(1, [""])]
+    width = _commonest(line.count(separator) + 1 for line in lines if line)
+    rows = (row for row in _rows(lines, 1, separator, width) if _filled(row[1]) and row[1] != _FENCE)
+    return list(islice(rows, SAMPLE_ROWS)) or [(1, [""])]
 
 
-def _regularity(rows: list[Row]) -> float:
-    """The share of the rows that have the commonest number of cells, if that is more than one."""
-    width, count = Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0]
-    return count / len(rows) if width > 1 else 0
+def _first_of_table(rows: list[Row]) -> int:
+    """Titles and notes above a table have one cell, or fewer than it has columns."""
+    width = _commonest(len(cells) for _, cells in reversed(rows))
+    for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        is_note = len(cells) < width and (cells[0].endswith(":") or not all(map(_is_name, cells)))
+        is_of_series = len(cells) == width == 2 and not cells[0]  # pandas leaves its index unnamed
+        if is_of_series or (_filled(cells) > 1 and not is_note):
+            return at
+    return 0
 
 
-def _is_header(cells: list[str], rows: list[list[str]]) -> bool:
+def _regularity(rows: list[Row], lines: list[str], separator: str) -> float:
+    """The share of the rows that have as many cells as the first; 0 if the separator is the texts' own."""
+    start = _first_of_table(rows)
+    widths = [len(cells) for _, cells in rows[start:]]
+    share = widths.count(widths[0]) / len(widths)
+    first = lines[rows[start][0] - 1]
+    is_spaced = separator != "\t" and first.count(separator) == first.count(f"{separator} ")
+    if widths.count(1) > _SHORT_ROWS * len(widths) or widths[0] == 1 or (is_spaced and (start or share < 1)):
+        return 0
+    return share
+
+
+def _named_header(rows: list[Row], wanted: str) -> int | None:
+    """The index of the row that names the `wanted` column, if only titles stand above it."""
+    for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        above = (_filled(title) for _, title in rows[:at])
+        if len(cells) > 1 and named(cells, wanted) and all(filled < _filled(cells) for filled in above):
+            return at
+    return None
+
+
+def _is_name(cell: str) -> bool:
+    """A survey's columns are named by its questions."""
+    return cell.endswith(("?", ":")) or not (n_words(cell) > _NAME_WORDS or cell.endswith((".", "!", "。")))
+
+
+def _is_header(cells: list[str], below: list[Row]) -> bool:
     """Unless it is like the rows below it: a number above numbers, a label that recurs, or a sentence."""
-    for at, cell in enumerate(cells):
-        below = [row[at].strip() for row in rows if at < len(row) and row[at].strip()]
-        if below and all(map(_NUMBER.fullmatch, below)):
-            return not _NUMBER.fullmatch(cell)
-    if any(
-        at < len(row) and row[at] == cell for at, cell in enumerate(cells) for row in rows if row != cells
-    ):
-        return False
-    # A survey's columns are named by its questions.
-    return all(cell.endswith(("?", ":")) or not _is_sentence(cell) for cell in cells)
-
-
-def _is_sentence(cell: str) -> bool:
-    return n_words(cell) > _NAME_WORDS or cell.endswith((".", "!", "。"))
+    rows = [row for _, row in below if row != cells]
+    columns = [[row[at].strip() for row in rows if at < len(row)] for at in range(len(cells))]
+    pairs = [(cell.strip(), list(filter(None, column))) for cell, column in zip(cells, columns, strict=True)]
+    for cell, column in pairs:
+        if column and all(map(_NUMBER.fullmatch, column)):
+            return not _NUMBER.fullmatch(cell) and (bool(cell) or all(map(_is_name, cells)))
+    return all(_is_name(cell) and cell not in column for cell, column in pairs)
 
 
 def _distinct(cells: list[str]) -> list[str]:
@@ -119,59 +149,48 @@ def _distinct(cells: list[str]) -> list[str]:
     return list(names)
 
 
-def _find_header(samples: dict[str, list[Row]], wanted: str) -> tuple[str, int | None]:
-    """The separator, and the header's index among the rows if it has the `wanted` name."""
-    ranked = sorted(samples, key=lambda one: -_regularity(samples[one]))
+def _find_table(lines: list[str], separators: Iterable[str], wanted: str) -> tuple[str, list[Row], bool]:
+    """The separator, the rows from the first of the table, and whether that is a header."""
+    samples = {separator: _sample_rows(lines, separator) for separator in separators}
+    regularity = {separator: _regularity(rows, lines, separator) for separator, rows in samples.items()}
+    ranked = sorted(samples, key=regularity.__getitem__, reverse=True)
     for separator in ranked:
-        for at, (_, cells) in enumerate(samples[separator][:_TITLE_ROWS]):
-            if (
-                len(cells) > 1
-                and named(cells, wanted)
-                and all(_filled(row) == 1 for _, row in samples[separator][:at])
-            ):
-                return separator, at
-    best, rows = ranked[0], samples[ranked[0]]
-    # Commas that a space follows are the text's own.
-    is_prose = best != "\t" and _filled(rows[0][1]) == 1 and _regularity(rows) < 0.9 * (1 - 1 / len(rows))
-    return (_ONE_COLUMN if is_prose or _regularity(rows) < 0.5 else best), None
+        if (at := _named_header(samples[separator], wanted)) is not None:
+            return separator, samples[separator][at:], True
+    separator, rows = _ONE_COLUMN, _sample_rows(lines, _ONE_COLUMN)
+    if named(rows[0][1], wanted):
+        return separator, rows, True
+    if regularity[ranked[0]]:
+        separator, rows = ranked[0], samples[ranked[0]]
+        rows = rows[_first_of_table(rows) :]
+        # A row that groups the columns has gaps, above the one that names them all.
+        if len(rows) > 2 and "" in rows[0][1][1:] and all(cell and _is_name(cell) for cell in rows[1][1]):
+            rows = rows[_is_header(rows[1][1], rows[2:]) :]
+    return separator, rows, _is_header(rows[0][1], rows[1:])
 
 
 def layout_of(source: Source) -> Layout | None:
     """From the first lines of the file. An empty one has none."""
     lines = list(islice(raw_lines(source.path, source.encoding), _SAMPLE_LINES))
+    hint = _HINT.fullmatch(lines[0].strip(" ")) if lines else None
+    n_remarks = sum(1 for _ in takewhile(_REMARK.match, lines))
+    lines[:n_remarks] = [""] * n_remarks
     if not "".join(lines).strip():
         return None
-    hint = _HINT.fullmatch(lines[0].strip(" "))
-    lines = ["", *lines[1:]] if hint else lines
     separators = [hint[1]] if hint and hint[1] in _SEPARATORS else _SEPARATORS
-    samples = {one: _sample_rows(lines, one) for one in separators}
-    wanted = source.field or "text"
-    separator, at = _find_header(samples, wanted)
-    rows = samples.get(separator) or _sample_rows(lines, separator)
-    if at is None and named(rows[0][1], wanted) and len(rows[0][1]) == 1:
-        separator, at, rows = _ONE_COLUMN, 0, _sample_rows(lines, _ONE_COLUMN)
-    width = Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
-    if at is None:
-        # A title fills one cell; so does the header that pandas gives a Series.
-        at = next((at for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if _filled(cells) > 1), 0)
-        if at and len(rows[at - 1][1]) == width and not rows[at - 1][1][0]:
-            at -= 1
-        has_header = _is_header(
-            [cell.strip() for cell in rows[at][1]], [cells for _, cells in rows[at + 1 :]]
-        )
-    else:
-        has_header = True
-    header = rows[at][1] if has_header else None
-    names = _distinct(header or [""] * width)
-    data = [cells for _, cells in rows[at + has_header :]]
+    separator, rows, has_header = _find_table(lines, separators, source.field or "text")
+    number, first = rows[0]
+    names = _distinct(first if has_header else [""] * len(first))
+    data = [cells for _, cells in rows[has_header:]]
     sample = {name: [cells[at] for cells in data if at < len(cells)] for at, name in enumerate(names)}
-    first_line = rows[at][0] + (1 + "".join(header).count("\n") if header else 0)
-    return Layout(separator, names, header, first_line, sample)
+    if not has_header:
+        return Layout(separator, names, None, number, sample)
+    return Layout(separator, names, first, number + 1 + "".join(first).count("\n"), sample)
 
 
 def table_records(source: Source) -> Iterator[Record]:
     layout = layout_of(source)
-    if layout is None:
+    if layout is None or not any(layout.sample.values()):
         return
     field = text_column(layout.sample, source.field, source.name, "column")
     lines = islice(raw_lines(source.path, source.encoding), layout.first_line - 1, None)
@@ -189,7 +208,7 @@ def table_records(source: Source) -> Iterator[Record]:
     rows = (
         cells if len(cells) == width else fitted(number, cells)
         for number, cells in _rows(lines, layout.first_line, layout.separator, width)
-        if (any(cells) or len(cells) == width == 1) and cells != layout.header
+        if (any(cells) or len(cells) == width == 1) and cells != layout.header and cells != _FENCE
     )
     while block := list(islice(rows, _BLOCK_ROWS)):
         columns = dict(zip(layout.names, zip(*block, strict=True), strict=True))

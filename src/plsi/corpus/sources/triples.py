@@ -87,6 +87,7 @@ def _refuse_other_triples(source: Source, layout: Layout) -> None:
     """A table with no prose in it was most likely meant as one of triples."""
     if (
         len(layout.names) > 2
+        and any(layout.sample.values())
         and not source.field
         and not any(map(is_prose, layout.sample.values()))
         and not plain_text_column(layout.sample)
