@@ -76,7 +76,7 @@ def _blocks(root: LexborNode) -> list[str]:
             is_block = tag in _BLOCKS
             attributes = node.attributes if tag != "-comment" else {}
             stack.append((node.next, is_block, linked))
-            is_note_mark = tag == "sup" and (linked or node.css_first("a") is not None)
+            is_note_mark = tag == "sup" and (linked or (node.first_child or node).tag == "a")
             if tag in _NO_PROSE_TAGS or is_note_mark or (attributes and _is_no_prose(tag, attributes)):
                 node = None
             else:

@@ -38,7 +38,7 @@ _NO_PROSE = re.compile(
 )
 _TEMPLATE = re.compile(
     r"""\{(?:
-        (?:%|\{[<%])\ *highlight\b (?s:.{0,20000}?) (?:/|end)highlight\ *[%>]?\}\}?  # code
+        (?:%|\{[<%])\ *highlight\b (?s:.{0,5000}?) (?:/|end)highlight\ *[%>]?\}\}?  # code
         | \{[^{}\n]*\}\} | %[^{}\n]*%\} | /\*[^{}]*\*/\}         # tags and comments of templates
         | :?\ ?[.\#:][\w-][^{}\n]*\} | :\ [^{}\n]*\}             # attributes
         | [\w:]+\}(?=`[\w~.])                                     # the name of a MyST role
