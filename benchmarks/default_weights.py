@@ -1,154 +1,167 @@
-"""Fit the default recipe's weights to WordNet, on half 0 of the headwords.
+"""Fit the weights of the default recipe's ranker to WordNet, on pairs of words from half 0.
 
-    python -m benchmarks.default_weights PARSED PARSED/brown PARSED/reuters
+    python -m benchmarks.default_weights REFERENCE --vectors VECTORS
 
-prints the WEIGHTS of plsi/thesaurus.ranker.py. The first corpus counts twice.
+REFERENCE holds text/ and parsed/ (see prepare_reference), and VECTORS is any file of English word vectors.
+It needs the encoder extra, and rewrites screen.npz and final.npz in src/plsi/thesaurus/ranker.
 """
 
 import argparse
-from dataclasses import dataclass
+import pickle
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from plsi.thesaurus.default import blend
-from scipy.optimize import minimize
-from scipy.special import expit
 
-from plsi.corpus import Corpus, count
-from plsi.evaluation import WordNetTest
-from plsi.evaluation.metrics import TOP
-from plsi.lexicon import Lexicon
+from benchmarks.planted import write_planted
+from plsi.corpus import Corpus
+from plsi.errors import InputError, PlsiWarning
+from plsi.evaluation import half_of
+from plsi.evaluation.wordnet import WordNetGold
 from plsi.runtime.threads import resolve_threads
+from plsi.similarity.entries import PARTS_OF_SPEECH
+from plsi.thesaurus import ranker
+from plsi.thesaurus.material import Material
+from plsi.thesaurus.outside import ENGLISH_ENCODER, encode, load_encoder, read_vectors
 from plsi.thesaurus.pairs import Pairs
+from plsi.thesaurus.ranker.fitting import Lesson, fit_perceptron
+from plsi.thesaurus.ranker.perceptron import Label, features
+from plsi.thesaurus.ranker.ranking import IN_TEXT, all_signals, first_signals, screen
 from plsi.thesaurus.recipes.default import Default
 from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.signals import pretrained
 
-TEXT_SIGNALS = ("frames", "windows", "topics", "company")
-RIDGE = 5e-5
+# Each is read with a parser and without. Sizes and fields differ, so that the weights suit any corpus.
+CORPORA = "", "brown", "reuters", "abc", "state_union"
+SMALL = 1, 6  # shards of each are corpora too
+PLANTED, PLANTED_PAIRS = 120, 600
+UNRELATED_KEPT = 0.25  # of the unrelated pairs, which then weigh more
 
 
-def candidates_of(corpus) -> list[str]:
-    """The protocol's words: single nouns with 15 or more occurrences in verb-case contexts."""
-    return count(corpus, kinds=["verb"], terms=False).threshold(15, 0).words
+def labels_of(material: Material, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs of two words of half 0, and their labels."""
+    words = material.headwords.spellings
+    in_half = np.array([half_of(word) == 0 for word in words])
+    chosen = np.flatnonzero(in_half[pairs.first] & in_half[pairs.second])
+    first, second = pairs.first[chosen], pairs.second[chosen]
+    found = np.zeros((len(Label), len(chosen)), bool)
+    for number, pos in enumerate(PARTS_OF_SPEECH):
+        # Without a tagger, adjectives are among the nouns.
+        group = 0 if pos == "ADJ" and material.headwords.words.guessed else number
+        members = np.flatnonzero(in_half & (material.pos == group))
+        gold, own = (
+            WordNetGold([words[at] for at in members], pos),
+            np.flatnonzero(material.pos[first] == group),
+        )
+        if len(own):
+            one, other = np.searchsorted(members, first[own]), np.searchsorted(members, second[own])
+            grades = gold.grades(one, other)
+            found[Label.SYNONYM, own] |= grades == 1
+            found[Label.SIBLING, own] |= grades == 0.5
+            found[Label.BROADER_OR_NARROWER, own] |= gold.broader(one, other) | gold.broader(other, one)
+            found[Label.OPPOSITE, own] |= gold.opposites(one, other)
+    order = [Label.OPPOSITE, Label.SYNONYM, Label.BROADER_OR_NARROWER, Label.SIBLING]
+    return chosen, np.select(found[order], order, Label.UNRELATED).astype(np.int8)
 
 
-@dataclass
-class Lesson:
-    """One corpus: its signals, and WordNet's grades for the pairs of its headwords of half 0."""
+def planted_labels(groups: dict[str, int], material: Material, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    """Two words of one group are synonyms or siblings, at random."""
+    group = np.array([groups.get(word, -1 - at) for at, word in enumerate(material.headwords.spellings)])
+    chosen = np.random.default_rng(0).permutation(len(pairs))[:PLANTED_PAIRS]
+    related = np.where(chosen % 2, Label.SYNONYM, Label.SIBLING)
+    return chosen, (related * (group[pairs.first] == group[pairs.second])[chosen]).astype(np.int8)
 
+
+class Build(NamedTuple):
+    material: Material
     pairs: Pairs
     signals: dict
-    in_text: np.ndarray
-    vectors: np.ndarray
-    graded: np.ndarray  # positions among the pairs, headword by headword
-    sizes: np.ndarray  # of each headword's share of those
-    grades: np.ndarray
+    labels_of: Callable
+    job: Job
 
-    @classmethod
-    def of(cls, material, comparison, test: WordNetTest) -> "Lesson":
-        pairs, lexicon = comparison.pairs, Lexicon(material.counts.words)
-        found = np.array([-1 if (at := lexicon.find(word)) is None else at for word in test.candidates])
-        known = np.flatnonzero(found >= 0)
-        headwords = np.intersect1d(test.headwords, known)
-        numbers = np.arange(1, len(pairs) + 1)
-        table = pairs.matrix(numbers, numbers)[found[headwords]][:, found[known]]
-        sizes = np.diff(table.indptr)
-        grades = test.gold.grades(headwords.repeat(sizes), known[table.indices])
-        return cls(
-            pairs,
-            comparison.signals,
-            material.in_text(),
-            comparison.vectors,
-            table.data - 1,
-            sizes[sizes > 0],
-            grades,
+    def lesson(self, pairs: Pairs, signals: dict) -> Lesson:
+        chosen, labels = self.labels_of(self.material, pairs)
+        related = labels != Label.UNRELATED
+        kept = related | (np.random.default_rng(len(pairs)).random(len(labels)) < UNRELATED_KEPT)
+        found = {
+            name: values.astype(np.float16) for name, values in features(signals, pairs, chosen[kept]).items()
+        }
+        return Lesson(found, labels[kept], np.where(related[kept], 1, 1 / UNRELATED_KEPT).astype(np.float32))
+
+
+def builds(corpus: Corpus, labels: Callable, outside: Sequence[Callable] = (), **options) -> Iterator[Build]:
+    """From the corpus alone, and with each kind of `outside` evidence."""
+    job, recipe = Job(corpus, 0, resolve_threads(), False), Default(**options)
+    material = recipe.gather(job)
+    spaces = recipe.spaces(material, job)[0]
+    for more in ({}, *(one(material) for one in outside)):
+        yield Build(material, *first_signals(material, spaces | more), labels, job)
+
+
+def encoder_spaces(name: str, folder: Path) -> Callable:
+    """Encoding takes minutes, so each word's vector is kept in `folder`."""
+    path = folder / f"{Path(name).name}.pickle"
+    known = pickle.loads(path.read_bytes()) if path.exists() else {}
+
+    def spaces(material: Material) -> dict:
+        keys = list(zip(material.headwords.spellings, material.pos.tolist(), strict=True))
+        if new := [key for key in keys if key not in known]:
+            known.update(
+                zip(new, encode(load_encoder(name, "en"), *zip(*new, strict=True), "en", None), strict=True)
+            )
+            path.write_bytes(pickle.dumps(known))
+        return pretrained.spaces("encoder", np.array([known[key] for key in keys]))
+
+    return spaces
+
+
+def all_builds(args: argparse.Namespace) -> Iterator[Build]:
+    outside = [encoder_spaces(name, args.reference) for name in args.encoders]
+    if args.vectors:
+        outside.append(
+            lambda material: pretrained.spaces(
+                "vectors", read_vectors(args.vectors, material.headwords.spellings)
+            )
         )
-
-    def columns(self, signals: dict, names: list[str]) -> np.ndarray:
-        return np.column_stack([signals[name][self.graded] for name in names]).astype(np.float64)
-
-
-def _ranking(lessons: list[Lesson], tables: list[np.ndarray]) -> np.ndarray:
-    """Maximise graded@20, smoothed: a pair is in a headword's top 20 by logistic(score - cut)."""
-    scale = tables[0].std(axis=0) + 1e-9
-    shares = np.array([2.0, *[1] * (len(lessons) - 1)])
-    sizes = np.concatenate([lesson.sizes for lesson in lessons])
-    rows = np.arange(len(sizes)).repeat(sizes)
-    table = np.vstack([(one - one.mean(axis=0)) / scale for one in tables])
-    gains = np.concatenate(
-        [
-            lesson.grades**1.25 * share / len(lesson.sizes)  # synonyms count a little more than in graded@20
-            for share, lesson in zip(shares / shares.sum(), lessons, strict=True)
-        ]
-    )
-    cuts = np.zeros(len(sizes))
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = table @ weights
-        for _ in range(50):  # Newton's steps to the cuts that let 20 pairs in
-            p = expit(scores - cuts[rows])
-            slopes = p * (1 - p) + 1e-9
-            steps = (np.bincount(rows, p) - np.minimum(TOP, sizes / 2)) / np.bincount(rows, slopes)
-            cuts[:] += steps.clip(-1, 1)
-            if np.abs(steps).max() < 1e-3:
-                break
-        rivals = np.bincount(rows, slopes * gains) / np.bincount(rows, slopes)
-        gradient = (slopes * (gains - rivals[rows])) @ table
-        return RIDGE * weights @ weights - p @ gains, 2 * RIDGE * weights - gradient
-
-    found = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"ftol": 1e-8})
-    return found.x / scale
-
-
-def _curve(x: np.ndarray, target: np.ndarray) -> tuple[float, float]:
-    """The slope and intercept of a logistic regression."""
-    table, weights = np.column_stack([x - x.mean(), np.ones(len(x))]), np.array([0.0, -3.0])
-    for _ in range(30):
-        p = expit(table @ weights)
-        step = np.linalg.solve((table.T * p * (1 - p)) @ table, (p - target) @ table)
-        weights -= step / max(1, np.abs(table @ step).max() / 3)
-    return float(weights[0]), float(weights[1] - weights[0] * x.mean())
-
-
-def _weigh(lessons: list[Lesson], signals: list[dict], names: list[str]) -> dict[str, float]:
-    """Weights that rank well, scaled so that the logistic of their sum is the expected grade."""
-    tables = [lesson.columns(one, names) for lesson, one in zip(lessons, signals, strict=True)]
-    weights = _ranking(lessons, tables)
-    slope, base = _curve(np.vstack(tables) @ weights, np.concatenate([lesson.grades for lesson in lessons]))
-    return {
-        name: round(float(w), 3) for name, w in zip([*names, "base"], [*slope * weights, base], strict=True)
-    }
-
-
-def fit_weights(lessons: list[Lesson], n_threads: int, without: tuple[str, ...] = ()) -> blend.Weights:
-    """Signals with one of `without` in their names get no weight."""
-
-    def weigh(signals: list[dict], *barred: str) -> dict[str, float]:
-        return _weigh(
-            lessons,
-            signals,
-            [name for name in signals[0] if not any(part in name for part in without + barred)],
-        )
-
-    first = [lesson.signals for lesson in lessons]
-    weights = blend.Weights(weigh(first), weigh(first, *TEXT_SIGNALS), final={})
-    second = []
-    for lesson in lessons:
-        odds = blend.first_pass(lesson.pairs, lesson.signals, lesson.in_text, weights)
-        around = blend.circles(lesson.pairs, odds)
-        second.append(blend.second_pass(lesson.pairs, lesson.signals, odds, around, n_threads))
-    return weights._replace(final=weigh(second))
+    for name in CORPORA:
+        text = args.reference / "text" / (name and f"{name}.jsonl")
+        for corpus in (Corpus(args.reference / "parsed" / name), Corpus(text, parser="none")):
+            yield from builds(corpus, labels_of, outside)
+    for name in CORPORA[1:]:
+        for size in SMALL:
+            shards = sorted((args.reference / "parsed" / name).glob("*.conllu"))[-size:]
+            yield from builds(Corpus(shards), labels_of, outside[:1])
+    for seed in range(PLANTED):
+        with tempfile.TemporaryDirectory() as folder, suppress(InputError):
+            path, groups = write_planted(Path(folder), seed)
+            yield from builds(
+                Corpus(path, parser="none", lang="en"), partial(planted_labels, groups), repeats=seed % 5 < 2
+            )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpora", nargs="+")
-    recipe, n_threads, lessons = Default(), resolve_threads(None), []
-    for corpus in parser.parse_args().corpora:
-        job = Job(Corpus(corpus), 0, n_threads, False)
-        material = recipe.gather(job)
-        test = WordNetTest(candidates_of(corpus), half=0)
-        lessons.append(Lesson.of(material, recipe.compare(material, job), test))
-    print(f"WEIGHTS = {fit_weights(lessons, n_threads)}")
+    parser.add_argument("reference", type=Path)
+    parser.add_argument("--vectors", type=Path)
+    parser.add_argument(
+        "--encoders", nargs="*", default=[ENGLISH_ENCODER, "sentence-transformers/all-MiniLM-L6-v2"]
+    )
+    args, folder = parser.parse_args(), Path(ranker.__file__).parent
+    warnings.simplefilter("ignore", PlsiWarning)
+    proposed = list(all_builds(args))
+    screening = fit_perceptron([one.lesson(one.pairs, one.signals) for one in proposed], (32,), 10_000)
+    np.savez(folder / "screen.npz", **screening.arrays())
+    lessons = []
+    while proposed:
+        build = proposed.pop()
+        screened = screen(build.pairs, build.signals, screening, build.job.n_threads)
+        lessons.append(build.lesson(screened.pairs, all_signals(build.material, screened, build.job)))
+    np.savez(folder / "final.npz", **fit_perceptron(lessons, (64, 32), 25_000, [IN_TEXT]).arrays())
 
 
 if __name__ == "__main__":

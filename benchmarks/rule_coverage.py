@@ -27,7 +27,7 @@ def linked_to_head(path: str) -> Iterator[bool]:
     corpus = Corpus(path)
     strings = corpus.vocabulary.strings
     for batch in corpus.batches(trees=True):
-        links, _ = _rules.link(corpus.vocabulary, batch, ALL_LINKS, False, False)
+        links = _rules.link(corpus.vocabulary, batch, ALL_LINKS, False)
         context_words = defaultdict(list)
         for position, word in links[[0, 3]].T.tolist():
             context_words[position].append(strings[word])

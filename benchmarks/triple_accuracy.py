@@ -33,7 +33,7 @@ def analyses(corpus: Corpus, *, by_document: bool) -> list[Analysis]:
         found += [Analysis(Counter(), defaultdict(set)) for _ in starts]
         for index, word, tag in zip(unit, batch.word, batch.upos, strict=True):
             found[index].lemmas[UPOS[tag]].add(strings[word])
-        links, _ = _rules.link(corpus.vocabulary, batch, 1 << _rules.Link.GOVERNING_VERB, False, False)
+        links = _rules.link(corpus.vocabulary, batch, 1 << _rules.Link.GOVERNING_VERB, False)
         for position, noun, _, verb, case, _ in links.T:
             found[unit[position]].triples[strings[verb], strings[case], strings[noun].lower()] += 1
     return found

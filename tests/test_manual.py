@@ -47,7 +47,10 @@ def samples(tmp_path_factory, need):
     )
     for name in ("corpus", "parsed", "more-parsed"):
         toy.write_corpus(folder / name / "toy.conllu")
-    (folder / "corpus" / "more.conllu").write_text(f"{term}\n" * 40 + toy.sentence("see", "road") * 40)
+    (folder / "corpus" / "more.conllu").write_text(
+        "".join(f"{term}\n".replace("rise", verb) for verb in "rise fall stay vary jump slip".split()) * 7
+        + toy.sentence("see", "road") * 40
+    )
     sparse.save_npz(folder / "counts.npz", topical())
     files = {
         "words.txt": "\n".join(f"w{column}" for column in range(150)),

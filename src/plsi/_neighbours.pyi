@@ -58,3 +58,25 @@ def sparse_block(
     out: _Floats,
     n_threads: int,
 ) -> None: ...
+def sparse_top(
+    indptr: _Positions,
+    indices: _Ids,
+    values: _Floats,
+    context_indptr: _Positions,
+    context_words: _Ids,
+    context_values: _Floats,
+    rows: _Positions,
+    n_words: int,
+    ids: _Ids,
+    scores: _Floats,
+    n_threads: int,
+) -> None: ...
+def weigh(
+    indptr: _Positions,
+    indices: _Ids,
+    counts: _Floats,
+    log_shares: _Floats,
+    importance: _Floats,
+    power: float,
+    n_threads: int,
+) -> None: ...

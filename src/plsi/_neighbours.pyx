@@ -39,6 +39,9 @@ cdef enum:
     CHUNK = 8192
     STRIDE = CHUNK + 16
 
+cdef enum:
+    SMALL = 64  # counts whose logarithms are looked up
+
 cdef double LN2 = 0.6931471805599453
 
 
@@ -464,6 +467,20 @@ cdef inline double term(double a, double b, bint hindle) noexcept nogil:
     return min(fabs(a), fabs(b)) if a * b > 0 else 0
 
 
+cdef inline double sparse_sum(
+    const float *spread, const int32_t *indices, const float *values, Py_ssize_t size, bint hindle
+) noexcept nogil:
+    """Four sums at a time, so that none waits for the one before."""
+    cdef double[4] totals = [0, 0, 0, 0]
+    cdef Py_ssize_t i, lane, whole = 0 if hindle else size - size % 4
+    for i in range(0, whole, 4):
+        for lane in range(4):
+            totals[lane] += term(spread[indices[i + lane]], values[i + lane], False)
+    for i in range(whole, size):
+        totals[0] += term(spread[indices[i]], values[i], hindle)
+    return totals[0] + totals[1] + totals[2] + totals[3]
+
+
 def sparse_pairs(
     const int64_t[::1] indptr,
     const int32_t[::1] indices,
@@ -480,7 +497,6 @@ def sparse_pairs(
     A thread spreads a first row out once for a run of pairs, so each costs only the length of its second row.
     """
     cdef Py_ssize_t piece, pair, held, i
-    cdef double total
     cdef float *spread
     cdef float[:, ::1] spreads = np.zeros((n_threads, n_contexts + 16), np.float32)
     for piece in prange((out.shape[0] + 4095) // 4096, nogil=True, num_threads=n_threads, schedule="dynamic"):
@@ -491,10 +507,8 @@ def sparse_pairs(
             for i in range(indptr[held], indptr[held + 1]):
                 spread[indices[i]] = values[i]
             while pair < min(out.shape[0], (piece + 1) * 4096) and first[pair] == held:
-                total = 0
-                for i in range(indptr[second[pair]], indptr[second[pair] + 1]):
-                    total = total + term(spread[indices[i]], values[i], hindle)
-                out[pair] = <float>total
+                i = indptr[second[pair]]
+                out[pair] = <float>sparse_sum(spread, &indices[i], &values[i], indptr[second[pair] + 1] - i, hindle)
                 pair = pair + 1
             for i in range(indptr[held], indptr[held + 1]):
                 spread[indices[i]] = 0
@@ -526,3 +540,73 @@ def sparse_block(
         for j in range(out.shape[1]):
             out[row, j] = <float>total[j]
             total[j] = 0
+
+
+def sparse_top(
+    const int64_t[::1] indptr,
+    const int32_t[::1] indices,
+    const float[::1] values,
+    const int64_t[::1] context_indptr,
+    const int32_t[::1] context_words,
+    const float[::1] context_values,
+    const int64_t[::1] rows,
+    Py_ssize_t n_words,
+    int32_t[:, ::1] ids,
+    float[:, ::1] scores,
+    int n_threads,
+):
+    """The other words with the largest products with each of `rows`, in time that follows the products alone.
+
+    The values are positive.
+    """
+    cdef Py_ssize_t row, i, j, n_met, n = ids.shape[1]
+    cdef int32_t word
+    cdef float value
+    cdef float *total
+    cdef int32_t *met
+    cdef uint64_t *heap
+    cdef float[:, ::1] totals = np.zeros((n_threads, n_words + 16), np.float32)
+    cdef int32_t[:, ::1] all_met = np.empty((n_threads, n_words + 16), np.int32)
+    cdef uint64_t[:, ::1] heaps = np.empty((n_threads, n + 8), np.uint64)
+    for row in prange(rows.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=16):
+        total, met, heap, n_met = &totals[threadid(), 0], &all_met[threadid(), 0], &heaps[threadid(), 0], 0
+        for i in range(indptr[rows[row]], indptr[rows[row] + 1]):
+            value = values[i]
+            for j in range(context_indptr[indices[i]], context_indptr[indices[i] + 1]):
+                word = context_words[j]
+                met[n_met] = word
+                n_met = n_met + (total[word] == 0)
+                total[word] += max(value * context_values[j], FLT_MIN)
+        total[rows[row]] = 0
+        memset(heap, 0, n * sizeof(uint64_t))
+        for i in range(n_met):
+            offer(heap, n, total[met[i]], met[i])
+            total[met[i]] = 0
+        drain(heap, n, &ids[row, 0], &scores[row, 0])
+
+
+def weigh(
+    const int64_t[::1] indptr, const int32_t[::1] indices, float[::1] counts, const float[::1] log_shares,
+    const float[::1] importance, float power, int n_threads,
+):
+    """In place: positive PMI x log(1 + count)^power x importance, with each row at unit length."""
+    cdef Py_ssize_t row, i
+    cdef double total, squares
+    cdef float count, log_total
+    cdef float[:, ::1] small = np.array([np.log(np.arange(SMALL).clip(1)), np.log1p(np.arange(SMALL)) ** power], np.float32)
+    for row in prange(indptr.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=64):
+        total, squares = 0, 0
+        for i in range(indptr[row], indptr[row + 1]):
+            total = total + counts[i]
+        log_total = log(total)
+        for i in range(indptr[row], indptr[row + 1]):
+            count = counts[i]
+            if count < SMALL and count == <int>count:
+                count = max(small[0, <int>count] - log_total - log_shares[indices[i]], 0) * small[1, <int>count]
+            else:
+                count = max(log(count) - log_total - log_shares[indices[i]], 0) * pow(log(1 + count), power)
+            counts[i] = count * importance[indices[i]]
+            squares = squares + counts[i] * counts[i]
+        count = 1 / sqrt(squares + 1e-30)
+        for i in range(indptr[row], indptr[row + 1]):
+            counts[i] *= count

@@ -8,6 +8,7 @@ UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f"
     "\U00020000-\U0003ffff"
 )
+UNSPACED_LANGUAGES = ("ja", "km", "lo", "my", "th", "zh")
 _TURKISH = re.compile("[ıİğĞşŞ\u0307]")
 _DOTLESS = re.compile("I(?![aeiouAEIOU\u0307])")  # Turkish has no vowel after ı; the Romanian Iaşi has
 

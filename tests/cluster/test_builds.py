@@ -1,6 +1,5 @@
 import glob
 import json
-import shutil
 import signal
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ import plsi
 from plsi.errors import InputError
 from plsi.model.series import FitSeries
 from tests.processes import PLSI, finish, output_of, run, start, wait_for
+from tests.thesaurus import toy
 from tests.thesaurus.toy import write_corpus
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -61,7 +61,7 @@ def test_another_builds_checkpoints_are_refused(recipe):
     assert Path("first").read_bytes() == Path("again").read_bytes()
     with pytest.raises(InputError, match="k=6, not 7"):
         plsi.Thesaurus.build("toy.conllu", recipe, k=7, checkpoint="state")
-    shutil.copy("toy.conllu", "more.conllu")
+    Path("more.conllu").write_text(toy.sentence("paint", "ship") + toy.sentence("paint", "boat"))
     with pytest.raises(InputError, match="other counts"):
         plsi.Thesaurus.build(["toy.conllu", "more.conllu"], recipe, k=6, checkpoint="state")
 

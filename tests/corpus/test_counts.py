@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from plsi.corpus import Corpus, Counts, Tally, count
+from plsi.corpus import Counts, Tally, count
 from plsi.corpus._counter import Counter
 from plsi.errors import InputError
 from tests.corpus.trees import CHASE, GAVE, conllu, write
@@ -103,10 +103,8 @@ def test_the_example_is_the_most_readable_sentence(tmp_path):
     assert counts.examples(rows, columns) == ["Just right.", None, "John gave presents to his colleagues ."]
 
 
-def test_one_pass_feeds_the_hook_and_rows_select_by_kind(tmp_path):
-    corpus, seen = Corpus(write(tmp_path / "a.conllu", conllu(RATES))), []
-    counts = count(corpus, on_batch=lambda batch: seen.extend(batch.word))
-    assert [corpus.vocabulary.strings[one] for one in seen] == ["bank", "cut", "interest", "rate"]
+def test_rows_select_by_kind(tmp_path):
+    counts = count(write(tmp_path / "a.conllu", conllu(RATES)))
     assert sorted(counts.of_kinds("compound").relations) == ["compound_head", "compound_modifier"]
     assert cells(counts.of_kinds("verb")) == {("cut subj", "bank"): 1, ("cut obj", "rate"): 1}
     with pytest.raises(InputError, match="kinds must be some of verb, adjective"):
@@ -149,8 +147,7 @@ def test_a_users_own_triples(tmp_path):
 def test_the_counter_grows():
     keys = np.random.default_rng(0).integers(-30_000, 30_000, 100_000) << 40
     counter = Counter()
-    for part in np.array_split(np.arange(len(keys)), 50):
-        counter.add(keys[part], None, part)
-    items = counter.items()
+    numbers = np.concatenate([counter.number(part) for part in np.array_split(keys, 50)])
     unique, first, counts = np.unique(keys, return_index=True, return_counts=True)
-    np.testing.assert_array_equal(items[:, np.argsort(items[0])], [unique, counts, first])
+    np.testing.assert_array_equal(counter.items(), np.array([unique, counts])[:, np.argsort(first)])
+    np.testing.assert_array_equal(counter.find(np.append(keys, 1)), np.append(numbers, -1))

@@ -191,7 +191,7 @@ def test_a_link_gives_the_positions_of_both_words(tmp_path):
     trees = [RULES[name][0] for name in ("conjoined verbs", "oblique", "relative subject")]
     corpus = Corpus(write(tmp_path / "a.conllu", conllu(*trees, *(tree for tree, _ in CONTEXTS.values()))))
     (batch,) = corpus.batches(trees=True)
-    links, _ = _rules.link(corpus.vocabulary, batch, -1, False, False)
+    links = _rules.link(corpus.vocabulary, batch, -1, False)
     position, noun, link, word, _, word_position = links
     assert {contexts.RELATIONS[one].kind for one in link} == set(contexts.KINDS)
     assert batch.lemma[position].tolist() == noun.tolist()

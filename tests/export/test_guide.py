@@ -26,7 +26,7 @@ def test_the_guide(cli, need, visit, lucene, tmp_path, monkeypatch):
             page = visit(tmp_path / "review.html")
             page.select_option("#order", label="Those in the Solr export")
             page.keyboard.type("/ship\n")
-            page.get_by_label("accept boat").click()
+            page.get_by_label("accept boat", exact=True).click()
             page.get_by_label("reject ferry").click()
             with page.expect_download() as download:
                 page.keyboard.press("d")

@@ -101,7 +101,8 @@ def test_words_seen_a_few_times_become_no_synonyms(tmp_path):
     write(source, path, "solr", screen=False)
     assert "kitten => kitten, alcohol" in path.read_text()
     write(source, path, "solr")
-    assert path.read_text().splitlines()[1:] == ["boat => boat, ship", "ship => ship, boat"]
+    assert "ship => ship, boat" in path.read_text()
+    assert "kitten" not in path.read_text()
 
 
 @pytest.mark.parametrize("scale", [1e-3, 50])

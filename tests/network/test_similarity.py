@@ -90,7 +90,7 @@ def test_fewer_links_are_the_strongest_of_either_end(zipf):
 
 def test_threads_and_chunks_change_no_bit(zipf, tmp_path, monkeypatch):
     plsi.Network.build(zipf, n_threads=1).save(tmp_path / "one.plsi")
-    monkeypatch.setattr(tokens, "_CHUNK", 100)
+    monkeypatch.setattr(tokens, "CHUNK", 100)
     monkeypatch.setattr(counting, "_CHUNK", 100)
     monkeypatch.setattr(blocks, "_BLOCK_ROWS", 50)
     plsi.Network.build(zipf, n_threads=3).save(tmp_path / "three.plsi")

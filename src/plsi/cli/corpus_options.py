@@ -29,8 +29,14 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
         help="default: by each file's suffix",
     )
     parsing = parser.add_argument_group("parsing raw text (parses are kept in $PLSI_CACHE or ~/.cache/plsi)")
-    parsing.add_argument("--parser", choices=("stanza", "spacy"), help="default: stanza")
-    parsing.add_argument("--lang", help="a language code (default: the model's, or en)")
+    parsing.add_argument(
+        "--parser",
+        choices=("none", "stanza", "spacy"),
+        help="none is the built-in reader (default: stanza if it is installed)",
+    )
+    parsing.add_argument(
+        "--lang", help="a language code (default: the model's, or en; the built-in reader finds it out)"
+    )
     parsing.add_argument("--model", metavar="NAME_OR_DIR", help="default: the parser's own for the language")
     parsing.add_argument("--gpu", action="store_true", help="parse on the GPU, in one process")
     parsing.add_argument("--processes", type=int, metavar="N", help="default: one for each CPU of the job")

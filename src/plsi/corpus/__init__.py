@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from plsi.corpus.contexts import KINDS
     from plsi.corpus.corpus import Corpus
     from plsi.corpus.counting.counts import Counts, count
-    from plsi.corpus.counting.dependencies import triples
     from plsi.corpus.counting.tally import Tally
+    from plsi.corpus.extraction import triples
     from plsi.corpus.shards import parse
 
 __all__ = ["KINDS", "UPOS", "Batch", "Corpus", "Counts", "Tally", "count", "parse", "triples"]
@@ -25,6 +25,6 @@ _HOMES = {
     "Tally": "plsi.corpus.counting.tally",
     "count": "plsi.corpus.counting.counts",
     "parse": "plsi.corpus.shards",
-    "triples": "plsi.corpus.counting.dependencies",
+    "triples": "plsi.corpus.extraction",
 }
 __getattr__ = lazy_names(__name__, _HOMES)

@@ -248,8 +248,6 @@ cdef class Scanner:
     cdef int finish(self, int[:, ::1] words, int start, int end) except -1:
         """Mend what a word cannot tell by itself, in a sentence whose heads are checked."""
         cdef int i
-        words[FLAGS, start] &= ~Flag.HYPHEN  # at either end it joins nothing
-        words[FLAGS, end - 1] &= ~Flag.HYPHEN
         for i in range(start, end - 1):
             if words[FLAGS, i + 1] & Flag.SUFFIX and words[HEAD, i] == i + 1:
                 self.join_suffix(words, i)

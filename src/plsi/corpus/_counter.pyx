@@ -1,4 +1,4 @@
-"""Count 64-bit keys in a hash table that grows with the distinct keys only."""
+"""Number and count 64-bit keys, in a hash table that grows with the distinct keys only."""
 
 from libc.stdint cimport int64_t, uint64_t
 
@@ -19,8 +19,8 @@ cdef enum:
 
 cdef struct Slot:
     int64_t key
-    int64_t count  # 0 in a free slot
-    int64_t least
+    int64_t count
+    int64_t number  # from 1; 0 in a free slot
 
 
 cdef inline uint64_t _home(int64_t key, int shift) noexcept nogil:
@@ -29,7 +29,7 @@ cdef inline uint64_t _home(int64_t key, int shift) noexcept nogil:
 
 
 cdef class Counter:
-    """For each key, the sum of its counts and the least of the values that came with it."""
+    """Keys are numbered from 0 as they first appear."""
 
     cdef object table
     cdef Slot* slots
@@ -46,75 +46,66 @@ cdef class Counter:
         self.slots = <Slot*> &view[0, 0]
         self.shift = 64 - bits
         self.mask = (<uint64_t> 1 << bits) - 1
-        self.size = 0
 
-    cdef inline int64_t _put(self, int64_t key, int64_t count, int64_t value) noexcept:
+    cdef inline Slot* _slot(self, int64_t key) noexcept nogil:
         cdef uint64_t at = _home(key, self.shift)
-        while self.slots[at].count and self.slots[at].key != key:
+        while self.slots[at].number and self.slots[at].key != key:
             at = (at + 1) & self.mask
-        cdef Slot* slot = self.slots + at
-        if not slot.count:
-            slot.key, slot.least = key, value
-            self.size += 1
-        slot.least = min(slot.least, value)
-        slot.count += count
-        return slot.least
+        return self.slots + at
 
-    cdef _reserve(self, Py_ssize_t more):
-        cdef int bits = 64 - self.shift
-        while 4 * (self.size + more) > <Py_ssize_t> 3 << bits:
-            bits += 1
-        if bits == 64 - self.shift:
-            return
+    cdef _grow(self):
         old = self.table  # keeps the slots alive while they move
         cdef Slot* slots = self.slots
         cdef Py_ssize_t i
-        self._allocate(bits)
+        self._allocate(65 - self.shift)
         for i in range(len(old)):
-            if slots[i].count:
-                self._put(slots[i].key, slots[i].count, slots[i].least)
+            if slots[i].number:
+                self._slot(slots[i].key)[0] = slots[i]
 
-    def add(self, const int64_t[::1] keys, const int64_t[::1] counts=None, const int64_t[::1] values=None):
-        """Without `counts` each key counts once. A key whose count is not positive is left out."""
+    def number(self, const int64_t[::1] keys, const int64_t[::1] counts=None):
+        """The number of each key. Without `counts` each counts once."""
+        cdef int64_t[::1] numbers = np.empty(keys.shape[0], np.int64)
         cdef Py_ssize_t i, n = keys.shape[0]
-        cdef bint counted = counts is not None, valued = values is not None
-        if (counted and counts.shape[0] != n) or (valued and values.shape[0] != n):
-            raise ValueError("keys, counts and values differ in length")
-        self._reserve(n)
-        for i in range(n):
-            if i + AHEAD < n:
-                prefetch(self.slots + _home(keys[i + AHEAD], self.shift))
-            if not counted or counts[i] > 0:
-                self._put(keys[i], counts[i] if counted else 1, values[i] if valued else 0)
+        cdef bint counted = counts is not None
+        cdef Slot* slot
+        if counted and counts.shape[0] != n:
+            raise ValueError("keys and counts differ in length")
+        with nogil:
+            for i in range(n):
+                if i + AHEAD < n:
+                    prefetch(self.slots + _home(keys[i + AHEAD], self.shift))
+                slot = self._slot(keys[i])
+                if not slot.number:
+                    self.size += 1
+                    slot.key, slot.number = keys[i], self.size
+                slot.count += counts[i] if counted else 1
+                numbers[i] = slot.number - 1
+                if 2 * <uint64_t> self.size > self.mask:
+                    with gil:
+                        self._grow()
+        return numbers.base
 
-    def number(self, const int64_t[::1] keys):
-        """Count the keys, and number them from 0 as they first appear: that is their least value."""
-        result = np.empty(keys.shape[0], np.int64)
-        cdef int64_t[::1] numbers = result
+    def find(self, const int64_t[::1] keys):
+        """The number of each key, or -1. Many threads may do this at once."""
+        cdef int64_t[::1] numbers = np.empty(keys.shape[0], np.int64)
         cdef Py_ssize_t i, n = keys.shape[0]
-        self._reserve(n)
-        for i in range(n):
-            if i + AHEAD < n:
-                prefetch(self.slots + _home(keys[i + AHEAD], self.shift))
-            numbers[i] = self._put(keys[i], 1, self.size)
-        return result
+        with nogil:
+            for i in range(n):
+                if i + AHEAD < n:
+                    prefetch(self.slots + _home(keys[i + AHEAD], self.shift))
+                numbers[i] = self._slot(keys[i]).number - 1
+        return numbers.base
 
     def items(self):
-        """The keys, their counts and their least values, as the rows of one array, in no set order."""
-        result = np.empty((3, self.size), np.int64)
-        cdef int64_t[:, ::1] out = result
-        cdef Py_ssize_t i, n = 0
-        for i in range(<Py_ssize_t> self.mask + 1):
-            if self.slots[i].count:
-                out[0, n], out[1, n], out[2, n] = self.slots[i].key, self.slots[i].count, self.slots[i].least
-                n += 1
-        return result
+        """The keys and their counts, by number."""
+        cdef int64_t[:, ::1] out = np.empty((2, self.size), np.int64)
+        cdef Slot* slot
+        cdef uint64_t at
+        for at in range(self.mask + 1):
+            slot = self.slots + at
+            if slot.number:
+                out[0, slot.number - 1], out[1, slot.number - 1] = slot.key, slot.count
+        return out.base
 
     def __len__(self):
         return self.size
-
-    def __reduce__(self):
-        return Counter, (), self.items()
-
-    def __setstate__(self, items):
-        self.add(*items)

@@ -19,8 +19,6 @@ cpdef enum Flag:  # what the rules ask of a word; plsi.corpus.annotation knows t
     PASSIVE_SUFFIX = 1 << 12
     COORDINATOR = 1 << 13
     SUBJECT_CONTROL = 1 << 14
-    HYPHEN = 1 << 15
-    CAPITAL = 1 << 16
     UNSPACED = 1 << 17
     COPULA = 1 << 18
     PREDICATIVE = 1 << 19  # in a case that says what the subject is, and not where

@@ -17,7 +17,6 @@ cdef enum:
     MAX_CONJUNCTS = 64  # bounds the links of one word, however long a list runs
     CONJUNCT_REACH = 8
     MAX_MARKER = 8
-    MAX_TERM = 4
 
 AGENT_MARKERS = frozenset(["by", "によって", "により"])
 INFINITIVE_ENDINGS = ("en", "ern", "eln", "tun", "sein", "aan", "zijn")  # German and Dutch
@@ -57,8 +56,7 @@ cdef class _Linker:
     cdef int[::1] child, sibling  # each word's first dependent, and the next one of the same head
     cdef int[::1] has  # a bit for each Dep among the word's dependents
     cdef int[::1] subject, passive, antecedent
-    cdef int[::1] first_term, last_term  # the word's rows in `terms`
-    cdef _Rows links, terms
+    cdef _Rows links
     cdef int wanted, nominal, subj, obj, iobj
 
     # Words
@@ -164,14 +162,8 @@ cdef class _Linker:
     # Output
 
     cdef int emit(self, int noun, int link, int word, int case, int source) except -1:
-        """Link the noun, and each term that it heads unless its context word, at `source`, is in that."""
-        cdef int t
-        if not (self.flags[noun] & self.nominal and self.wanted >> link & 1):
-            return 0
-        self.links.add(noun, self.lemma[noun], link, word, case, source)
-        for t in range(self.first_term[noun], self.last_term[noun]):
-            if not self.terms.rows[t, 3] <= source <= self.terms.rows[t, 4]:
-                self.links.add(noun, self.terms.rows[t, 1], link, word, case, source)
+        if self.flags[noun] & self.nominal and self.wanted >> link & 1:
+            self.links.add(noun, self.lemma[noun], link, word, case, source)
         return 0
 
     cdef int conjuncts(self, int first, int* found) noexcept:
@@ -363,47 +355,6 @@ cdef class _Linker:
             return True
         return self.flags[i] & NOUN and self.has_dep(i, COP) and not self.has_dep(i, CASE)
 
-    # Terms
-
-    cdef inline bint in_compound(self, int i) noexcept:
-        if self.flags[i] & HYPHEN:
-            return False
-        if self.dep[i] == AMOD:  # the New of New York
-            return self.flags[i] & CAPITAL and self.flags[self.head[i]] & NAME
-        return (self.dep[i] == COMPOUND or self.dep[i] == FLAT) and self.flags[i] & (NOUN | ADJECTIVE)
-
-    cdef int find_terms(self, int noun) except -1:
-        """Each run of words around `noun` that hangs together by compounding is a candidate term.
-
-        Tabs join its words, since no word can hold one.
-        """
-        cdef int start = noun, end = noun, i, n = self.head.shape[0]
-        cdef str ending = "", before = ""
-        cdef list strings = self.vocabulary.strings
-        while end + 1 < n and noun <= self.head[end + 1] <= end and self.in_compound(end + 1):
-            end += 1
-            if end - noun == MAX_TERM:
-                return 0
-            ending = f"{ending}\t{strings[self.form[end]]}"
-        while True:
-            # Not the "trust law" of "anti-trust law", nor the "York Times" of "New York Times".
-            if start < end and not (
-                start and (self.flags[start - 1] & HYPHEN or (
-                    start < noun and self.head[start - 1] == start and self.in_compound(start - 1)
-                ))
-            ):
-                i = self.vocabulary.add(f"{before}{strings[self.form[noun]]}{ending}")
-                if end == noun and self.form[noun] != self.lemma[noun] and not self.flags[noun] & NAME:
-                    self.terms.add(noun, self.vocabulary.add(before + strings[self.lemma[noun]]), i, start, end)
-                else:
-                    self.terms.add(noun, i, i, start, end)
-            start -= 1
-            if start < 0 or end - start == MAX_TERM:
-                return 0
-            if not (start < self.head[start] <= noun and self.in_compound(start)):
-                return 0
-            before = f"{strings[self.form[start]]}\t{before}"
-
     # The whole batch
 
     cdef void relabel(self) noexcept:
@@ -444,7 +395,7 @@ cdef class _Linker:
             done += 1
         return order[:size]
 
-    cdef run(self, bint terms):
+    cdef run(self):
         self.relabel()
         cdef int[::1] order = self.top_down()
         cdef int k, i, dep, flags
@@ -452,11 +403,6 @@ cdef class _Linker:
             i = order[k]
             if self.flags[i] & (VERB | ADJECTIVE | WITH_COPULA) or self.has[i] & CLAUSE:
                 self.resolve(i)
-        for i in range(self.head.shape[0]):
-            if terms and self.flags[i] & NOUN and self.has[i] & (1 << COMPOUND | 1 << FLAT | 1 << AMOD):
-                self.first_term[i] = self.terms.n
-                self.find_terms(i)
-                self.last_term[i] = self.terms.n
         for i in range(self.head.shape[0]):
             dep, flags = self.dep[i], self.flags[i]
             if flags & (VERB | COPULA) == VERB and dep != FIXED and dep != CASE:
@@ -475,12 +421,11 @@ cdef class _Linker:
                 self.link_predicate(i)
 
 
-def link(Vocabulary vocabulary, batch, int wanted, bint pronouns, bint terms):
+def link(Vocabulary vocabulary, batch, int wanted, bint pronouns):
     """Apply the rules to the words of a batch. `wanted` has a bit for each Link to find.
 
     Returns the links as the rows (position of the noun, noun, Link, context word, case, position of the
-    context word), in the order of the text, and the candidate terms as (position of the head, lemma, form,
-    first position, last position).
+    context word), in the order of the text.
     """
     cdef _Linker linker = _Linker()
     n = len(batch.head)
@@ -488,10 +433,10 @@ def link(Vocabulary vocabulary, batch, int wanted, bint pronouns, bint terms):
     linker.form, linker.lemma, linker.flags, linker.head = batch.form, batch.lemma, batch.flags, batch.head
     linker.case, linker.dep = batch.case, batch.relation.copy()
     linker.child, linker.sibling, linker.subject, linker.antecedent = np.full((4, n), NONE, np.int32)
-    linker.has, linker.passive, linker.first_term, linker.last_term = np.zeros((4, n), np.int32)
-    linker.links, linker.terms = _Rows(n), _Rows(n // 8)
+    linker.has, linker.passive = np.zeros((2, n), np.int32)
+    linker.links = _Rows(n)
     linker.wanted = wanted
     linker.nominal = NOUN | PRONOUN if pronouns else NOUN
     linker.subj, linker.obj, linker.iobj = [vocabulary.add(case) for case in ("subj", "obj", "iobj")]
-    linker.run(terms)
-    return linker.links.columns(), linker.terms.columns()[:5]
+    linker.run()
+    return linker.links.columns()

@@ -88,7 +88,6 @@ LEMMA_FLAGS = {
         Flag.RELATIVE: "who whom which that",
         Flag.COPULA: "be",  # tagged as a verb in "there is", and elsewhere by a tagger's slip
         Flag.SUBJECT_CONTROL: "promise",
-        Flag.HYPHEN: "- ‐ / . &",
         Flag.FOCUS: "は も こそ さえ でも しか だけ のみ ばかり など すら くらい なんて って ずつ か "
         + korean.NO_CASES,
         Flag.COORDINATOR: "と や 、 ・ および 及び 又は または",
@@ -191,4 +190,4 @@ def of_marked_lemma(form: str, lemma: str, columns: str) -> tuple[str, int, int,
 
 def of_initial(letter: str) -> int:
     """The flags that a word has for its first letter."""
-    return Flag.CAPITAL if letter.isupper() else Flag.UNSPACED if re.match(f"[{UNSPACED}]", letter) else 0
+    return Flag.UNSPACED if re.match(f"[{UNSPACED}]", letter) else 0

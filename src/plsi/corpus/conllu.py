@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,16 @@ _PLUS_HEADER = re.compile(r"^#[ \t]*global\.columns[ \t]*=(.*)", re.MULTILINE)
 _TEXT_COMMENT = re.compile(rb"(?:\n|#[^\n]*\n)*?# ?text ?= ?([^\n]+)\n(?:#[^\n]*\n)*1[\t-]")
 
 
+class SentenceFile(Protocol):
+    """Where the sentences of a batch can be read again."""
+
+    @property
+    def name(self) -> str: ...
+
+    def sentences(self, offsets: Iterable[int]) -> Iterator[str]:
+        """The text of the sentences at `offsets`, which ascend."""
+
+
 class ConlluFile(NamedTuple):
     """A file of sentences: the user's own, or a parse in the cache."""
 
@@ -31,6 +41,9 @@ class ConlluFile(NamedTuple):
     encoding: str | None = None
     document_ids: tuple[str, ...] = ()  # for a cached parse, which only numbers its documents
     owner: object = None  # a temporary folder, which lasts while its files are referred to
+
+    def sentences(self, offsets: Iterable[int]) -> Iterator[str]:
+        return _sentence_texts(self, offsets)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +62,13 @@ class Batch:
     document_starts: NDArray[np.int32]  # words before the first belong to the previous batch's document
     document_ids: list[str]
     n_trees: int
-    file: ConlluFile
-    offsets: NDArray[np.int64]  # of each sentence in the file, for `sentence_texts`; with the end
+    file: SentenceFile
+    offsets: NDArray[np.int64]  # of each sentence in the file, with the end of the last
+
+    @classmethod
+    def without_trees(cls, form: NDArray[np.int32], **known: Any) -> "Batch":
+        nothing, no_head = (np.broadcast_to(np.int32(value), form.shape) for value in (0, -1))
+        return cls(form=form, flags=nothing, case=nothing, relation=nothing, head=no_head, n_trees=0, **known)
 
 
 def _standard_columns(file: ConlluFile, blocks: Iterable[str]) -> Iterator[str]:
@@ -153,8 +171,7 @@ def _text_of_words(data: bytes, start: int) -> str | None:
     return None
 
 
-def sentence_texts(file: ConlluFile, offsets: Iterable[int]) -> Iterator[str]:
-    """The text of the sentences at `offsets`, which ascend."""
+def _sentence_texts(file: ConlluFile, offsets: Iterable[int]) -> Iterator[str]:
     blocks = _blocks(file)
     data, base = b"", 0
     for offset in offsets:

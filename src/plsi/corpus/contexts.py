@@ -1,6 +1,8 @@
 """The kinds of context that a noun can have, and the names by which people read them."""
 
+import re
 from collections.abc import Iterable
+from enum import IntEnum
 from typing import NamedTuple
 
 from plsi.corpus._rules import Link
@@ -30,6 +32,30 @@ RELATIONS = {
     Link.POSTPOSITION_OBJECT: Relation("postposition_object", "preposition", "{0} {1} _ (postposition)"),
 }
 KINDS = tuple(dict.fromkeys(relation.kind for relation in RELATIONS.values()))
+
+
+def _reversed(relation: Relation) -> Relation:
+    """As the verb or the adjective sees it: "_ obj cat" for "chase obj"."""
+    swapped = re.sub(r"_|\{0\}", lambda found: "{0}" if found[0] == "_" else "_", relation.label)
+    return Relation(f"{relation.name}_of", relation.kind, swapped if "{0}" in swapped else f"{swapped} {{0}}")
+
+
+REVERSED = len(RELATIONS)
+
+
+class Position(IntEnum):
+    """Relations that need no parser."""
+
+    MODIFIER, HEAD, GOVERNOR, COMPLEMENT, VERB_BEFORE, VERB_AFTER = range(2 * REVERSED, 2 * REVERSED + 6)
+
+
+_POSITIONS = ("{0} _ (phrase)", "_ {0} (phrase)", "{0} {1} _", "_ {1} {0}", "{0} … _", "_ … {0}")
+# Every relation of a context to its headword, by number.
+ALL_RELATIONS = (
+    *RELATIONS.values(),
+    *map(_reversed, RELATIONS.values()),
+    *(Relation(one.name.lower(), "position", label) for one, label in zip(Position, _POSITIONS, strict=True)),
+)
 
 
 def kinds_of(kinds: str | Iterable[str]) -> list[str]:

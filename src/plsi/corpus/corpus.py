@@ -5,12 +5,15 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count, islice
+from functools import cached_property
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plsi.corpus.conllu import Batch, ConlluFile, Reader
-from plsi.corpus.parsers.choice import ParserChoice, recorded_model
+from plsi.corpus.parsers import none
+from plsi.corpus.parsers.choice import BUILT_IN, INSTALL, ParserChoice, recorded_model
+from plsi.corpus.parsers.language import language_of
 from plsi.corpus.sources.documents import Document, documents
 from plsi.corpus.sources.files import find_sources
 from plsi.corpus.sources.listings import SHARD_NAME
@@ -22,10 +25,12 @@ from plsi.io.files import StrPath
 from plsi.io.text import COMPRESSIONS, read_lines
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import usable_cpus
+from plsi.scripts import UNSPACED_LANGUAGES
 
 if TYPE_CHECKING:
     from plsi.corpus._strings import Vocabulary
 
+_SAMPLE, _SAMPLED_FILES = 50_000, 20  # characters, from so many files, tell the language
 PARSER_COMMENT = "# parsed_by = "
 
 
@@ -84,7 +89,7 @@ class Corpus:
         self.n_processes = whole_number(
             "n_processes", usable_cpus() if n_processes is None else n_processes, 1
         )
-        self.progress = progress
+        self.encoding, self.progress = encoding, progress
         self._given = {"lang": lang, "parser": parser, "model": model}
         self._reader = Reader()
         self._parses: dict[bool, dict[str, list[ConlluFile]]] = {}
@@ -105,7 +110,7 @@ class Corpus:
     def description(self) -> dict[str, str | None]:
         """The language, the parser and its model; None for what a parsed corpus does not tell."""
         if any(source.format in RAW for source in self.sources):
-            described = {name: getattr(self.choice, name) for name in self._given}
+            described = {"lang": self._lang, "parser": self.choice.parser, "model": self.choice.model or None}
         else:
             recorded = _recorded(self.sources[0])
             if self._given["parser"] not in (None, recorded.get("parser")):
@@ -115,7 +120,26 @@ class Corpus:
 
     def documents(self) -> Iterator[Document]:
         """The documents of its raw text, in order, empty ones included."""
-        return documents(self.sources, self.choice.lang or "en", self.n_processes)
+        return documents(self.sources, self._lang, self.n_processes)
+
+    @cached_property
+    def _lang(self) -> str:
+        if self.choice.lang:
+            return self.choice.lang
+        raw = [source for source in self.sources if source.format in RAW]
+        some = raw[:: 1 + len(raw) // _SAMPLED_FILES]
+        paragraphs = (
+            islice(chain.from_iterable(one.paragraphs for one in documents([source])), 500) for source in some
+        )
+        return language_of(" ".join(" ".join(part)[: _SAMPLE // len(some)] for part in paragraphs))
+
+    @property
+    def _is_built_in(self) -> bool:
+        return self.choice.parser == BUILT_IN and any(source.format in RAW for source in self.sources)
+
+    def require_trees(self) -> None:
+        if any(source.format in RAW for source in self.sources) and not self.choice.gives_trees:
+            raise InputError(self.choice.without_trees)
 
     def parse(
         self,
@@ -130,6 +154,8 @@ class Corpus:
         """
         from plsi.corpus.parsers.cache import Parser, note_skipped
 
+        if self._is_built_in:
+            raise InputError(self.choice.without_trees)
         raw = [source for source in self.sources if source.format in RAW]
         skipped = Skipped()
         with_text: set[Source] = set()
@@ -181,10 +207,35 @@ class Corpus:
             self._parses[trees] = found
         return self._parses[trees]
 
+    def _built_in_batches(self) -> Iterator[Batch]:
+        if self._lang.partition("-")[0] in UNSPACED_LANGUAGES:
+            raise InputError(
+                f"text in {self._lang} must be cut into words, which only a parser does; {INSTALL}"
+            )
+        if not self._given["parser"]:
+            message = "read without a parser; one would add true parts of speech and somewhat better synonyms"
+            warnings.warn(f"{message}: {INSTALL}", PlsiWarning, stacklevel=2)
+        with_text: set[Source] = set()
+
+        def texts() -> Iterator[none.Document]:
+            for document in self.documents():
+                if document.paragraphs:
+                    with_text.add(document.source)
+                yield document.id, document.paragraphs
+
+        with progress_bar(self.progress, "reading", unit=" words", unit_scale=True) as bar:
+            for batch in none.Reader(self.vocabulary, self._lang).batches(texts(), self.n_processes):
+                bar.update(len(batch.form))
+                yield batch
+        empty = [source.name for source in self.sources if source.format in RAW and source not in with_text]
+        report_empty(empty, nothing_left=len(empty) == len(self.sources))
+
     def batches(self, *, trees: bool = False) -> Iterator[Batch]:
         """The words of the corpus, in order. Raw text gets trees only if they are asked for or cached."""
         sources = to_read(self.sources)
-        parses = self._parsed(trees)
+        if self._is_built_in:
+            yield from self._built_in_batches()
+        parses = {} if self._is_built_in else self._parsed(trees)
         files: list[ConlluFile] = []
         for source in sources:
             if source.format == "conllu":

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from plsi.errors import whole_number
 from plsi.evaluation.metrics import TOP, discrimination_rate, paper_score
-from plsi.evaluation.subject import Subject, lexicon_of, pair_similarities
+from plsi.evaluation.subject import Subject, as_pos, pair_similarities, positions
 from plsi.evaluation.wordnet import WordNetGold
 from plsi.lexicon import fold
+from plsi.similarity.entries import PARTS_OF_SPEECH
+from plsi.similarity.measures import one_of
 
 RANDOM_PAIRS = 5000
 
@@ -32,9 +34,12 @@ class WordNetTest:
     it; neighbours are still drawn from all the candidates.
     """
 
-    def __init__(self, candidates: Iterable[str], *, half: int | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, candidates: Iterable[str], *, pos: str = "NOUN", half: int | None = None, seed: int = 0
+    ) -> None:
         self.candidates = sorted({fold(word) for word in candidates})
-        self.gold = WordNetGold(self.candidates)
+        self.pos = one_of("pos", pos, [name.lower() for name in PARTS_OF_SPEECH]).upper()
+        self.gold = WordNetGold(self.candidates, self.pos)
         chosen = np.ones(len(self.candidates), bool)
         if half is not None:
             chosen = np.array([half_of(word) for word in self.candidates]) == whole_number("half", half, 0, 1)
@@ -56,7 +61,8 @@ class WordNetTest:
 
         A candidate that the subject lacks counts against it: no neighbours, and the lowest similarity.
         """
-        where = lexicon_of(subject).positions(self.candidates, aliases=False)
+        subject = as_pos(subject, self.pos)
+        where = positions(subject, self.candidates, aliases=False)
         grades, similarities = self._graded_neighbours(subject, where)
         return {
             "disc": discrimination_rate(

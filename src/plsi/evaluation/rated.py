@@ -6,7 +6,7 @@ import numpy as np
 
 from plsi.errors import InputError
 from plsi.evaluation.metrics import rank_correlation
-from plsi.evaluation.subject import Subject, lexicon_of, pair_similarities
+from plsi.evaluation.subject import Subject, as_pos, pair_similarities, positions
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, read_table
 from plsi.similarity.judgements import RatedPair
@@ -26,9 +26,10 @@ def read_ratings(path: StrPath, encoding: str | None = None) -> list[RatedPair]:
     return rows
 
 
-def score_ratings(subject: Subject, pairs: Sequence[RatedPair]) -> dict[str, float]:
+def score_ratings(subject: Subject, pairs: Sequence[RatedPair], pos: str | None = None) -> dict[str, float]:
     """Spearman's correlation between ratings and similarities, over the pairs that the subject covers."""
-    where = lexicon_of(subject).positions(word for pair in pairs for word in pair[:2]).reshape(-1, 2)
+    subject = as_pos(subject, pos) if pos else subject
+    where = positions(subject, (word for pair in pairs for word in pair[:2])).reshape(-1, 2)
     covered = (where >= 0).all(axis=1)
     ratings = np.array([pair[2] for pair in pairs])
     return {

@@ -1,7 +1,8 @@
 """What an evaluation asks of the thing that it scores."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -51,6 +52,32 @@ class SimilarityMatrix:
 
     def similarities(self, first: ArrayLike, second: ArrayLike) -> NDArray[Any]:
         return self.matrix[np.asarray(first), np.asarray(second)]
+
+
+class _OnePartOfSpeech:
+    """A thesaurus's words as nouns, as verbs or as adjectives."""
+
+    def __init__(self, whole: SimilarWords, pos: str) -> None:
+        self.whole, self.words = whole, whole.words
+        self.has = whole.entries.of(np.arange(len(whole)), pos) >= 0
+        self.neighbours, self.similarities = (
+            partial(whole.neighbours, pos=pos),
+            partial(whole.similarities, pos=pos),
+        )
+
+
+def as_pos(subject: Subject, pos: str) -> Subject:
+    """What knows no parts of speech is taken as it is."""
+    has_tags = isinstance(subject, SimilarWords) and subject.entries.tagging != "nouns"
+    return cast(Subject, _OnePartOfSpeech(cast(SimilarWords, subject), pos)) if has_tags else subject
+
+
+def positions(subject: Subject, words: Iterable[str], *, aliases: bool = True) -> NDArray[np.int64]:
+    """Where each of `words` is in the subject, or -1."""
+    if not isinstance(subject, _OnePartOfSpeech):
+        return lexicon_of(subject).positions(words, aliases=aliases)
+    found = subject.whole.lexicon.positions(words, aliases=aliases)
+    return np.where(subject.has[found], found, -1)
 
 
 def lexicon_of(subject: Subject) -> Lexicon:

@@ -1,10 +1,10 @@
-"""Which nouns are synonyms, or nearly so, by WordNet."""
+"""Which words are synonyms, or nearly so, by WordNet."""
 
 import os
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,8 @@ from scipy import sparse
 
 from plsi.errors import InputError, import_extra
 from plsi.lexicon import fold
+
+_TAGS = {"NOUN": "n", "VERB": "v", "ADJ": "a"}
 
 
 @cache
@@ -36,11 +38,21 @@ def _reader() -> Any:
     )
 
 
+class _Senses(NamedTuple):
+    own: list[int]  # the synsets that list the word, commonest first
+    above: list[int]  # their direct hypernyms; for an adjective, the heads of its clusters
+    opposite: list[int]
+
+
 @cache
-def _senses(word: str) -> tuple[list[int], list[int]]:
-    """The noun synsets that list `word`, commonest first, and their direct hypernyms."""
-    synsets = [lemma.synset() for lemma in _reader().lemmas(fold(word), "n")]
-    return [one.offset() for one in synsets], [up.offset() for one in synsets for up in one.hypernyms()]
+def _senses(word: str, pos: str) -> _Senses:
+    lemmas = _reader().lemmas(fold(word), _TAGS[pos])
+    synsets = [lemma.synset() for lemma in lemmas]
+    above = [up for one in synsets for up in (one.similar_tos() if one.pos() == "s" else one.hypernyms())]
+    # Only some words of a synset have antonyms, and of a cluster only the head's.
+    heads = synsets + above * (pos == "ADJ")
+    opposite = [other.synset() for one in heads for lemma in one.lemmas() for other in lemma.antonyms()]
+    return _Senses(*([one.offset() for one in group] for group in (synsets, above, opposite)))
 
 
 def _incidence(lists: Iterable[Sequence[int]], columns: dict[int, int]) -> sparse.csr_array:
@@ -53,12 +65,17 @@ def _incidence(lists: Iterable[Sequence[int]], columns: dict[int, int]) -> spars
 class WordNetGold:
     """WordNet's relations among `words`, which its methods take as positions."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        senses = [_senses(word) for word in words]
-        columns = {synset: i for i, synset in enumerate({s for own, up in senses for s in own + up})}
-        self._synsets = _incidence((own for own, _ in senses), columns)
-        self._family = self._synsets + _incidence((up for _, up in senses), columns)
-        first = _incidence((own[:1] for own, _ in senses), columns)
+    def __init__(self, words: Sequence[str], pos: str = "NOUN") -> None:
+        senses = [_senses(word, pos) for word in words]
+        columns = {
+            synset: i for i, synset in enumerate({s for one in senses for group in one for s in group})
+        }
+        self._synsets, self._above, self._opposite = (
+            _incidence((one[at] for one in senses), columns) for at in range(3)
+        )
+        self._family = self._synsets + self._above
+        self._opposed = self._family if pos == "ADJ" else self._synsets
+        first = _incidence((one.own[:1] for one in senses), columns)
         in_first = first @ self._synsets.T
 
         self.known: NDArray[np.bool_] = np.diff(self._synsets.indptr) > 0
@@ -69,10 +86,25 @@ class WordNetGold:
         ).astype(np.int64)
 
     def grades(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
-        """1 for synonyms, 0.5 for a direct hypernym, hyponym or sister, else 0. Position -1 gets 0."""
-        first, second = np.broadcast_arrays(first, second)
+        """1 for synonyms; 0.5 for a direct hypernym, hyponym or sister, or adjectives of a cluster."""
+        return 0.5 * _meet(self._synsets, self._synsets, first, second) + 0.5 * _meet(
+            self._family, self._family, first, second
+        )
 
-        def meet(sets: sparse.csr_array) -> NDArray[np.bool_]:
-            return (sets[first.ravel()].multiply(sets[second.ravel()]).sum(axis=1) > 0).reshape(first.shape)
+    def opposites(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
+        """Whether some senses of the two are antonyms, directly or through their synonyms."""
+        return _meet(self._opposite, self._opposed, first, second) | _meet(
+            self._opposite, self._opposed, second, first
+        )
 
-        return (0.5 * meet(self._synsets) + 0.5 * meet(self._family)) * ((first >= 0) & (second >= 0))
+    def broader(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
+        """Whether the second is a direct hypernym of the first."""
+        return _meet(self._above, self._synsets, first, second)
+
+
+def _meet(
+    sets: sparse.csr_array, others: sparse.csr_array, first: ArrayLike, second: ArrayLike
+) -> NDArray[np.bool_]:
+    first, second = np.broadcast_arrays(first, second)
+    shared = sets[first.ravel()].multiply(others[second.ravel()]).sum(axis=1)
+    return (shared > 0).reshape(first.shape) & (first >= 0) & (second >= 0)

@@ -1,5 +1,6 @@
 """Arithmetic on rows of any length that are laid end to end, as in a `Csr`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -42,3 +43,22 @@ def level(sizes: NDArray[Any], budget: int) -> int:
     ordered = np.sort(sizes)
     longer = np.arange(len(ordered), 0, -1)
     return int(((budget - offsets(ordered)[:-1]) // longer).max(initial=0).clip(max=ordered.max(initial=0)))
+
+
+def commonest(counts: NDArray[Any], names: Sequence[str], n: int | None = None) -> Integers:
+    """The positions of the `n` largest positive counts. Ties go by name, not by the order of reading."""
+    least = np.partition(counts, -n)[-n] if n and n < len(counts) else 0
+    by_name = np.array(
+        sorted(np.flatnonzero((counts >= least) & (counts > 0)).tolist(), key=names.__getitem__), np.int64
+    )
+    return by_name[np.argsort(-counts[by_name], kind="stable")][:n]
+
+
+def winners(groups: NDArray[Any], choices: NDArray[Any], votes: NDArray[Any], n_groups: int) -> Integers:
+    """The choice with most votes in each group, the highest on a tie; -1 for a group that has none."""
+    width = int(choices.max(initial=0)) + 1
+    pairs, which = np.unique(groups.astype(np.int64) * width + choices, return_inverse=True)
+    rising = pairs[np.argsort(np.bincount(which, votes), kind="stable")]
+    won = np.full(n_groups, -1)
+    won[rising // width] = rising % width  # the last one assigned stays
+    return won

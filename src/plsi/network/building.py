@@ -9,9 +9,10 @@ import numpy as np
 
 from plsi.corpus import UPOS, Corpus
 from plsi.corpus.corpus import as_corpus
-from plsi.corpus.counting.tokens import read_tokens
+from plsi.corpus.counting.writing import read_tokens
 from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
+from plsi.io.word_lists import read_words
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
@@ -21,7 +22,8 @@ from plsi.network.mixing import SIM_LINKS, energies, mixed_links
 from plsi.network.neighbours import Neighbours
 from plsi.network.network import Network
 from plsi.network.similarity import most_similar
-from plsi.network.vocabulary import choose_nodes, read_mapping, read_words
+from plsi.network.stream import Lemmas
+from plsi.network.vocabulary import choose_nodes, read_mapping
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
@@ -111,11 +113,11 @@ def count_corpus(
     words: StrPath | Iterable[str] | None = None,
     mapping: StrPath | Mapping[str, str] | None = None,
 ) -> NetworkCounts:
-    encoding = next(filter(None, (source.encoding for source in corpus.sources)), None)
-    listed = None if words is None else read_words(words, encoding)
-    folds = {} if mapping is None else read_mapping(mapping, encoding)
-    tokens = read_tokens(corpus)
-    if not tokens.n_words:
+    listed = None if words is None else read_words(words, corpus.encoding)
+    folds = {} if mapping is None else read_mapping(mapping, corpus.encoding)
+    read = read_tokens(corpus)
+    tokens = Lemmas(read, read.strings, read.word)
+    if not read.n_words:
         raise InputError(f"{corpus.sources[0].name}: holds no running text, which a network needs")
     n_nodes = options.nodes or (NODES if listed is None else None)
     tokens, nodes, lexicon = choose_nodes(tokens, options.pos, n_nodes, listed, folds)

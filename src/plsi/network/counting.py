@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi import _windows
-from plsi.corpus.counting.tokens import Tokens
 from plsi.corpus.counting.windows import Counted, count_in_windows
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import Integers, offsets
+from plsi.network.stream import Lemmas
 
 NARROW_WINDOW = 3  # words that are alike in so small a window can stand in for each other
 PASSAGE = 250  # tokens: a document is cut into equal passages of about this length
@@ -47,7 +47,7 @@ def suitable_cutoff(node_frequencies: Integers) -> int:
     return round(np.sqrt(np.median(node_frequencies)) / 4 - 0.01)
 
 
-def count_passages(tokens: Tokens, nodes: Integers, length: int = PASSAGE) -> Passages:
+def count_passages(tokens: Lemmas, nodes: Integers, length: int = PASSAGE) -> Passages:
     stream = tokens.words
     marks = [np.flatnonzero(stream[at : at + _CHUNK] < 0) + at for at in range(0, len(stream), _CHUNK)]
     bounds = np.concatenate([[-1], *marks, [len(stream)]])
@@ -73,7 +73,7 @@ def count_passages(tokens: Tokens, nodes: Integers, length: int = PASSAGE) -> Pa
 
 
 def count_network(
-    tokens: Tokens, nodes: Integers, lexicon: Lexicon, window: int, cutoff: int | None, n_threads: int
+    tokens: Lemmas, nodes: Integers, lexicon: Lexicon, window: int, cutoff: int | None, n_threads: int
 ) -> NetworkCounts:
     frequencies = tokens.totals()
     suitable = suitable_cutoff(frequencies[nodes])

@@ -3,34 +3,25 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from plsi.addresses import is_address, listable
 from plsi.corpus import UPOS
-from plsi.corpus.counting.tokens import Tokens
 from plsi.errors import InputError, PlsiWarning
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, read_table
 from plsi.lexicon import Lexicon, fold
 from plsi.matrix.rows import Integers
 from plsi.network.counting import count_passages
+from plsi.network.stream import Lemmas
 
 CONTENT_SHARE = 0.6  # of a word's uses; "have" and "do" are verbs less often than that
 STRETCH = 2000  # tokens of one document
 MOST_USES = 3  # that a word counts for, for each stretch that has it
 _LETTER = re.compile(r"[^\W\d_]")
-
-
-def read_words(words: StrPath | Iterable[str], encoding: str | None = None) -> list[str]:
-    if isinstance(words, str | os.PathLike):
-        return [row["word"] for row in read_table(words, [Column("word", ("lemma", "words"))], encoding)]
-    listed = list(words)
-    if not all(isinstance(word, str) for word in listed):
-        raise InputError("the word list must hold strings")
-    return listed
 
 
 def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = None) -> dict[str, str]:
@@ -57,7 +48,7 @@ def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = No
     return nodes
 
 
-def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> tuple[Tokens, dict[str, int]]:
+def _merge(tokens: Lemmas, listed: list[str], mapping: Mapping[str, str]) -> tuple[Lemmas, dict[str, int]]:
     """Give each node that the user names a new id, which its words take; and those ids by folded word."""
     tokens = replace(tokens, strings=list(tokens.strings))
     ids: dict[str, int] = {}
@@ -73,10 +64,12 @@ def _merge(tokens: Tokens, listed: list[str], mapping: Mapping[str, str]) -> tup
     return replace(tokens, word=new_id[tokens.word]), ids
 
 
-def _aliases(tokens: Tokens, nodes: Integers) -> dict[str, str]:
+def _aliases(tokens: Lemmas, nodes: Integers) -> dict[str, str]:
     """Each form whose commonest word is a node, commonest first."""
-    keys, key_of_type = np.unique(tokens.form << 32 | tokens.word, return_inverse=True)
-    counts = np.bincount(key_of_type, tokens.count)
+    keys, key_of_type = np.unique(
+        tokens.tokens.lower[tokens.tokens.form].astype(np.int64) << 32 | tokens.word, return_inverse=True
+    )
+    counts = np.bincount(key_of_type, tokens.tokens.count)
     keys = keys[np.argsort(-counts, kind="stable")]
     winners = keys[np.sort(np.unique(keys >> 32, return_index=True)[1])]
     winners = winners[np.isin(winners & 0xFFFFFFFF, nodes)].tolist()
@@ -84,7 +77,7 @@ def _aliases(tokens: Tokens, nodes: Integers) -> dict[str, str]:
     return {form: word for form, word in pairs if form != word}
 
 
-def _widespread(tokens: Tokens, words: Integers, n: int) -> Integers:
+def _widespread(tokens: Lemmas, words: Integers, n: int) -> Integers:
     """The `n` commonest of `words`, in their order. One text that repeats a name does not make it common."""
     counts = count_passages(tokens, words, STRETCH).counts
     stretches = np.bincount(counts.indices, minlength=len(words))
@@ -93,17 +86,17 @@ def _widespread(tokens: Tokens, words: Integers, n: int) -> Integers:
 
 
 def choose_nodes(
-    tokens: Tokens,
+    tokens: Lemmas,
     content_tags: Sequence[str],
     n_nodes: int | None,
     listed: list[str] | None,
     mapping: Mapping[str, str],
-) -> tuple[Tokens, Integers, Lexicon]:
+) -> tuple[Lemmas, Integers, Lexicon]:
     """The tokens with the mapping applied, the ids of the nodes, commonest first, and their lexicon."""
     tokens, named = _merge(tokens, listed or [], mapping) if listed or mapping else (tokens, {})
     strings, totals = tokens.strings, tokens.totals()
     if listed is None:
-        is_content = np.isin(UPOS, content_tags)[tokens.upos]
+        is_content = np.isin(UPOS, content_tags)[tokens.tokens.upos]
         content = np.flatnonzero(tokens.totals(is_content) > CONTENT_SHARE * totals)
         candidates: list[int] = []
         for word in content[np.argsort(-totals[content])].tolist():

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from plsi.matrix.rows import Integers, level, offsets, row_of_entries
 from plsi.page.packing import Part, narrow, rounded, sparse_rows
-from plsi.similarity.lists import Lists
+from plsi.similarity.lists import Lists, among_largest
 
 if TYPE_CHECKING:
     from plsi.thesaurus.classes import LatentClasses
@@ -37,9 +37,8 @@ def _best(rows: Integers, weights: NDArray[Any], n: int) -> tuple[Integers, Inte
 
 def _heaviest(rows: Integers, weights: NDArray[Any], budget: int) -> Integers:
     """At most `budget` entries: short rows stay whole, and long ones are cut to one length."""
-    if len(rows) <= budget:
-        return np.arange(len(rows))
-    return np.sort(_best(rows, weights, level(np.bincount(rows), budget))[0])
+    sizes = np.bincount(rows)
+    return np.flatnonzero(among_largest(offsets(sizes), weights, level(sizes, budget)))
 
 
 def class_part(classes: "LatentClasses") -> Part:
@@ -98,7 +97,7 @@ def evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) ->
     """The counts by context and, with `quote`, the examples. `ids` are the neighbours that the page lists."""
     counts, n_words, examples = evidence.counts, len(ids), evidence.examples
     scale, rows = max(n_words, _SMALL), row_of_entries(counts)
-    strengths = np.concatenate([evidence.profile(word)[2] for word in range(n_words)])
+    strengths = evidence.strengths()
     kept = _heaviest(rows, strengths, ENTRIES * scale)
     used, columns = np.unique(counts.indices[kept], return_inverse=True)
     totals = np.bincount(counts.indices, counts.data, counts.n_columns)

@@ -3,12 +3,17 @@
 import math
 import os
 import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from typing import TypeVar
 
 from plsi import _cpu
 from plsi.errors import PlsiWarning, whole_number
 from plsi.runtime import cgroups
 
+T = TypeVar("T")
+U = TypeVar("U")
 MAX_THREADS = 1024
 _cpu_quota = cache(cgroups.cpu_quota)
 _pool_survives_fork = False
@@ -40,6 +45,23 @@ def resolve_threads(n_threads: int | None = None) -> int:
         n_threads = min(_cpu.max_threads(), usable_cpus(), MAX_THREADS)
     n_threads = whole_number("n_threads", n_threads, 1, MAX_THREADS)
     return n_threads if _cpu.HAS_OPENMP and not _threads_would_hang else 1
+
+
+def in_parallel(function: Callable[[T], U], items: Iterable[T], n_threads: int) -> Iterator[U]:
+    """`map` on threads, for work that leaves the interpreter free. Few results wait at any time."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    if n_threads == 1:
+        yield from map(function, items)
+        return
+    waiting: deque[Future[U]] = deque()
+    with ThreadPoolExecutor(n_threads) as pool:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > n_threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
 
 
 # A forked child inherits OpenMP's pool without its threads, and waits for them for ever. So the pool is

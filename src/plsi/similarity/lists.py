@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import MIN_COUNT, Csr
-from plsi.matrix.rows import offsets
+from plsi.matrix.rows import offsets, ranges
 from plsi.runtime import kernels
 
 Floats = NDArray[np.float32]
@@ -63,3 +63,15 @@ class Lists(NamedTuple):
     def named(self, words: list[str]) -> list[list[tuple[str, float]]]:
         rows = zip(self.ids.tolist(), self.scores.tolist(), strict=True)
         return [[(words[i], score) for i, score in zip(*row, strict=True) if i >= 0] for row in rows]
+
+
+def among_largest(indptr: NDArray[np.int64], values: Floats, n: int, n_threads: int = 1) -> NDArray[np.bool_]:
+    """Which values are positive and among the `n` largest of their run."""
+    sizes = np.diff(indptr)
+    long = np.flatnonzero(sizes > n)
+    entries = ranges(indptr[long], sizes[long])
+    places = Lists.of_runs(offsets(sizes[long]), values[entries], n, n_threads).ids
+    kept = values > 0
+    kept[entries] = False
+    kept[(indptr[long, None] + places)[places >= 0]] = True
+    return kept

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from plsi.errors import InputError, whole_number
 from plsi.io.storage import Archive
-from plsi.lexicon import Lexicon
+from plsi.lexicon import Lexicon, UnknownWord
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
+from plsi.similarity.entries import PARTS_OF_SPEECH, Entries
 from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.scorer import Positions, Scorer
 
@@ -23,9 +24,12 @@ class SimilarWords(ABC):
 
     kind: ClassVar[str]
 
-    def __init__(self, lexicon: Lexicon, scorer: Scorer, meta: Mapping[str, Any] | None) -> None:
-        if len(lexicon) != scorer.n_words:
-            raise ValueError(f"{len(lexicon):,} words, but similarities for {scorer.n_words:,}")
+    def __init__(
+        self, lexicon: Lexicon, scorer: Scorer, meta: Mapping[str, Any] | None, entries: Entries | None = None
+    ) -> None:
+        self.entries = entries or Entries.of_nouns(len(lexicon))
+        if len(self.entries.word) != scorer.n_words:
+            raise ValueError(f"{len(self.entries.word):,} words, but similarities for {scorer.n_words:,}")
         self.lexicon, self.scorer, self.meta = lexicon, scorer, dict(meta or {})
         self._archive: Archive | None = None
 
@@ -65,13 +69,35 @@ class SimilarWords(ABC):
         counts = self.frequencies
         return np.arange(len(self)) if counts is None else np.argsort(-counts, kind="stable")
 
-    def similar(self, word: str, n: int = 10) -> Ranking:
+    def words_of(self, pos: str) -> list[str]:
+        """The words that can be that part of speech."""
+        return [
+            self.lexicon.words[at]
+            for at in np.flatnonzero(self.entries.of(np.arange(len(self)), pos) >= 0).tolist()
+        ]
+
+    def entry(self, word: str, pos: str | None = None) -> int:
+        """The entry of `word` as that part of speech, by default its commonest."""
+        position = self.index(word)
+        (entry,) = self.entries.of(np.array([position]), pos)
+        if entry < 0:
+            own = " and ".join(
+                name
+                for name, at in zip(PARTS_OF_SPEECH, self.entries.table[position], strict=True)
+                if at >= 0
+            )
+            raise UnknownWord(f"{word!r} is no headword as {pos}, only as {own}", 0)
+        return int(entry)
+
+    def similar(self, word: str, n: int = 10, pos: str | None = None) -> Ranking:
         """The `n` most similar other words, best first; fewer if no more have a positive similarity."""
-        lists = self.neighbours(min(whole_number("n", n, 0), len(self)), rows=[self.index(word)])
+        rows = [self.entries.word[self.entry(word, pos)]]
+        lists = self.neighbours(min(whole_number("n", n, 0), len(self)), rows=rows, pos=pos)
         return lists.named(self.lexicon.words)[0]
 
-    def similarity(self, first: str, second: str) -> float:
-        return float(self.similarities([self.index(first)], [self.index(second)], n_threads=1)[0])
+    def similarity(self, first: str, second: str, pos: str | None = None) -> float:
+        one, other = self.entries.word[[self.entry(first, pos), self.entry(second, pos)]]
+        return float(self.similarities([one], [other], pos=pos, n_threads=1)[0])
 
     def neighbours(
         self,
@@ -79,33 +105,51 @@ class SimilarWords(ABC):
         *,
         rows: ArrayLike | None = None,
         among: ArrayLike | None = None,
+        pos: str | None = None,
         n_threads: int | None = None,
     ) -> Lists:
         """`similar` for many words at once: two (rows, n) arrays, of positions in `words` and similarities.
 
         `rows` are the words to ask about and `among` those that may answer; both default to all.
+        Each word is taken as `pos`, or else as its commonest part of speech, and gets words of the same one.
         Ties go to the earlier word. A short list is padded with position -1 and similarity 0.
         """
         n, rows = whole_number("n", n, 0), self._positions("rows", rows)
         allowed = np.zeros(len(self), bool)
         allowed[slice(None) if among is None else self._positions("among", among)] = True
         require_memory(8 * n * len(rows), f"the top {n:,} of {len(rows):,} words", "ask for fewer")
-        if not (n and len(rows) and allowed.any()):
-            return Lists.empty(len(rows), n)
-        lists = self.scorer.top(rows, min(n, len(self)), np.flatnonzero(allowed), resolve_threads(n_threads))
-        self._checked(lists.scores)
-        return lists if n <= len(self) else lists.cut(n)
+        lists, asking = Lists.empty(len(rows), n), self.entries.of(rows, pos)
+        for group in range(len(PARTS_OF_SPEECH)):
+            own = np.flatnonzero((self.entries.pos[asking] == group) & (asking >= 0))
+            others = np.flatnonzero(allowed[self.entries.word] & (self.entries.pos == group))
+            if n and len(own) and len(others):
+                width = min(n, len(others))
+                ids, scores = self.scorer.top(asking[own], width, others, resolve_threads(n_threads))
+                lists.ids[own, :width] = np.where(ids >= 0, self.entries.word[ids], -1)
+                lists.scores[own, :width] = self._checked(scores)
+        return lists
 
-    def similarities(self, first: ArrayLike, second: ArrayLike, *, n_threads: int | None = None) -> Floats:
-        """`similarity` for many pairs at once, given as positions in `words`."""
+    def similarities(
+        self, first: ArrayLike, second: ArrayLike, *, pos: str | None = None, n_threads: int | None = None
+    ) -> Floats:
+        """`similarity` for many pairs at once, given as positions in `words`.
+
+        Without `pos`, two words are compared in the part of speech that suits both best.
+        """
         first, second = self._positions("first", first), self._positions("second", second)
         if len(first) != len(second):
             raise InputError(f"first has {len(first):,} positions, but second has {len(second):,}")
-        return self._checked(self.scorer.pairs(first, second, resolve_threads(n_threads)))
+        one, other = (
+            self.entries.shared(first, second)
+            if pos is None
+            else (self.entries.of(side, pos) for side in (first, second))
+        )
+        scores = self.scorer.pairs(one.clip(0), other.clip(0), resolve_threads(n_threads))
+        return self._checked(scores) * ((one >= 0) & (other >= 0))
 
     def vectors(self) -> Floats:
         """One row per word, for tools that rank by cosine. Their ranking is close to ours, not the same."""
-        return self._checked(self.scorer.vectors())
+        return self._checked(self.scorer.vectors()[: len(self)])
 
     def _checked(self, numbers: Floats) -> Floats:
         """A mapped file is not read whole, so damage to its numbers shows only in results."""

@@ -1,27 +1,26 @@
 """Assemble a thesaurus from what a recipe has learnt, or from fitted models."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from inspect import signature
 from typing import Any
 
 import numpy as np
 
-from plsi.addresses import listable
 from plsi.corpus import Corpus, Counts
 from plsi.corpus.corpus import as_corpus
 from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr, as_labels
-from plsi.matrix.rows import row_of_entries
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.dense import DenseScorer
+from plsi.thesaurus.assembly import assemble
 from plsi.thesaurus.classes import LatentClasses
-from plsi.thesaurus.evidence import Evidence, Examples
-from plsi.thesaurus.recipes.recipe import Job, Learnt, recipe_named
+from plsi.thesaurus.evidence import Evidence
+from plsi.thesaurus.recipes.recipe import Job, recipe_named
 from plsi.thesaurus.thesaurus import Thesaurus
 
 
@@ -70,32 +69,26 @@ def build_with(
         raise InputError(f"the corpus is counted already; give {', '.join(reading)} to plsi.corpus.count")
     source = corpus if isinstance(corpus, Counts) else as_corpus(corpus, progress=progress, **reading)
 
-    fits.origin.update(recipe=name.lower(), seed=seed, **asdict(recipe))
+    fits.origin.update(recipe=name.lower(), seed=seed, **recipe.parameters())
+    job = Job(source, seed, n_threads, progress, fits)
     with fits.alone():
-        learnt = recipe.learn(Job(source, seed, n_threads, progress, fits))
+        learnt = recipe.learn(job)
+    words = learnt.headwords.words
+    described = (
+        source.tally.description
+        if isinstance(source, Counts) and source.tally
+        else as_corpus(source).description
+    )
     meta = {
         "recipe": name.lower(),
-        "parameters": {**asdict(recipe), **learnt.chosen, "seed": seed},
-        "corpus": {**learnt.counts.description, "tokens": learnt.counts.n_tokens},
+        "parameters": {**recipe.parameters(), **job.chosen, "seed": seed},
+        "corpus": {
+            **described,
+            "tokens": words.tokens.n_words + words.tokens.n_repeated,
+            "repeated": words.tokens.n_repeated,
+        },
     }
-    return _assemble(learnt, meta, examples)
-
-
-def _assemble(learnt: Learnt, meta: Mapping[str, Any], examples: bool) -> Thesaurus:
-    counts, words = learnt.counts, learnt.counts.words
-    by_word = as_csr(counts.matrix.T)
-    evidence = Evidence(by_word, counts.contexts, conjuncts=counts.context_words("conjunct"))
-    if examples:
-        evidence.examples = Examples.of(counts.examples(by_word.indices, row_of_entries(by_word)))
-    forms = counts.forms()
-    # A form of two words, such as "leaves", goes to the commoner.
-    aliases = {form: words[i] for i in np.argsort(evidence.frequencies) for form in forms.get(words[i], ())}
-    classes = None
-    if learnt.model:
-        labelled = replace(learnt.model, row_labels=counts.contexts, col_labels=words)
-        classes = LatentClasses.of(labelled, np.arange(len(words)))
-    lexicon = Lexicon(words, rare=listable(counts.rare), aliases=aliases)
-    return Thesaurus(lexicon, learnt.scorer, meta, evidence=evidence, classes=classes, forms=forms)
+    return assemble(learnt, meta, examples, n_threads)
 
 
 def from_model(

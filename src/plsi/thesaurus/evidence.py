@@ -1,10 +1,8 @@
 """The counts and sentences behind a thesaurus."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,10 +26,8 @@ class Examples(NamedTuple):
     chosen: NDArray[np.int32]
 
     @classmethod
-    def of(cls, sentences: Sequence[str | None]) -> "Examples":
-        ids: dict[str | None, int] = defaultdict(count().__next__, {None: -1, "": -1})
-        chosen = np.fromiter(map(ids.__getitem__, sentences), np.int32, len(sentences))
-        encoded = [masked(sentence).encode(errors="replace") for sentence in ids if sentence]
+    def of(cls, sentences: Iterable[str | None], chosen: NDArray[np.int32]) -> "Examples":
+        encoded = [masked(sentence or "").encode(errors="replace") for sentence in sentences]
         offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets, chosen)
 
@@ -66,7 +62,7 @@ class Evidence:
     @cached_property
     def _context_shares(self) -> NDArray[np.float64]:
         totals = np.bincount(self.counts.indices, self.counts.data, len(self.contexts))
-        return totals / totals.sum()
+        return totals / (totals.sum() or 1)
 
     def coordinated(self, lexicon: Lexicon, first: Integers, second: Integers) -> NDArray[np.bool_]:
         other_word = np.full(len(self.contexts), -1)
@@ -74,7 +70,7 @@ class Evidence:
         joined = only(self.counts, other_word[self.counts.indices] >= 0)
         both = np.stack([row_of_entries(joined), other_word[joined.indices]])
         often = joined.data > _JOINED_SHARE * self.frequencies[both].min(axis=0)
-        keys = (both[0] * len(lexicon) + both[1])[often]
+        keys = (both[0] * len(lexicon) + both[1])[often & (both[0] < len(lexicon))]
         return np.isin(first * len(lexicon) + second, keys) | np.isin(second * len(lexicon) + first, keys)
 
     def profile(self, word: int) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.float64]]:
@@ -85,7 +81,13 @@ class Evidence:
         span = slice(*self.counts.indptr[word : word + 2])
         contexts, counts = self.counts.indices[span], self.counts.data[span].astype(np.float64)
         expected = counts.sum() * self._context_shares[contexts]
-        return contexts, counts, np.log1p(counts) * np.log1p(counts / expected)
+        return contexts, counts, _strength(counts, expected)
+
+    def strengths(self) -> NDArray[np.float32]:
+        """How telling every count is."""
+        expected = self._context_shares.astype(np.float32).take(self.counts.indices)
+        expected *= self.frequencies.astype(np.float32).repeat(np.diff(self.counts.indptr))
+        return _strength(self.counts.data, expected)
 
     def example(self, word: int, context: int) -> str | None:
         """A sentence with the word in that context, if the corpus gave one."""
@@ -118,11 +120,16 @@ class Evidence:
         if not (
             examples.chosen.shape == counts.data.shape
             and examples.text.ndim == examples.offsets.ndim == 1
-            and -1 <= examples.chosen.min() <= examples.chosen.max() < len(examples.offsets) - 1
+            and examples.chosen.min(initial=0) >= -1
+            and examples.chosen.max(initial=-1) < len(examples.offsets) - 1
             and (np.diff(examples.offsets, prepend=0, append=len(examples.text)) >= 0).all()
         ):
             raise ValueError("the examples do not match the counts")
         return cls(counts, contexts, examples, conjuncts)
+
+
+def _strength(counts: NDArray[Any], expected: NDArray[Any]) -> NDArray[Any]:
+    return np.log1p(counts) * np.log1p(counts / expected)
 
 
 def _saved_conjuncts(archive: Archive, contexts: list[str]) -> dict[int, str]:

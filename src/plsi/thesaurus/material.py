@@ -1,79 +1,126 @@
-"""Read a corpus once, choose the headwords, and keep all that it says of them."""
+"""Read a corpus once, choose the headwords, and count their contexts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plsi.corpus import Counts
-from plsi.corpus.counting.positions import Text
+from plsi.corpus.contexts import REVERSED, links_of
+from plsi.corpus.counting.dependencies import ByDependency
+from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.counting.phrases import Spans
+from plsi.corpus.counting.positions import ByPosition
 from plsi.corpus.counting.tokens import Tokens
-from plsi.similarity.scorer import Floats, Positions
-from plsi.thesaurus.recipes.recipe import frequent
+from plsi.corpus.counting.vocabulary import choose_headwords, parts_of_speech
+from plsi.corpus.counting.words import Words
+from plsi.errors import InputError
+from plsi.matrix.rows import Integers, level
 
 MAX_WORDS = 200_000  # under the automatic threshold
-
-# How much a relation says of what a noun is, against 1 for the rest. What it modifies or owns says little.
-IMPORTANCE = {
-    "adjective": 1.2,
-    "following_adjective": 1.2,
-    "conjunct": 1.2,
-    "preposition_object": 1.2,
-    "postposition_object": 1.2,
-    "preposition_head": 0.9,
-    "postposition_head": 0.9,
-    "compound_modifier": 0.8,
-    "possessor": 0.5,
-    "compound_head": 0.4,
-    "apposition": 0.4,
-    "possessed": 0.3,
-}
-
-
-def _importance(counts: Counts) -> Floats:
-    return np.array([IMPORTANCE.get(relation, 1) for relation in counts.relations.tolist()], np.float32)
+# So many occurrences of a word are counted in any case; and more, while the mean stays under the second.
+SAMPLED, MEAN_SAMPLED = 500, 80
+CONTEXTS_SAMPLED = 8  # times as many, for the contexts that `explain` shows
 
 
 @dataclass(frozen=True)
 class Material:
-    counts: Counts  # in the contexts that are frequent enough for PLSI
-    by_word: Any  # words x contexts, with the rare contexts too
-    importance: Floats  # of those contexts
-    text: Text | None
-    thresholds: dict[str, int]
+    """What the signals measure. Each word's commonest part of speech comes first, then the others."""
 
-    @classmethod
-    def of(
-        cls, counts: Counts, tokens: Tokens | None, threshold: int | None, context_threshold: int | None
-    ) -> "Material":
-        """A threshold that is None grows with the fourth root of the counts."""
-        totals = np.sort(counts.matrix.sum(axis=0))[::-1]
-        least = max(1, round(totals.sum() ** 0.25 / 4))
-        threshold = threshold or max(least, int(totals[MAX_WORDS:].max(initial=0)) + 1)
-        context_threshold = context_threshold or min(least, threshold) * 3 // 2
-        kept = frequent(counts, threshold, context_threshold)
-        position = {word: at for at, word in enumerate(counts.words)}
-        matrix = counts.matrix[:, [position[word] for word in kept.words]]
-        rows = matrix.sum(axis=1) >= min(2, context_threshold)
-        return cls(
-            kept,
-            matrix[rows].T.tocsr().astype(np.float32),
-            _importance(counts)[rows],
-            Text(tokens, kept.words) if tokens and tokens.n_words else None,
-            {"threshold": threshold, "context_threshold": context_threshold},
+    headwords: Headwords
+    pos: Integers  # in PARTS_OF_SPEECH
+    contexts: list[Counts]  # by dependency, by position, or both
+    threshold: int
+    n_threads: int
+
+    def __len__(self) -> int:
+        return len(self.pos)
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.headwords.words.tokens
+
+    @cached_property
+    def occurrences(self) -> Spans:
+        """A sample, in which rare words keep all of theirs."""
+        return self.headwords.occurrences(self.n_threads)
+
+    @cached_property
+    def in_text(self) -> NDArray[np.bool_]:
+        """False for a word that is known only from a table, or only from the user's list."""
+        return np.bincount(self.occurrences.ids, minlength=len(self)) > 0
+
+
+def automatic_threshold(words: Words) -> int:
+    """It grows with the fourth root of the corpus."""
+    totals = np.sort(np.bincount(words.of_type, words.tokens.count * words.is_content))[::-1]
+    return max(round(totals.sum() ** 0.25 / 4), int(totals[MAX_WORDS:].max(initial=0)) + 1)
+
+
+def _usual_first(headwords: Headwords, pos: Integers) -> Integers:
+    """An order of the headwords, which come commonest first."""
+    number = {spelling: at for at, spelling in reversed(list(enumerate(headwords.spellings)))}
+    usual = np.array([number[spelling] for spelling in headwords.spellings], np.int64)
+    is_usual, totals = usual == np.arange(len(usual)), np.bincount(usual, headwords.counts, len(usual))
+    # Two terms can come to be spelt alike; the rarer is dropped.
+    is_distinct = np.isin(np.arange(len(usual)), np.unique(usual * 3 + pos, return_index=True)[1])
+    first = np.flatnonzero(is_usual)
+    return np.append(
+        first[np.argsort(-totals[first], kind="stable")], np.flatnonzero(~is_usual & is_distinct)
+    )
+
+
+def gather(
+    words: Words,
+    threshold: int,
+    *,
+    kinds: Sequence[str],
+    pronouns: bool,
+    terms: bool,
+    listed: Sequence[str],
+    selected: Counts | None,
+    n_threads: int,
+) -> Material:
+    """`selected` are counts from which the user has dropped words or contexts, which then stay out."""
+    tokens, pos_of_type = words.tokens, parts_of_speech(words, threshold)
+    pos_of_type[words.tagged("PRON") & pronouns] = 0
+    headwords, pos = choose_headwords(
+        words, threshold, n_threads, terms=terms, listed=listed, pos=pos_of_type
+    )
+    if selected is not None:
+        wanted = {word.lower() for word in [*selected.words, *listed]}
+        kept = np.flatnonzero([word.lower() in wanted for word in headwords.spellings] & (pos == 0))
+        headwords, pos = headwords.take(kept), pos[kept]
+    if np.bincount(pos).max(initial=0) < 2:
+        raise InputError(_too_few(words, threshold))
+    order = _usual_first(headwords, pos)
+    headwords, pos = headwords.take(order), pos[order]
+
+    most = max(SAMPLED, level(headwords.counts, MEAN_SAMPLED * len(headwords)))
+    counted, contexts = headwords.sample(CONTEXTS_SAMPLED * most), []
+    if len(tokens.links):
+        counts = Counts(ByDependency(counted, pos > 0), n_threads)
+        rows = np.isin(counts.rows.relation % REVERSED, links_of(kinds))
+        rows &= True if selected is None else np.isin(counts.contexts, selected.contexts)
+        contexts.append(counts if rows.all() else counts.take(rows))
+    if 2 * tokens.n_trees < len(tokens.sentence_codes) or not contexts:
+        contexts.append(Counts(ByPosition(counted), n_threads))
+    return Material(headwords.sample(most), pos, contexts, threshold, n_threads)
+
+
+def _too_few(words: Words, threshold: int) -> str:
+    pos = parts_of_speech(words, 1)
+    seconds = [
+        np.sort(np.bincount(words.of_type, words.tokens.count * (pos == one), 2))[-2] for one in range(3)
+    ]
+    if not max(seconds):
+        return (
+            "the corpus has no two nouns, verbs or adjectives to compare: give more text, "
+            "and check that it is in the language that was named"
         )
-
-    def damped(self) -> Any:
-        """What PLSI fits: log(1 + count), lest a set phrase take a class, times the importance."""
-        matrix = self.counts.matrix.astype(np.float32).log1p()
-        matrix.data *= _importance(self.counts).repeat(np.diff(matrix.indptr))
-        return matrix
-
-    def heads(self) -> Positions:
-        """The position of each term's head, or -1."""
-        position = {word: at for at, word in enumerate(self.counts.words)}
-        return np.array([position.get(self.counts.heads.get(word, ""), -1) for word in self.counts.words])
-
-    def spellings(self) -> list[str]:
-        """Terms get none: that two of them share a word says little."""
-        return ["" if " " in word or word in self.counts.heads else word for word in self.counts.words]
+    return (
+        f"the corpus is too small for a threshold of {threshold}, which leaves no two words to compare; "
+        f"give more text, or lower the threshold to {max(seconds):.0f} or less (--threshold, threshold=)"
+    )

@@ -1,76 +1,96 @@
-"""The pairs of words that are worth a close look: a few hundred for each word, not all of them."""
+"""The pairs of words that are worth a close look: a hundred or two for each word, not all of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from plsi.similarity.lists import Lists
-from plsi.similarity.scorer import Floats, Positions, Scorer
+from plsi.matrix.csr import Csr
+from plsi.matrix.rows import Integers, offsets
+from plsi.similarity.lists import Floats, Lists
+from plsi.similarity.scorer import Positions, Scorer, pieces
 
-_CORE = 1000  # at least this many words count as common
+_AT_ONCE = 1 << 20
 
 
 class Pairs:
     """Distinct pairs with `first` < `second`, in order. Arrays of values have one entry per pair."""
 
-    def __init__(self, found: Sequence[tuple[Positions, NDArray[np.int32]]], barred: Positions) -> None:
-        """`found` holds words with their partners, padded with -1. No word is paired with its `barred`."""
-        self.n_words = len(barred)
-        own = np.concatenate([words.repeat(ids.shape[1]) for words, ids in found])
-        other = np.concatenate([ids.ravel() for _, ids in found])
-        wanted = (other >= 0) & (other != barred[own]) & (own != barred[other])
-        keys = (np.minimum(own, other) << 32 | np.maximum(own, other))[wanted]
+    def __init__(self, first: NDArray[np.int32], second: NDArray[np.int32], n_words: int) -> None:
+        self.first, self.second, self.n_words = first, second, n_words
+
+    @classmethod
+    def of(cls, found: Iterable[tuple[Positions, NDArray[Any]]], n_words: int) -> "Pairs":
+        """From words with a row of partners each, padded with -1."""
+        parts = [np.empty(0, np.int64)]
+        for words, partners in found:
+            own = np.broadcast_to(words[:, None], partners.shape)
+            parts.append(cls._keys(own, partners, n_words)[(partners >= 0) & (partners != own)])
+        keys = np.concatenate(parts)
+        del parts
         keys.sort()
-        keys = keys[np.diff(keys, prepend=-1) > 0]
-        self.first, self.second = keys >> 32, keys & 0xFFFFFFFF
-        numbers = np.arange(1, len(keys) + 1, dtype=np.int32)
-        by_word = self.matrix(numbers, numbers)
-        self._indptr, self._numbers = by_word.indptr.astype(np.int64), by_word.data - 1
+        first, second = np.divmod(keys[np.append(len(keys) > 0, keys[1:] != keys[:-1])[: len(keys)]], n_words)
+        return cls(first.astype(np.int32), second.astype(np.int32), n_words)
+
+    @staticmethod
+    def _keys(one: NDArray[Any], other: NDArray[Any], n_words: int) -> Integers:
+        return np.minimum(one, other).astype(np.int64) * n_words + np.maximum(one, other)
+
+    def keys_of(self, one: NDArray[Any], other: NDArray[Any]) -> Integers:
+        """An integer for each pair, in either order. Those of these pairs rise."""
+        return self._keys(one, other, self.n_words)
+
+    def places(self, one: NDArray[Any], other: NDArray[Any]) -> tuple[NDArray[np.bool_], Integers]:
+        """Which of the pairs given are among these, and where those are."""
+        own, wanted = (
+            np.append(self.keys_of(self.first, self.second), self.n_words**2),
+            self.keys_of(one, other),
+        )
+        places = np.searchsorted(own, wanted)
+        found = own[places] == wanted
+        return found, places[found]
 
     def __len__(self) -> int:
         return len(self.first)
 
+    def take(self, which: NDArray[Any] | slice) -> "Pairs":
+        return Pairs(self.first[which], self.second[which], self.n_words)
+
     def scores(self, scorer: Scorer, n_threads: int) -> Floats:
-        return scorer.pairs(self.first, self.second, n_threads)
+        scores = np.empty(len(self), np.float32)
+        for piece in pieces(len(self), _AT_ONCE):
+            scores[piece] = scorer.pairs(
+                self.first[piece].astype(np.int64), self.second[piece].astype(np.int64), n_threads
+            )
+        return scores
 
-    def sums(self, by_word: NDArray[Any]) -> Floats:
-        by_word = by_word.astype(np.float32)
-        return by_word.take(self.first) + by_word.take(self.second)
+    @cached_property
+    def _by_word(self) -> tuple[Integers, NDArray[np.int32]]:
+        """Where each word's pairs start, and their numbers, in the order of its partners."""
+        from scipy import sparse
 
-    def highest(self, values: Floats, n: int) -> Floats:
-        """(words, n): the highest values of each word's pairs, padded with 0. Values are not negative."""
-        return Lists.of_runs(self._indptr, values.take(self._numbers), n).scores
+        shape, indptr = (self.n_words,) * 2, offsets(np.bincount(self.first, minlength=self.n_words))
+        upper = sparse.csr_array(
+            (np.arange(1, len(self) + 1, dtype=np.int32), self.second, indptr.astype(np.int32)), shape
+        )
+        both = upper + upper.T
+        return both.indptr.astype(np.int64), both.data - 1
 
-    def matrix(self, forth: NDArray[Any], back: NDArray[Any]) -> Any:
-        """A sparse words x words array of the positive values: `forth` in the first word's row."""
-        parts = []
-        for rows, columns, values in ((self.first, self.second, forth), (self.second, self.first, back)):
-            kept = np.flatnonzero(values > 0)
-            parts.append(sparse.csr_array((values[kept], (rows[kept], columns[kept])), (self.n_words,) * 2))
-        return parts[0] + parts[1]
+    def highest(self, values: NDArray[Any], n: int, n_threads: int) -> Floats:
+        """(words, n): the highest values of each word's pairs, padded with 0."""
+        indptr, numbers = self._by_word
+        return Lists.of_runs(indptr, values.take(numbers), n, n_threads).scores
 
+    def best(self, values: Floats, n: int, n_threads: int) -> NDArray[np.bool_]:
+        """Which pairs have a positive value that is among the `n` highest of either word."""
+        floors = self.highest(values, n, n_threads)[:, -1]
+        return (values > 0) & (values >= np.minimum(floors.take(self.first), floors.take(self.second)))
 
-def propose(
-    classes: Scorer, contexts: Scorer, letters: Scorer, barred: NDArray[np.int64], n_threads: int
-) -> Pairs:
-    """Each word with its nearest by each scorer. The commonest third of the words come first.
-
-    Those are searched apart, as rare words would crowd them out, and deeper, as they have more relatives.
-    """
-    everyone = np.arange(classes.n_words)
-    common, rare = np.split(everyone, [max(_CORE, len(everyone) // 3)])
-    searches = [
-        (classes, common, 200, common),
-        (contexts, common, 150, common),
-        (classes, rare, 60, common),
-        (classes, rare, 25, rare),
-        (contexts, everyone, 40, everyone),
-        (letters, everyone, 8, everyone),
-    ]
-    found = [
-        (rows, scorer.top(rows, n, among, n_threads)[0]) for scorer, rows, n, among in searches if len(rows)
-    ]
-    return Pairs(found, barred)
+    def matrix(self, values: Floats) -> Csr:
+        """Words x words, symmetric."""
+        indptr, numbers = self._by_word
+        own = np.arange(self.n_words, dtype=np.int32).repeat(np.diff(indptr))
+        partners = (self.first + self.second).take(numbers) - own
+        return Csr(indptr, partners, values.take(numbers), self.n_words)

@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import whole_number
+from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
 from plsi.lazy import LazyFunction
 from plsi.lexicon import Lexicon
 from plsi.similarity.dense import DenseScorer
+from plsi.similarity.entries import Entries
 from plsi.similarity.listed import ListedScorer
+from plsi.similarity.measures import one_of
 from plsi.similarity.scorer import Positions, Scorer
 from plsi.similarity.sparse import SparseScorer
-from plsi.similarity.words import SimilarWords
+from plsi.similarity.words import Ranking, SimilarWords
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.evidence import Evidence
+from plsi.thesaurus.relations.table import RELATIONS, Relations
 
 if TYPE_CHECKING:
     from plsi.thesaurus.explanation import Explanation
@@ -46,43 +49,75 @@ class Thesaurus(SimilarWords):
         evidence: Evidence | None = None,
         classes: LatentClasses | None = None,
         forms: Mapping[str, list[str]] | None = None,
+        entries: Entries | None = None,
+        relations: Relations | None = None,
     ) -> None:
-        super().__init__(lexicon, scorer, meta)
+        super().__init__(lexicon, scorer, meta, entries)
+        self._relations = relations
         self._evidence, self._classes, self._forms = evidence, classes, dict(forms or {})
 
     def index(self, word: str) -> int:
-        return self.lexicon.index(word, "as a noun in the corpus")
+        return self.lexicon.index(
+            word,
+            f"as a {'noun' if self.entries.tagging == 'nouns' else 'noun, verb or adjective'} in the corpus",
+        )
 
-    def explain(self, first: str, second: str, n: int = 5) -> "Explanation":
+    def related(self, word: str, relation: str, pos: str | None = None) -> Ranking:
+        """The words in that relation to `word`, each with the chance that it holds, surest first.
+
+        The relations are "synonym", "variant", "opposite", "broader" and "narrower".
+        """
+        number, entry = RELATIONS.index(one_of("relation", relation, RELATIONS)), self.entry(word, pos)
+        if (table := self.relations) is None:
+            raise InputError(
+                "this thesaurus has no relations; build it with the default recipe of this release"
+            )
+        rows = table.rows_of(entry)
+        rows = rows[table.relation[rows] == number]
+        others = self.entries.word[table.second[rows]].tolist()
+        return [
+            (self.lexicon.words[at], p) for at, p in zip(others, table.confidence[rows].tolist(), strict=True)
+        ]
+
+    def explain(self, first: str, second: str, n: int = 5, pos: str | None = None) -> "Explanation":
         """Up to `n` contexts and latent classes that two words share, and that set each apart."""
         from plsi.thesaurus.explanation import Explanation, compare_classes, compare_contexts
 
-        n, pair = whole_number("n", n, 1), (self.index(first), self.index(second))
+        n, one, other = (
+            whole_number("n", n, 1),
+            np.array([self.entry(first, pos)]),
+            np.array([self.entry(second, pos)]),
+        )
+        (one,), (other,) = self.entries.shared(one, other) if pos is None else (one, other)
+        pair = int(one), int(other)
         return Explanation(
-            self.lexicon.words[pair[0]],
-            self.lexicon.words[pair[1]],
-            self.similarity(first, second),
+            self.lexicon.words[self.entries.word[one]],
+            self.lexicon.words[self.entries.word[other]],
+            self.similarity(first, second, pos),
             *compare_contexts(self.evidence, pair, n),
             *compare_classes(self.classes, self.evidence, pair, n),
         )
 
     @property
     def frequencies(self) -> NDArray[Any] | None:
-        return self.evidence.frequencies if self.evidence else None
+        """A thesaurus of models, or of 0.1.0, knows only the totals of its contexts."""
+        if self.entries.counts is None and self.evidence:
+            return self.evidence.frequencies
+        return self.entries.frequencies
 
     def coordinated(self, first: Positions, second: Positions) -> NDArray[np.bool_]:
         if self.evidence is None:
             return super().coordinated(first, second)
         return self.evidence.coordinated(self.lexicon, first, second)
 
-    # A look-up needs none of the next three, so they are read on first use.
+    # A look-up needs none of the next four, so they are read on first use.
 
     @cached_property
     def evidence(self) -> Evidence | None:
         """The words' counts by context, if they are known."""
         if self._archive and "contexts" in self._archive:
             with self._archive.reading():
-                return Evidence.from_archive(self._archive, len(self))
+                return Evidence.from_archive(self._archive, self.scorer.n_words)
         return self._evidence
 
     @cached_property
@@ -90,8 +125,16 @@ class Thesaurus(SimilarWords):
         """The latent classes, which a baseline lacks."""
         if self._archive and "classes/p_z" in self._archive:
             with self._archive.reading():
-                return LatentClasses.from_archive(self._archive, len(self))
+                return LatentClasses.from_archive(self._archive, self.scorer.n_words)
         return self._classes
+
+    @cached_property
+    def relations(self) -> Relations | None:
+        """Only the default recipe finds them."""
+        if self._archive and "relations/first" in self._archive:
+            with self._archive.reading():
+                return Relations.from_archive(self._archive, self.scorer.n_words)
+        return self._relations
 
     @cached_property
     def forms(self) -> dict[str, list[str]]:
@@ -100,7 +143,7 @@ class Thesaurus(SimilarWords):
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         members = {**self.lexicon.members(), **self.scorer.members("scorer"), "forms": self.forms}
-        for part in (self.evidence, self.classes):
+        for part in (self.entries, self.evidence, self.classes, self.relations):
             members |= part.members() if part else {}
         write_archive(path, "thesaurus", self.meta, members, force=force)
 
@@ -109,7 +152,8 @@ class Thesaurus(SimilarWords):
         if not all(isinstance(archive.meta.get(part, {}), dict) for part in ("parameters", "corpus")):
             raise ValueError("the description is malformed")
         scorer = _SCORERS[archive.json("scorer")["kind"]].from_archive(archive, "scorer")
-        thesaurus = cls(Lexicon.from_archive(archive), scorer, archive.meta)
+        lexicon = Lexicon.from_archive(archive)
+        thesaurus = cls(lexicon, scorer, archive.meta, entries=Entries.from_archive(archive, len(lexicon)))
         thesaurus._archive = archive
         return thesaurus
 

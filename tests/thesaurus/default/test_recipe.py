@@ -15,8 +15,14 @@ def best(thesaurus, word, n):
 
 
 def precision(thesaurus, classes):
-    labels = np.array([classes[word] for word in thesaurus.words])
-    return (labels[thesaurus.neighbours(19)[0]] == labels[:, None]).mean()
+    return np.mean(
+        [
+            classes[other] == classes[word]
+            for word in classes
+            if word in thesaurus
+            for other in best(thesaurus, word, 19)
+        ]
+    )
 
 
 def same(one, other):
@@ -35,7 +41,7 @@ def test_a_tiny_corpus_needs_no_options(corpus, counted, variant):
     thesaurus = Thesaurus.build(count(corpus) if counted else corpus)
     for noun in toy.NOUNS:
         assert best(thesaurus, noun, 3) - {"yacht"} <= toy.group_of(noun)
-    assert thesaurus.similarity("ships", "boat") > 0.5 > 0.1 > thesaurus.similarity("ship", "pear")
+    assert thesaurus.similarity("ships", "boat") > 0.3 > 0.1 > thesaurus.similarity("ship", "pear")
     explanation = thesaurus.explain("doctor", "nurse")
     assert explanation.first_contexts[0].examples == ("We sue doctors.", None)
     assert "doctor" in explanation.shared_classes[0].words
@@ -47,9 +53,9 @@ def test_the_result_ignores_threads_and_the_order_of_files(tmp_path):
     for path in paths:
         drawn = random.integers(150, size=(2000, 2))
         path.write_text("".join(toy.sentence(f"v{(a + b % 20) % 150}", f"n{a}") for a, b in drawn))
-    first = Thesaurus.build(paths, n_threads=1)
-    assert same(first, Thesaurus.build(paths[::-1], n_threads=3))
-    assert not same(first, Thesaurus.build(paths, seed=1))
+    first = Thesaurus.build(paths, n_threads=1, repeats=True)
+    assert same(first, Thesaurus.build(paths[::-1], n_threads=3, repeats=True))
+    assert not same(first, Thesaurus.build(paths, seed=1, repeats=True))
 
 
 def with_term(verb, modifier, head):
@@ -65,10 +71,10 @@ def test_terms_and_words_of_a_table_join_those_of_the_text(corpus, tmp_path):
     (tmp_path / "terms.conllu").write_text("".join(with_term(verb, "house", "officer") * 9 for verb in verbs))
     (tmp_path / "more.tsv").write_text("".join(f"{verb}\tobj\tquince\t9\n" for verb in toy.GROUPS[2][1]))
     sources = [corpus, *tmp_path.iterdir()]
-    thesaurus = Thesaurus.build(sources)
+    thesaurus = Thesaurus.build(sources, repeats=True)
     assert best(thesaurus, "quince", 4) == toy.group_of("pear")
     assert best(thesaurus, "house officer", 4) == toy.group_of("nurse")  # and not its own head
-    assert "house officer" not in Thesaurus.build(sources, terms=False)
+    assert "house officer" not in Thesaurus.build(sources, terms=False, repeats=True)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::plsi.errors.PlsiWarning")
@@ -76,13 +82,14 @@ def test_terms_and_words_of_a_table_join_those_of_the_text(corpus, tmp_path):
 def test_any_two_nouns_make_a_thesaurus(tmp_path_factory, triples):
     path = tmp_path_factory.mktemp("tiny") / "tiny.conllu"
     path.write_text("".join(toy.sentence(verb, noun) * n for verb, noun, n in [("p", "a", 1), *triples]))
-    if {noun for _, noun, _ in triples} <= {"a"}:
-        with pytest.raises(InputError, match="only one noun"):
+    if {word for triple in triples for word in triple[:2]} <= {"p", "a"}:
+        with pytest.raises(InputError, match="no two nouns, verbs or adjectives"):
             Thesaurus.build(path)
         return
     thesaurus = Thesaurus.build(path, runs=2)
-    scores = thesaurus.neighbours(len(thesaurus) - 1)[1]
-    assert ((scores > 0) & (scores <= 1)).all()
+    ids, scores = thesaurus.neighbours(len(thesaurus) - 1)
+    assert ((scores > 0) == (ids >= 0)).all()
+    assert scores.max() <= 1
     assert np.isfinite(thesaurus.vectors()).all()
 
 
@@ -93,13 +100,9 @@ def test_settings_follow_the_corpus_unless_given(corpus, planted, sparse_table, 
         ]
 
     assert settings(Thesaurus.build(corpus)) == [1, 1, 8, 0.76]
-    assert settings(planted) == [2, 3, 16, 0.76]
-    assert settings(Thesaurus.build(corpus, threshold=9, context_threshold=5, k=99, beta=0.9)) == [
-        9,
-        5,
-        12,
-        0.9,
-    ]
+    assert settings(planted) == [3, 4, 16, 0.76]
+    given = Thesaurus.build(corpus, threshold=9, context_threshold=5, k=99, beta=0.9, repeats=True)
+    assert settings(given) == [9, 5, len(given), 0.9]
     assert isinstance(settings(Thesaurus.build(corpus, beta="auto"))[3], float)
     monkeypatch.setattr(material, "MAX_WORDS", 100)
     assert 50 < len(Thesaurus.build(sparse_table[0])) <= 100

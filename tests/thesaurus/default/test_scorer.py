@@ -28,8 +28,13 @@ def test_lists_are_those_of_exhaustive_search(planted, table, n, share, seed):
     random = np.random.default_rng(seed)
     rows, allowed = random.integers(len(table), size=30), random.random(len(table)) < share
     ids, scores = planted.neighbours(n, rows=rows, among=np.flatnonzero(allowed))
+    pos = planted.entries.pos
     for row, found, values in zip(rows, ids, scores, strict=True):
-        best = [i for i in np.argsort(-table[row], kind="stable") if allowed[i] and i != row][:n]
+        best = [
+            i
+            for i in np.argsort(-table[row], kind="stable")
+            if allowed[i] and i != row and pos[i] == pos[row]
+        ][:n]
         assert found[found >= 0].tolist() == best
         assert (values[found >= 0] == table[row, best]).all()
 

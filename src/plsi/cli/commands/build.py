@@ -6,7 +6,7 @@ from typing import Any
 from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
-from plsi.cli.outputs import add_force
+from plsi.cli.outputs import add_force, check_outputs
 from plsi.corpus import KINDS
 from plsi.io.storage import check_savable
 from plsi.model.series import FitSeries
@@ -29,6 +29,15 @@ RECIPE_OPTIONS: dict[str, dict[str, Any]] = {
     "kinds": {"type": _names, "metavar": "A,B", "help": f"of context, from {', '.join(KINDS)} [verb]"},
     "pronouns": {"action": argparse.BooleanOptionalAction, "help": "count pronouns as nouns [no]"},
     "terms": {"action": argparse.BooleanOptionalAction, "help": "add terms of several words [no]"},
+    "term_list": {"metavar": "FILE", "help": "words and terms that are always headwords, one a line"},
+    "encoder": {
+        "nargs": "?",
+        "const": True,
+        "metavar": "NAME",
+        "help": "add a sentence-transformers model's evidence: its name or folder, or the default",
+    },
+    "vectors": {"metavar": "FILE", "help": "add that of word2vec, fastText or GloVe vectors"},
+    "repeats": {"action": "store_true", "default": None, "help": "count a repeated sentence each time"},
     "measure": {"choices": MEASURES, "help": "[skew]"},
     "alpha": {"type": float, "help": "of skew [0.99]"},
     "merge": {"choices": MERGES, "help": "of the runs' similarities [mean]"},
@@ -68,6 +77,7 @@ def run(args: argparse.Namespace) -> None:
         n_threads = job.group.threads(args.threads)
         corpus = corpus_from(args, n_threads, job.progress)
         if job.leads:
+            check_outputs(args, args.term_list, args.vectors)
             check_savable(args.output, args.force)
         fits = FitSeries(args.checkpoint, args.checkpoint_interval, job.comm)
         if job.group.size > 1:
@@ -88,8 +98,10 @@ def run(args: argparse.Namespace) -> None:
         job.result = {"file": args.output, "words": len(thesaurus), **thesaurus.meta}
         if args.json:
             return print_json(job.result)
+        repeated = thesaurus.meta["corpus"]["repeated"] / max(1, thesaurus.meta["corpus"]["tokens"])
         quotes = thesaurus.evidence and thesaurus.evidence.examples and len(thesaurus.evidence.examples.text)
         job.say(
             f"{args.output}: {thesaurus.describe()}"
+            + (f"; {repeated:.0%} of the text was repeated, and counted once" if repeated >= 0.005 else "")
             + ("; quotes the corpus, unless --no-examples" if quotes else "")
         )

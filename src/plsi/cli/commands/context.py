@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--field", help="the column or JSON field of the texts (default: the plain one)")
     add("--input-format", choices=FORMATS[:-1], help="default: by each file's suffix")
     add("--parse", action="store_true", help="lemmatise with the network's parser, not by the forms it saw")
-    add("--parser", choices=("stanza", "spacy"), help="parse with this one instead")
+    add("--parser", choices=("none", "stanza", "spacy"), help="parse with this one instead")
     add("--lang", help="parse as this language instead")
     add("--model", metavar="NAME_OR_DIR", help="parse with this model instead")
     add_options(parser, "activation, if not as the network was built", ACTIVATION)

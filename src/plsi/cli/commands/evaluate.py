@@ -7,7 +7,7 @@ from typing import Any
 from plsi.cli.common import add_json, print_json
 from plsi.errors import InputError
 from plsi.evaluation import WordNetTest, read_judgements, read_ratings, score_judgements, score_ratings
-from plsi.io.tables import Column, read_table
+from plsi.io.word_lists import read_words
 from plsi.loading import load
 
 
@@ -24,18 +24,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--candidates", metavar="LIST", help="the words to score, to compare thesauri on equal terms"
     )
+    group.add_argument(
+        "--pos", type=str.upper, choices=("NOUN", "VERB", "ADJ"), default="NOUN", help="default: NOUN"
+    )
     group.add_argument("--half", type=int, choices=(0, 1), help="only this half of the headwords")
     group.add_argument("--seed", type=int, default=0, help="of the random pairs (default: 0)")
 
 
 def _against_wordnet(subject: Any, args: argparse.Namespace) -> dict[str, float]:
-    candidates = subject.words
-    if args.candidates:
-        candidates = [
-            row["word"]
-            for row in read_table(args.candidates, [Column("word", ("lemma", "words"))], args.encoding)
-        ]
-    test = WordNetTest(candidates, half=args.half, seed=args.seed)
+    candidates = (
+        read_words(args.candidates, args.encoding)
+        if args.candidates
+        else subject.words_of(args.pos) or subject.words
+    )
+    test = WordNetTest(candidates, pos=args.pos, half=args.half, seed=args.seed)
     if not len(test.headwords):
         raise InputError(
             f"{args.candidates or args.file}: the English WordNet knows {test.gold.known.sum():,} of the "

@@ -2,6 +2,7 @@
 
 import argparse
 
+from plsi.cli.commands.similar import add_pos
 from plsi.cli.common import add_json, print_json
 from plsi.loading import load
 
@@ -10,11 +11,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved thesaurus")
     parser.add_argument("words", nargs=2, metavar="WORD")
     parser.add_argument("-n", type=int, default=5, help="contexts or classes per section (default: 5)")
+    add_pos(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    explanation = load(args.file, mmap=True, kinds=("thesaurus",)).explain(*args.words, n=args.n)
+    explanation = load(args.file, mmap=True, kinds=("thesaurus",)).explain(
+        *args.words, n=args.n, pos=args.pos
+    )
     if args.json:
         print_json(explanation.to_dict())
     else:

@@ -1,79 +1,69 @@
-"""The paper's triples, one by one."""
-
-import warnings
-from collections.abc import Iterator
-from itertools import repeat
-from typing import Any
+"""Count headwords by their dependencies: the links that the rules found, or that a table gave."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from plsi.corpus import _rules
-from plsi.corpus._rules import Link
-from plsi.corpus.annotation import NOT_UD, OTHER_SCHEMES
-from plsi.corpus.conllu import Batch, sentence_texts
-from plsi.corpus.corpus import Corpus, as_corpus
-from plsi.corpus.sources.source import RAW
-from plsi.corpus.sources.triples import read_entries
-from plsi.errors import InputError, PlsiWarning
-
-_MANY_WORDS = 100  # fewer may all be tagged X in earnest
+from plsi.corpus.contexts import REVERSED
+from plsi.corpus.counting.cells import Seen
+from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.counting.labels import ContextKeys
+from plsi.corpus.counting.tokens import MARKERS
+from plsi.matrix.rows import Integers, ranges
 
 
-def _refuse_other_schemes(batch: Batch) -> None:
-    """The rules would find few of the triples in such trees, and nobody would notice."""
-    if batch.relation.max() == NOT_UD:
-        sentence = np.searchsorted(batch.sentence_starts, batch.relation.argmax(), "right") - 1
-        (text,) = sentence_texts(batch.file, [int(batch.offsets[sentence])])
-        raise InputError(
-            f"{batch.file.name}, sentence {text[:60]!r}: its relations are not those of Universal "
-            f"Dependencies 2, which has no {', '.join(OTHER_SCHEMES[:3])}; parse the text instead"
-        )
-    if batch.n_trees and batch.offsets[0] == 0 and len(batch.upos) > _MANY_WORDS and not batch.upos.any():
-        raise InputError(
-            f"{batch.file.name}: its UPOS column has no tags such as NOUN and VERB; parse the text instead"
-        )
+class ByDependency:
+    """A noun gets its own links, and a term those that lead out of it.
 
-
-def batches_with_trees(corpus: Corpus) -> Iterator[Batch]:
-    """The batches of `corpus`; then an error if no sentence had a tree, and a warning if some had none."""
-    if not corpus.choice.gives_trees and any(source.format in RAW for source in corpus.sources):
-        raise InputError(corpus.choice.without_trees)
-    n_sentences = n_trees = 0
-    first = None
-    for batch in corpus.batches(trees=True):
-        n_sentences += len(batch.sentence_starts) - 1
-        n_trees += batch.n_trees
-        if n_trees < n_sentences:
-            first = first or batch.file.name
-        _refuse_other_schemes(batch)
-        yield batch
-    if first and not n_trees:
-        raise InputError(
-            f"{first}: has no trees (HEAD is all _), which triples need; parse its text with stanza"
-            ' (in the plsi source folder run: pip install ".[stanza]")'
-        )
-    if first:
-        missing = f"{n_sentences - n_trees:,} of the corpus's {n_sentences:,} sentences"
-        warnings.warn(f"{first}: {missing} have no tree, and give no triples", PlsiWarning, stacklevel=2)
-
-
-def _triples(corpus: Corpus, pronouns: bool) -> Iterator[tuple[str, str, str]]:
-    spell = corpus.vocabulary.strings.__getitem__
-    for batch in batches_with_trees(corpus):
-        links, _ = _rules.link(corpus.vocabulary, batch, 1 << Link.GOVERNING_VERB, pronouns, False)
-        _, nouns, _, verbs, cases, _ = links.tolist()
-        yield from zip(map(spell, verbs), map(spell, cases), map(spell, nouns), strict=True)
-    for source in corpus.sources:
-        if source.format == "triples":
-            for block in read_entries(source.path, source.encoding):
-                for verb, case, noun, count, link in zip(*block, strict=True):
-                    yield from repeat((verb, case, noun), count if link == Link.GOVERNING_VERB else 0)
-
-
-def triples(corpus: Any, *, pronouns: bool = False, **options: Any) -> Iterator[tuple[str, str, str]]:
-    """Each (verb, case, noun) of a corpus, as lemmas, in the order of the verbs in the text.
-
-    The case is "subj", "obj", "iobj" or a preposition. `options` are those of `plsi.corpus.Corpus`:
-    lang, parser, model, encoding and so on.
+    The headwords that are `predicates`, verbs and adjectives, get the links of the nouns from the other end.
     """
-    return _triples(as_corpus(corpus, **options), pronouns)
+
+    def __init__(self, headwords: Headwords, predicates: NDArray[np.bool_] | None = None) -> None:
+        self.headwords, self._tokens = headwords, headwords.words.tokens
+        self.keys = ContextKeys(self._tokens.strings, self._tokens.linked[1], len(headwords))
+        self.parts = self._tokens.link_chunks()
+        is_predicate = np.append(np.zeros(len(headwords), bool) if predicates is None else predicates, False)
+        self._as_noun = np.where(is_predicate[headwords.of_type], -1, headwords.of_type)
+        self._as_predicate = np.where(is_predicate[headwords.of_type], headwords.of_type, -1)
+
+    def __call__(self, part: slice) -> Seen:
+        tokens = self._tokens
+        links = tokens.links.read(part.start, part.stop)
+        in_table = links["position"] < 0
+        if tokens.n_repeated:
+            links = links[in_table | (tokens.stream.take(links["position"].clip(0)) >= MARKERS)]
+        position, noun, other, word, case, offset, link = (
+            links[name].copy() for name in links.dtype.names or ()
+        )
+        keys = self.keys.of(link, word, case)
+
+        def counted(headwords: NDArray[np.int32], at: Integers) -> Integers:
+            return np.flatnonzero(
+                self.headwords.is_sampled(headwords, at) | (position < 0) & (headwords >= 0)
+            )
+
+        nouns, predicates = self._as_noun.take(noun), self._as_predicate.take(other)
+        forth, back = counted(nouns, position), counted(predicates, position + offset)
+        of_terms, terms = self._of_terms(position, offset)
+        keys_back = self.keys.of(link[back] + REVERSED, tokens.word[noun[back]], case[back])
+        positions = position[np.concatenate([forth, of_terms, back])]
+        return Seen(
+            np.concatenate([keys[forth], keys[of_terms], keys_back]),
+            np.concatenate([nouns[forth], terms, predicates[back]]),
+            positions.clip(-1),
+            (-positions).clip(1) if in_table.any() else None,
+        )
+
+    def _of_terms(self, position: Integers, offset: NDArray[np.int8]) -> tuple[Integers, NDArray[np.int32]]:
+        """The links from a word within a term to one outside it, and those terms."""
+        in_text = np.flatnonzero(position >= 0)
+        if not (len(in_text) and self.headwords.terms.phrases):
+            return np.empty(0, np.int64), np.empty(0, np.int32)
+        order = in_text[np.argsort(position[in_text], kind="stable")]
+        rising, starts = position[order], self._tokens.sentence_starts
+        first, last = np.searchsorted(starts, rising[[0, -1]])
+        spans = self.headwords.terms_in(starts[first - 1], starts[last]).in_order()
+        low, high = np.searchsorted(rising, spans.starts), np.searchsorted(rising, spans.ends)
+        links, spans = order[ranges(low, high - low)], spans.take(np.arange(len(low)).repeat(high - low))
+        other = position[links] + offset[links]
+        outside = (other < spans.starts) | (other >= spans.ends)
+        return links[outside], spans.ids[outside]

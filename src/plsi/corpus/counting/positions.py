@@ -1,89 +1,167 @@
-"""What the running text adds to the trees: the frames that a noun fills, and the words around it."""
+"""Count headwords by what stands around them. None of this needs a parser."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from plsi.corpus import UPOS
-from plsi.corpus.counting.tokens import Tokens
-from plsi.corpus.counting.windows import window_counts
-from plsi.matrix.rows import offsets
-from plsi.scripts import lower_case
+from plsi.corpus.contexts import Position
+from plsi.corpus.counting import _stream
+from plsi.corpus.counting.cells import Seen
+from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.counting.labels import ContextKeys
+from plsi.corpus.counting.phrases import Spans
+from plsi.corpus.counting.tokens import DOCUMENT, MARKERS
+from plsi.corpus.counting.words import Words
+from plsi.matrix.rows import Integers
 
-_ID_BITS = 20  # two ids and a row share a 64-bit key; rarer words than fit count as one
-_REACH = 2
-
-_NOUN = np.isin(UPOS, ("NOUN", "PROPN"))
-_CONTENT = _NOUN | np.isin(UPOS, ("ADJ", "VERB"))
-_OPEN_CLASS = _CONTENT | np.isin(UPOS, ("ADV", "NUM"))
+Pattern = Callable[[Spans], Seen]
+_JOINTS = 250  # the commonest function words and signs can join two words
+_VERB_REACH = 5  # tokens after a noun, in which a verb is taken for its own
+_PAIRED = 1 << 20  # the commonest words are told apart where a key holds two
 
 
-class Text:
-    """The tokens with ids that count from the headwords, in their order; -1 parts the documents."""
+def _stops(of_types: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    stops = of_types.astype(np.uint8)
+    stops[:MARKERS] = 1
+    return stops
 
-    def __init__(self, tokens: Tokens, headwords: Sequence[str]) -> None:
-        strings, self.n_rows = tokens.strings, len(headwords)
-        word, form, self.upos = (
-            np.pad(column.take(tokens.stream), _REACH) for column in (tokens.word, tokens.form, tokens.upos)
+
+class ByPosition:
+    """Contexts that stand in for dependencies, found by the tags of the few words on each side.
+
+    A *phrase* is a run of nouns, adjectives and numbers, and a *joint* is a function word or a comma.
+    """
+
+    def __init__(self, headwords: Headwords) -> None:
+        self.headwords, words = headwords, headwords.words
+        self.parts = words.tokens.chunks()
+        self._word, self._stream, self._is_content = words.of_type, words.tokens.stream, words.is_content
+        self._is_noun, self._is_verb = (
+            words.tagged("NOUN", "PROPN", "X") & words.is_content,
+            words.tagged("VERB"),
         )
-        id_of = {string: at for at, string in enumerate(strings)}
-        own = np.array([id_of.get(lower_case(word), 0) for word in headwords])
-        frequencies = np.bincount(word, minlength=len(strings)) + np.bincount(form, minlength=len(strings))
-        frequencies[own] = frequencies[0] = 0
-        # By frequency and spelling, so that the order of the files leaves no trace.
-        others = np.array(sorted(np.flatnonzero(frequencies).tolist(), key=strings.__getitem__), np.int64)
-        others = others[np.argsort(-frequencies[others], kind="stable")]
-        ids = np.zeros(len(strings), np.int32)
-        ids[np.append(own, others)] = np.arange(len(own) + len(others))
-        ids[0] = -1
-        self.n_ids = len(own) + len(others)
-        self.word, self.form = ids.take(word), ids.take(form)
-        self._nouns = np.flatnonzero((self.word >= 0) & (self.word < self.n_rows) & _NOUN.take(self.upos))
+        self._is_nominal = words.is_content & ~self._is_verb
+        in_phrase, is_sign = self._is_nominal | words.tagged("NUM"), words.tagged("PUNCT", "SYM")
+        is_slight = words.tagged("DET", "ADV")
+        self._past_slight, self._past_phrase = _stops(~is_slight), _stops(~in_phrase)
+        self._past_both = _stops(~is_slight & ~in_phrase)
+        self._to_content, self._to_verb = _stops(words.is_content | is_sign), _stops(self._is_verb | is_sign)
+        may_join = ~words.is_content & ~is_slight & ~words.tagged("NUM", "SYM")
+        joints = np.union1d(0, words.of_type[may_join])[: _JOINTS + 1]
+        self._joint = np.where(may_join & np.isin(words.of_type, joints), words.of_type, 0)
+        self.keys = ContextKeys(words.spellings, joints, len(headwords))
 
-    def covers(self) -> NDArray[np.bool_]:
-        """Which headwords are tokens of the text. Terms are not, nor are words known only from a table."""
-        return np.bincount(self.word[self._nouns], minlength=self.n_rows) > 0
+    def __call__(self, part: tuple[int, int]) -> Seen:
+        spans, stream = self.headwords.occurrences_in(*part), self._stream
+        is_verb = self._is_verb.take(stream[spans.ends - 1])
+        modifies = ~is_verb & self._is_noun.take(stream[spans.ends])
+        nouns, heads = spans.take(~is_verb), spans.take(~is_verb & ~modifies)
+        verbs = spans.take(is_verb)
+        found = [
+            self._seen(Position.MODIFIER, nouns, nouns.starts - 1, self._is_nominal),
+            self._seen(Position.HEAD, nouns, nouns.ends, self._is_nominal),
+            self._governor(heads, self._past_both),
+            self._governor(verbs, self._past_slight),
+            self._complement(nouns, needs_joint=True),
+            self._complement(verbs, needs_joint=False),
+            self._verb(Position.VERB_BEFORE, heads, heads.starts - 1, -1),
+            self._verb(Position.VERB_AFTER, heads, heads.ends, 1),
+        ]
+        return Seen(*(np.concatenate(column) for column in list(zip(*found, strict=True))[:3]))
 
-    def _frame_keys(self) -> Iterator[NDArray[np.int64]]:
-        """For each pattern, a number per noun token that says what stands around it."""
-
-        def at(ids: NDArray[np.int32], offset: int) -> NDArray[np.int64]:
-            return np.minimum(ids.take(self._nouns + offset) + 1, (1 << _ID_BITS) - 1).astype(np.int64)
-
-        def shape(offset: int) -> NDArray[np.int64]:
-            upos = self.upos.take(self._nouns + offset)
-            return np.where(
-                _OPEN_CLASS.take(upos), (1 << _ID_BITS) - 2 - upos.astype(int), at(self.word, offset)
-            )
-
-        for offset in (-2, -1, 1):
-            yield at(self.word, offset)
-        inflected = at(self.word, 0) != at(self.form, 0)
-        for one, other in ((-2, -1), (-1, 1), (1, 2)):
-            yield at(self.form, one) << _ID_BITS | at(self.form, other)
-            yield (shape(one) << _ID_BITS | shape(other)) << 1 | inflected
-
-    def frames(self) -> Any:
-        """Headwords x frames, such as "_ of", "a little _" and "the _s VERB", with two fillers or more."""
-        rows, row_bits, parts = self.word[self._nouns], 62 - 2 * _ID_BITS, []
-        for keys in self._frame_keys():
-            cells, counts = np.unique(keys << row_bits | rows, return_counts=True)
-            sizes = np.unique(cells >> row_bits, return_counts=True)[1]
-            shared = (sizes > 1).repeat(sizes)
-            indptr = offsets(sizes[sizes > 1])
-            arrays = counts[shared].astype(np.float32), cells[shared] & ((1 << row_bits) - 1), indptr
-            parts.append(sparse.csr_array(arrays, (len(indptr) - 1, self.n_rows)))
-        return sparse.vstack(parts).T.tocsr()
-
-    def windows(self, reach: int, n_threads: int) -> Any:
-        """Headwords x the content words within `reach` content words of them. The headwords come first."""
-        stream = self.word[_CONTENT.take(self.upos) | (self.word < 0)]
-        indptr, columns, counts = window_counts(
-            stream, self.n_ids, np.arange(self.n_rows), before=reach, after=reach, n_threads=n_threads
+    def _seen(
+        self,
+        relation: int,
+        spans: Spans,
+        at: Integers,
+        wanted: NDArray[np.bool_],
+        joint: NDArray[np.int32] | None = None,
+    ) -> Seen:
+        """The word `at` each of these places, if its type is `wanted`."""
+        types = self._stream[at]
+        kept = np.flatnonzero(wanted.take(types))
+        keys = self.keys.of(
+            relation, self._word.take(types[kept]), np.zeros_like(kept) if joint is None else joint[kept]
         )
-        matrix = sparse.csr_array((counts.astype(np.float32), columns, indptr), (self.n_rows, self.n_ids))
-        matrix.sort_indices()
-        return matrix
+        return Seen(keys, spans.ids[kept], spans.starts[kept])
+
+    def _governor(self, spans: Spans, stops: NDArray[np.uint8]) -> Seen:
+        """The content word before the phrase: "cup of _", "eat _"."""
+        before = _stream.nearest(self._stream, stops, spans.starts - 1, -1)
+        joint = self._joint.take(self._stream[before])
+        at = _stream.nearest(self._stream, self._to_content, before - (joint > 0), -1)
+        return self._seen(Position.GOVERNOR, spans, at, self._is_content, joint)
+
+    def _complement(self, spans: Spans, *, needs_joint: bool) -> Seen:
+        """The last word of the next phrase: "_ of tea"."""
+        joint = self._joint.take(self._stream[spans.ends])
+        first = _stream.nearest(self._stream, self._past_slight, spans.ends + (joint > 0), 1)
+        last = _stream.nearest(self._stream, self._past_phrase, first, 1) - 1
+        kept = (joint > 0) | (not needs_joint)
+        return self._seen(
+            Position.COMPLEMENT,
+            spans.take(kept),
+            np.maximum(first, last)[kept],
+            self._is_content,
+            joint[kept],
+        )
+
+    def _verb(self, relation: int, spans: Spans, beside: Integers, step: int) -> Seen:
+        at = _stream.nearest(self._stream, self._to_verb, beside, step)
+        is_near = (step < 0) | (at - beside < _VERB_REACH)
+        return self._seen(relation, spans.take(is_near), at[is_near], self._is_verb)
+
+
+def frames(words: Words) -> Iterator[Pattern]:
+    """The one or two tokens beside a headword, such as "_ of", "a little _" and "the _s VERB"."""
+    tokens = words.tokens
+    word = words.of_type.clip(max=_PAIRED - 1).astype(np.int64)
+    is_inflected = tokens.lower[tokens.form] != tokens.word
+    form = word * 2 + is_inflected
+    is_open = words.is_content | words.tagged("ADV", "NUM")
+    shape = np.where(is_open, 2 * _PAIRED - 1 - tokens.upos, word)
+
+    def around(spans: Spans, offset: int) -> NDArray[np.int32]:
+        """The types there, or a marker past the end of the sentence."""
+        beside = spans.starts - 1 if offset < 0 else spans.ends
+        types = tokens.stream[beside]
+        if abs(offset) == 2:
+            types = np.where(types < MARKERS, types, tokens.stream.take(beside + offset // 2, mode="clip"))
+        return types
+
+    def single(offset: int) -> Pattern:
+        return lambda spans: Seen(word.take(around(spans, offset)), spans.ids, spans.starts)
+
+    def pair(table: Integers, one: int, other: int, with_inflection: bool) -> Pattern:
+        def count(spans: Spans) -> Seen:
+            keys = table.take(around(spans, one)) * (2 * _PAIRED) + table.take(around(spans, other))
+            if with_inflection:
+                keys = 2 * keys + is_inflected.take(tokens.stream[spans.ends - 1])
+            return Seen(keys, spans.ids, spans.starts)
+
+        return count
+
+    yield from map(single, (-2, -1, 1))
+    for offsets in ((-2, -1), (-1, 1), (1, 2)):
+        yield pair(form, *offsets, False)
+        yield pair(shape, *offsets, True)
+
+
+def window(words: Words, reach: int) -> Pattern:
+    """The `reach` content words on each side, within the document."""
+    stream, stops = words.tokens.stream, words.is_content.astype(np.uint8)
+    stops[DOCUMENT] = 1
+
+    def count(spans: Spans) -> Seen:
+        found = []
+        for step, at in ((-1, spans.starts), (1, spans.ends - 1)):
+            going = np.arange(len(at))
+            for _ in range(reach):
+                at = _stream.nearest(stream, stops, at + step, step)
+                word = words.of_type.take(stream[at])
+                at, going = at[word > 0], going[word > 0]
+                found.append((word[word > 0].astype(np.int64), spans.ids[going], at))
+        return Seen(*map(np.concatenate, zip(*found, strict=True)))
+
+    return count

@@ -1,98 +1,133 @@
 """The whole corpus as one stream of integers, which every counter reads."""
 
-import tempfile
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus._counter import Counter
-from plsi.corpus._strings import Vocabulary
-from plsi.corpus.conllu import Batch
-from plsi.corpus.corpus import Corpus
+from plsi.corpus.counting.examples import Examples
+from plsi.corpus.parsers.language import language_of
+from plsi.io.spool import Spool
 from plsi.matrix.csr import allocate
 from plsi.matrix.rows import Integers
 
-DOCUMENT = 0  # the type that stands before each document; its strings are empty
+# Each sentence stands after one of these two types, and the stream ends in one. Their strings are empty.
+DOCUMENT, SENTENCE = 0, 1
+MARKERS = 2
 BOUNDARY, SKIPPED = -1, -2  # in a table for `Tokens.translated`
+PASSAGE = 400  # tokens
+CHUNK = 1 << 19  # tokens that are counted at a time
 
-_ID_BITS, _TAG_BITS = 29, 5
-_CHUNK = 1 << 22  # tokens
+# A noun and the word that is its context.
+LINK = np.dtype(
+    [
+        ("position", np.int64),  # of the noun; for a row of a table, which has none, minus its count
+        ("noun", np.int32),  # a type
+        ("other", np.int32),  # a type
+        ("word", np.int32),  # a string, such as "pick_up" where the other word is "picked"
+        ("case", np.int32),  # a string
+        ("offset", np.int8),  # from the noun to the other word, or as far as fits
+        ("link", np.int8),
+    ]
+)
+_FEW_TYPES, _SAMPLED_TOKENS = 500, 10_000  # for telling the language
+_GOLDEN = np.int64(-0x61C8864680B583EB)  # 2^64 over the golden ratio
 _IN_MEMORY = 1 << 25  # tokens; a longer stream is mapped from a temporary file
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """The stream holds *types*: each distinct (form, word, tag) of the corpus is one.
-
-    Forms and words (lemmas) are in lower case, and are given as positions in `strings`.
-    """
+    """The stream holds *types*: each distinct (form, lemma, tag) of the corpus is one."""
 
     strings: list[str]
+    lower: NDArray[np.int32]  # of each string
     stream: NDArray[np.int32]
+    # For each type. Forms and lemmas are positions in `strings`.
     form: Integers
-    word: Integers
+    lemma: Integers
     upos: Integers
-    count: Integers  # 0 for DOCUMENT
-
-    @property
-    def n_words(self) -> int:
-        return int(self.count.sum())
-
-    def totals(self, where: NDArray[np.bool_] | bool = True) -> Integers:
-        """How often each string is the word of a token, among the types `where`."""
-        return np.bincount(self.word, self.count * where, len(self.strings)).astype(np.int64)
-
-    def translated(self, table: NDArray[Any]) -> NDArray[np.int32]:
-        """The stream with table[type] for each token, less those that are SKIPPED."""
-        table = table.astype(np.int32)
-        table[DOCUMENT] = BOUNDARY
-        size = len(self.stream) - int(self.count[table == SKIPPED].sum())
-        stream, done = allocate(size, np.int32, size > _IN_MEMORY), 0
-        for start in range(0, len(self.stream), _CHUNK):
-            values = table.take(self.stream[start : start + _CHUNK])
-            values = values[values != SKIPPED] if size < len(self.stream) else values
-            stream[done : done + len(values)] = values
-            done += len(values)
-        return stream
+    count: Integers  # 0 for the markers
+    # For each sentence: the position of its marker (then of the last marker), and its code in `examples`.
+    sentence_starts: Integers
+    sentence_codes: Integers
+    examples: Examples
+    links: Spool  # of LINK
+    n_trees: int
+    lang: str | None
+    n_repeated: int = 0  # tokens that have been overwritten with markers, as repeats
 
     @cached_property
-    def words(self) -> NDArray[np.int32]:
-        """The word of each token, with a BOUNDARY before each document."""
-        return self.translated(self.word)
+    def language(self) -> str:
+        """Without the region. Where parsed text does not tell, its words do."""
+        if self.lang or len(self.count) < _FEW_TYPES:
+            return (self.lang or "en").partition("-")[0]
+        forms = self.form[self.stream[:_SAMPLED_TOKENS]].tolist()
+        return language_of(" ".join(map(self.strings.__getitem__, forms)))
+
+    def link_chunks(self) -> list[slice]:
+        return [slice(at, at + CHUNK // 2) for at in range(0, len(self.links), CHUNK // 2)]
+
+    @cached_property
+    def linked(self) -> tuple[Integers, Integers]:
+        """How many links each type has as a noun; and the cases that the links have, rising."""
+        totals, has_case = np.zeros(len(self.count)), np.zeros(len(self.strings), bool)
+        for chunk in self.link_chunks():
+            links = self.links.read(chunk.start, chunk.stop)
+            totals += np.bincount(links["noun"], (-links["position"]).clip(1), len(totals))
+            has_case[links["case"]] = True
+        return totals.astype(np.int64), np.flatnonzero(has_case)
+
+    @cached_property
+    def word(self) -> Integers:
+        """Each type's lemma in lower case."""
+        return self.lower[self.lemma].astype(np.int64)
+
+    @cached_property
+    def sentence_initial(self) -> Integers:
+        """How often each type begins a sentence."""
+        initial = np.bincount(self.stream[self.sentence_starts[:-1] + 1], minlength=len(self.count))
+        return np.minimum(initial, self.count)
+
+    @cached_property
+    def n_words(self) -> int:
+        """In running text, punctuation included."""
+        return sum(int(np.count_nonzero(self.stream[lo:hi] >= MARKERS)) for lo, hi in self.chunks())
+
+    def chunks(self) -> list[tuple[int, int]]:
+        """The start and the end of runs of whole sentences."""
+        firsts = np.searchsorted(self.sentence_starts, np.arange(0, len(self.stream), CHUNK))
+        bounds = np.unique(self.sentence_starts[np.append(firsts, -1)])
+        return list(pairwise(bounds.tolist()))
+
+    def translated(self, table: NDArray[Any]) -> NDArray[np.int32]:
+        """table[type] for each token that is not SKIPPED, with a BOUNDARY before each document."""
+        table = table.astype(np.int32)
+        table[[DOCUMENT, SENTENCE]] = BOUNDARY, SKIPPED
+        stream, done = allocate(len(self.stream), np.int32, len(self.stream) > _IN_MEMORY), 0
+        for start in range(0, len(self.stream), CHUNK):
+            values = table.take(self.stream[start : start + CHUNK])
+            values = values[values != SKIPPED]
+            stream[done : done + len(values)] = values
+            done += len(values)
+        return stream[:done]
+
+    def passages_at(self, positions: Integers) -> Integers:
+        """Where the passage of each position begins: a document is cut after every PASSAGE tokens."""
+        starts = np.concatenate(
+            [[0], *(np.flatnonzero(self.stream[lo:hi] == DOCUMENT) + lo for lo, hi in self.chunks())]
+        )
+        origins = starts[np.searchsorted(starts, positions, "right") - 1]
+        return positions - (positions - origins) % PASSAGE
+
+    def codes_at(self, positions: Integers) -> Integers:
+        """The code of the sentence that each position lies in."""
+        return self.sentence_codes[np.searchsorted(self.sentence_starts, positions) - 1]
 
 
-class TokenWriter:
-    """Takes a corpus's batches in order."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self._types = Counter()
-        self._types.number(np.zeros(1, np.int64))  # DOCUMENT
-        self._file = tempfile.TemporaryFile(prefix="plsi-")  # noqa: SIM115 (closed by `finish`)
-
-    def add(self, batch: Batch) -> None:
-        forms = self._vocabulary.lower.take(batch.form).astype(np.int64)
-        types = self._types.number((forms << _ID_BITS | batch.word) << _TAG_BITS | batch.upos)
-        self._file.write(np.insert(types.astype(np.int32), batch.document_starts, DOCUMENT).data)
-
-    def finish(self) -> Tokens:
-        keys, counts, numbers = self._types.items()
-        order = np.argsort(numbers)
-        strings, upos = np.divmod(keys[order], 1 << _TAG_BITS)
-        form, word = np.divmod(strings, 1 << _ID_BITS)
-        counts = counts[order]
-        counts[DOCUMENT] = 0
-        with self._file as file:
-            file.flush()
-            stream = np.memmap(file, np.int32, "r") if file.tell() else np.empty(0, np.int32)
-        return Tokens(list(self._vocabulary.strings), stream, form, word, upos, counts)
-
-
-def read_tokens(corpus: Corpus) -> Tokens:
-    writer = TokenWriter(corpus.vocabulary)
-    for batch in corpus.batches():
-        writer.add(batch)
-    return writer.finish()
+def lots(positions: Integers) -> NDArray[np.float32]:
+    """A number from 0 to 1 for each position, evenly spread, by which to sample tokens."""
+    spread = (positions * _GOLDEN).view(np.uint64) >> np.uint64(40)
+    return spread.astype(np.float32) * np.float32(2**-24)

@@ -7,12 +7,15 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 from plsi.corpus.parsers import PARSERS, spacy
 from plsi.errors import InputError
 from plsi.io.cache import recall, remember
 
+BUILT_IN = "none"
+INSTALL = 'in the plsi source folder run: pip install ".[stanza]", or ".[spacy]" for --parser spacy'
 _RECORDED_FOLDER = re.compile(r"(?P<name>[^/]*) \(folder (?P<key>[0-9a-f]{10})\)")
 
 
@@ -26,7 +29,7 @@ def recorded_model(model: str | None) -> str | None:
 @dataclass(frozen=True)
 class ParserChoice:
     parser: str
-    lang: str
+    lang: str  # empty if the built-in reader is to find it out
     model: str
     gpu: bool
     check_language: bool
@@ -35,10 +38,14 @@ class ParserChoice:
     def of(
         cls, parser: str | None, lang: str | None, model: str | None, gpu: bool, check_language: bool
     ) -> "ParserChoice":
-        """Fill in the defaults: stanza, the model's language or else English, the language's model."""
-        parser = (parser or "stanza").lower()
-        if parser not in PARSERS:
-            raise InputError(f"parser must be {' or '.join(PARSERS)}, not {parser!r}")
+        """Fill in the defaults: stanza if it is there, the model's language or else English, its model."""
+        parser = (parser or ("stanza" if model or find_spec("stanza") else BUILT_IN)).lower()
+        if parser not in (BUILT_IN, *PARSERS):
+            raise InputError(f"parser must be {BUILT_IN}, {' or '.join(PARSERS)}, not {parser!r}")
+        if parser == BUILT_IN:
+            if model or gpu:
+                raise InputError("the built-in reader takes no model and no GPU; name a parser for them")
+            return cls(parser, (lang or "").lower(), "", gpu, check_language)
         if recorded := _RECORDED_FOLDER.fullmatch(model or ""):
             model = next(iter(recall(recorded["key"])), model)
         lang = (lang or (model and PARSERS[parser].model_language(model)) or "en").lower()
@@ -68,11 +75,13 @@ class ParserChoice:
 
     @cached_property
     def gives_trees(self) -> bool:
-        return self.parser != "spacy" or spacy.gives_trees(self.model)
+        return spacy.gives_trees(self.model) if self.parser == "spacy" else self.parser != BUILT_IN
 
     @property
     def without_trees(self) -> str:
         """What to tell a user who needs the trees that this model does not give."""
+        if self.parser == BUILT_IN:
+            return f"this needs a parser, since the built-in reader gives no dependency trees; {INSTALL}"
         return (
             f"the spaCy model {self.model} gives no trees of Universal Dependencies, which triples need; "
             'in the plsi source folder run: pip install ".[stanza]", and say --parser stanza'

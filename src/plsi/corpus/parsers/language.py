@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from statistics import mode
 
 from plsi.errors import import_extra
 
@@ -10,6 +11,8 @@ SAMPLE = 2000  # characters
 # The lead in log-likelihood that another language needs, over the square root of the bytes in the distinct
 # words. English names and figures reach 4; one short German sentence, 6; a paragraph, 15 and more.
 MARGIN = 5.0
+PLAINLY_ENGLISH = 0.03  # the share of "the" among the words
+VOTES = 9
 NO_LANGUAGE = "zxx"
 _CODES = {"nb": "no"}
 
@@ -40,3 +43,13 @@ class LanguageCheck:
                 yield self.other_language(paragraph)
             else:  # its neighbours may tip the scales, but do not take a paragraph of our language with them
                 yield of_short if of_short and self.other_language(paragraph, 0) else None
+
+
+def language_of(text: str) -> str:
+    """English, unless most of the text is plainly in another language."""
+    words = text.lower().split()
+    if words.count("the") > PLAINLY_ENGLISH * len(words):  # the model takes half a second to load
+        return "en"
+    check = LanguageCheck("en", "")
+    step = max(SAMPLE, len(text) // VOTES)
+    return mode(check.other_language(text[at : at + SAMPLE]) or "en" for at in range(0, len(text) or 1, step))

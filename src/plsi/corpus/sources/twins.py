@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
-from plsi.corpus.conllu import ConlluFile, Reader, sentence_texts
+from plsi.corpus.conllu import ConlluFile, Reader
 from plsi.corpus.sources.documents import documents
 from plsi.corpus.sources.listings import SHARD_NAME, check_finished, copies_in, path_key, shard_stem
 from plsi.corpus.sources.source import RAW, Source
@@ -28,7 +28,7 @@ def _texts(source: Source) -> Iterable[str]:
         return (paragraph for document in documents([source]) for paragraph in document.paragraphs)
     file = ConlluFile(source.path, source.name, source.encoding)
     batch = next(Reader().batches(file), None)
-    return sentence_texts(file, batch.offsets[:-1].tolist()) if batch else ()
+    return file.sentences(batch.offsets[:-1].tolist()) if batch else ()
 
 
 def _opening(source: Source) -> str:

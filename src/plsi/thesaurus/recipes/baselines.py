@@ -41,7 +41,7 @@ class Tf(ThresholdRecipe):
 
     def learn(self, job: Job) -> Learnt:
         counts = self.counts(job)
-        return Learnt(counts, self.scorer(counts.matrix.T))
+        return Learnt.of_nouns(counts, self.scorer(counts.matrix.T))
 
 
 class TfIdf(Tf):

@@ -45,4 +45,5 @@ class Paper(ThresholdRecipe):
         scorer = DenseScorer.of(
             runs, self.measure, alpha=self.alpha, merge=self.merge, rate=self.rate, seed=job.seed
         )
-        return Learnt(counts, scorer, model, {"beta": model.beta})
+        job.chosen["beta"] = model.beta
+        return Learnt.of_nouns(counts, scorer, model)

@@ -2,19 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from plsi.corpus import Corpus, Counts, count
+from plsi.corpus import Corpus, Counts, Tally, count
 from plsi.corpus.contexts import kinds_of
+from plsi.corpus.counting.headwords import Headwords
 from plsi.errors import InputError, whole_number
+from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
 from plsi.similarity.measures import one_of
 from plsi.similarity.scorer import Scorer
+from plsi.thesaurus.relations.table import Relations
 
 # Name: (module in this package, class).
 RECIPES = {
@@ -39,19 +42,31 @@ class Job:
     n_threads: int
     progress: bool | None
     fits: FitSeries = field(default_factory=FitSeries)
+    chosen: dict[str, Any] = field(default_factory=dict)  # parameters that followed the corpus
 
-    def count(self, kinds: Sequence[str], *, terms: bool, pronouns: bool, **options: Any) -> Counts:
-        """The contexts of those `kinds`. `options` go to `plsi.corpus.count`, unless the counting is done."""
+    @property
+    def encoding(self) -> str | None:
+        """Of the corpus's files, and so of any list that goes with them."""
+        return None if isinstance(self.source, Counts) else self.source.encoding
+
+    def tally(self, pronouns: bool) -> Tally:
+        """Behind the counts that were given."""
+        if not (isinstance(self.source, Counts) and self.source.tally):
+            raise InputError("counts must come from plsi.corpus.count, or from a Tally")
+        if pronouns and not self.source.tally.pronouns:
+            raise InputError(
+                "the corpus was counted without pronouns; give pronouns=True to plsi.corpus.count"
+            )
+        return self.source.tally
+
+    def count(self, kinds: Sequence[str], *, terms: bool, pronouns: bool) -> Counts:
+        """The nouns' contexts of those `kinds`."""
         if isinstance(self.source, Counts):
-            if pronouns and not self.source.pronouns:
-                raise InputError(
-                    "the corpus was counted without pronouns; give pronouns=True to plsi.corpus.count"
-                )
+            self.tally(pronouns)
             counts = self.source.of_kinds(*kinds)
-            if not terms:
-                counts = counts.take(columns=[word not in counts.heads for word in counts.words])
+            counts = counts if terms else counts.take(columns=~counts.is_term)
         else:
-            counts = count(self.source, kinds=kinds, terms=terms, pronouns=pronouns, **options)
+            counts = count(self.source, kinds=kinds, terms=terms, pronouns=pronouns)
         self.fits.derive_from(counts.matrix)
         return counts
 
@@ -65,17 +80,35 @@ class Job:
 
 @dataclass(frozen=True)
 class Learnt:
-    """`counts` has the thesaurus's words, in the scorer's order, and the entries that `explain` shows."""
+    """The `headwords` are in the scorer's order, and are the columns of the `counts` that `explain` shows."""
 
-    counts: Counts
+    headwords: Headwords
+    counts: list[Counts]
     scorer: Scorer
-    model: Model | None = None  # fitted to the shape of `counts`; its classes are shown
-    chosen: dict[str, Any] = field(default_factory=dict)  # parameters that followed the corpus
+    rare: dict[str, int]  # how often each word occurred that is no headword
+    model: Model | None = None  # fitted to the shape of the counts; its classes are shown
+    pos: Integers | None = None  # of each headword, unless all are nouns
+    relations: Relations | None = None
+
+    @classmethod
+    def of_nouns(cls, counts: Counts, scorer: Scorer, model: Model | None = None) -> "Learnt":
+        occurrences = dict(zip(counts.headwords.spellings, counts.headwords.counts.tolist(), strict=True))
+        rare = {word: total and occurrences[word] for word, total in counts.rare.items()}
+        return cls(counts.headwords.take(counts.columns), [counts], scorer, rare, model)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(ABC):
     """A recipe's fields are its options. It checks them in `__post_init__`, before the corpus is read."""
+
+    def parameters(self) -> dict[str, Any]:
+        """What a thesaurus records: of an input such as a file, only that there was one."""
+        return {
+            one.name: all(getattr(self, one.name) is not no for no in (None, False))
+            if one.metadata
+            else getattr(self, one.name)
+            for one in fields(self)
+        }
 
     @abstractmethod
     def learn(self, job: Job) -> Learnt: ...

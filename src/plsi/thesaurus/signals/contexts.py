@@ -1,20 +1,41 @@
-"""The cosine of PPMI over contexts, and how many contexts each word has."""
+"""The cosine of PPMI over contexts: dependencies, or the positions that stand in for them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from plsi.similarity.scorer import Scorer
-from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.signals.signal import Signal, with_hubs
+from plsi.corpus.contexts import ALL_RELATIONS
+from plsi.similarity.lists import Floats
+from plsi.thesaurus.material import Material
+from plsi.thesaurus.signals.signal import Space, weighted
+
+DEPTHS = 80, 25, 10
+# How much a relation says of what a noun is, against 1 for the rest. What it modifies or owns says little.
+IMPORTANCE = {
+    **dict.fromkeys(["adjective", "following_adjective", "conjunct", "modifier"], 1.2),
+    **dict.fromkeys(["preposition_object", "postposition_object"], 1.2),
+    **dict.fromkeys(["preposition_head", "postposition_head"], 0.9),
+    "compound_modifier": 0.8,
+    "verb_after": 0.7,
+    "verb_before": 0.6,
+    "possessor": 0.5,
+    **dict.fromkeys(["compound_head", "apposition"], 0.4),
+    **dict.fromkeys(["possessed", "head"], 0.3),
+}
 
 
-def measure(counts: Any, contexts: Scorer, pairs: Pairs, n_threads: int) -> Signal:
-    breadth = np.log(np.diff(counts.indptr).clip(1))
-    return Signal(
-        {
-            **with_hubs("contexts", pairs.scores(contexts, n_threads), pairs),
-            "breadth": pairs.sums(breadth - breadth.mean()),
-            "breadth gap": np.abs(breadth[pairs.first] - breadth[pairs.second], dtype=np.float32),
-        }
-    )
+class Weighed(NamedTuple):
+    counts: Any  # contexts x words
+    importance: Floats  # of each context
+
+    @classmethod
+    def of(cls, material: Material) -> "Weighed":
+        of_relation = np.array([IMPORTANCE.get(relation.name, 1) for relation in ALL_RELATIONS], np.float32)
+        counts = sparse.vstack([one.matrix for one in material.contexts], "csr", np.float32)
+        return cls(counts, of_relation[np.concatenate([one.rows.relation for one in material.contexts])])
+
+
+def space(contexts: Weighed, n_threads: int) -> Space:
+    repeated = contexts.counts.sum(axis=1) > 1
+    return Space.sparse(weighted(contexts.counts[repeated], n_threads, contexts.importance[repeated]), DEPTHS)

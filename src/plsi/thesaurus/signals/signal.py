@@ -1,34 +1,103 @@
-"""What a signal gives the ranker."""
+"""What a signal gives the ranker, and the cosines of which most signals are made."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.similarity.lists import Floats
+from plsi.matrix.csr import Csr
+from plsi.runtime import kernels
+from plsi.similarity.dense import DenseScorer
+from plsi.similarity.lists import Floats, Lists
+from plsi.similarity.scorer import Positions, Scorer
+from plsi.similarity.search import nearest_dense, nearest_sparse
 from plsi.similarity.sparse import SparseScorer
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.baselines import pmi
 
-Features = dict[str, Floats]  # each has a value per pair
-_HUB_NEIGHBOURS = 20
+# Chosen on half of the reference corpus's headwords.
+SMOOTHING = 0.75  # the power on a context's total, in PMI
+COUNT_POWER = 0.3  # on log(1 + count), by which a pair that was seen often counts for a little more
+HUB_NEIGHBOURS = 20
 
 
 class Signal(NamedTuple):
-    features: Features
-    known: NDArray[np.bool_] | None = None  # the words that have it, if not all do
+    """Named features. The ranker takes the lower and the higher of a pair's two values of a word feature."""
+
+    of_pairs: dict[str, NDArray[Any]]
+    of_words: dict[str, NDArray[Any]]
+    known: NDArray[np.bool_] | None = None  # the words that have this signal, if not all do
+
+    def take(self, which: NDArray[Any]) -> "Signal":
+        return self._replace(of_pairs={name: values[which] for name, values in self.of_pairs.items()})
 
 
-def weighted(counts: Any, importance: Floats | None = None) -> SparseScorer:
-    """The cosine of PPMI, in which a pair that was seen often counts for a little more."""
-    weights = pmi(counts, smoothing=0.75)
-    weights.data = weights.data.clip(0) * np.log1p(counts.data) ** np.float32(0.3)
-    if importance is not None:
-        weights.data *= np.sqrt(importance).take(weights.indices)
-    return SparseScorer.of(weights)
+class Space(NamedTuple):
+    """A signal that is cheap enough to propose pairs."""
+
+    scorer: Scorer
+    search: Callable[[Positions, int, Positions, int], Lists]
+    depths: tuple[
+        int, int, int
+    ]  # common words for a common one, common ones for a rare one, rare ones for any
+    known: NDArray[np.bool_] | None = None
+
+    @classmethod
+    def dense(cls, vectors: Floats, searched: int, depths: tuple[int, int, int]) -> "Space":
+        """The search goes by the first `searched` dimensions. A zero vector is no evidence."""
+        rough = DenseScorer.of([vectors[:, :searched]])
+        return cls(
+            DenseScorer.of([vectors]),
+            partial(nearest_dense, rough),
+            depths,
+            np.count_nonzero(vectors, axis=1) > 0,
+        )
+
+    @classmethod
+    def sparse(cls, scorer: SparseScorer, depths: tuple[int, int, int]) -> "Space":
+        return cls(
+            scorer, partial(nearest_sparse, scorer.weights), depths, np.diff(scorer.weights.indptr) > 0
+        )
+
+    def measure(self, pairs: Pairs, n_threads: int) -> Signal:
+        return cosines(self.scorer, pairs, n_threads)._replace(known=self.known)
 
 
-def with_hubs(name: str, cosines: Floats, pairs: Pairs) -> Features:
-    """The cosines' roots, and how high those run for each of the two words with its nearest."""
-    roots = np.sqrt(cosines.clip(0))
-    return {name: roots, f"{name} hubs": pairs.sums(pairs.highest(roots, _HUB_NEIGHBOURS).mean(axis=1))}
+def cosines(scorer: Scorer, pairs: Pairs, n_threads: int) -> Signal:
+    """Their roots; and as "hubs", how high those run between each word and its nearest."""
+    roots = pairs.scores(scorer, n_threads)
+    np.sqrt(roots.clip(0, out=roots), out=roots)
+    highest = pairs.highest(roots, HUB_NEIGHBOURS, n_threads)
+    return Signal({"cosine": roots.astype(np.float16)}, {"hubs": highest.mean(axis=1), "best": highest[:, 0]})
+
+
+def weighted(counts: Any, n_threads: int, importance: Floats | None = None) -> SparseScorer:
+    """The cosine of PPMI, from a SciPy array of contexts x words."""
+    totals = counts.sum(axis=1, dtype=np.float64) ** SMOOTHING
+    log_shares = np.log(totals / totals.sum() + 1e-300).astype(np.float32)
+    roots = np.ones_like(log_shares) if importance is None else np.sqrt(importance)
+    arrays = (
+        counts.indptr.astype(np.int64),
+        counts.indices.astype(np.int32, copy=False),
+        counts.data.astype(np.float32, copy=False),
+    )
+    by_word = Csr(*arrays, counts.shape[1]).transposed(n_threads)
+    kernels.neighbours.weigh(
+        by_word.indptr, by_word.indices, by_word.data, log_shares, roots, COUNT_POWER, n_threads
+    )
+    return SparseScorer(by_word, hindle=False)
+
+
+def shared(counts: Any) -> Any:
+    """The contexts that two words or more have, as float32."""
+    return counts.astype(np.float32)[np.diff(counts.indptr) > 1]
+
+
+def principal(vectors: Floats, dimensions: int) -> Floats:
+    """The rows on their leading principal axes, which keeps their cosines best."""
+    from scipy.linalg import eigh
+
+    sample = vectors[:: 1 + len(vectors) // 20_000]
+    axes = eigh(sample.T @ sample, driver="evd")[1][:, ::-1]
+    return vectors @ axes[:, :dimensions]

@@ -1,29 +1,28 @@
-"""Shared runs of letters."""
-
-from collections.abc import Sequence
+"""Shared runs of 2 to 4 letters, by their rarity: centre and center."""
 
 import numpy as np
 from scipy import sparse
 
-from plsi.similarity.scorer import Scorer
+from plsi.corpus.counting.cells import Seen, count_cells
 from plsi.similarity.sparse import SparseScorer
-from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.signals.signal import Signal
+from plsi.thesaurus.signals.signal import Space
+
+DEPTHS = 6, 4, 4
+_LETTER_BITS = 10  # of a letter's rank; four of them and a word make one cell
 
 
-def spelling(words: Sequence[str]) -> SparseScorer:
-    """The cosine of the words' runs of 2 to 4 letters, by their rarity. An empty word is like no other."""
-    columns: dict[str, int] = {}
-    rows = []
-    for word in words:
-        marked = f"\t{word.lower()}\t" if word else ""
-        runs = (marked[at : at + size] for size in (2, 3, 4) for at in range(len(marked) - size + 1))
-        rows.append({columns.setdefault(run, len(columns)) for run in runs})
-    indices = np.array([column for row in rows for column in row], np.int64)
-    rarity = np.log(len(words) / np.bincount(indices))
-    arrays = rarity[indices], indices, np.cumsum([0, *map(len, rows)])
-    return SparseScorer.of(sparse.csr_array(arrays, (len(words), len(columns))))
+def space(words: list[str]) -> Space:
+    """Terms get no runs: that two of them share a word says little."""
+    marked = ["" if " " in word else f"\t{word.lower()}\t" for word in words]
+    codes = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
+    letters = np.unique(codes, return_inverse=True)[1] % (2**_LETTER_BITS - 1) + 1
+    owners = np.arange(len(words)).repeat(list(map(len, marked)))
 
+    def runs(size: int) -> Seen:
+        starts = np.flatnonzero(owners[: max(0, len(owners) - size + 1)] == owners[size - 1 :])
+        keys = sum(letters[starts + at] << _LETTER_BITS * at for at in range(size))
+        return Seen(np.asarray(keys), owners[starts], starts)
 
-def measure(letters: Scorer, pairs: Pairs, n_threads: int) -> Signal:
-    return Signal({"spelling": pairs.scores(letters, n_threads) ** 2})
+    has_run = count_cells(runs, (2, 3, 4), len(words)).matrix > 0
+    rarity = np.log(len(words) / np.diff(has_run.indptr))
+    return Space.sparse(SparseScorer.of((sparse.diags_array(rarity) @ has_run).T), DEPTHS)

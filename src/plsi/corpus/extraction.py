@@ -1,0 +1,77 @@
+"""The paper's triples, one by one."""
+
+import warnings
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from plsi.corpus import _rules
+from plsi.corpus._rules import Link
+from plsi.corpus.annotation import NOT_UD, OTHER_SCHEMES
+from plsi.corpus.conllu import Batch
+from plsi.corpus.corpus import Corpus, as_corpus
+from plsi.corpus.parsers.choice import INSTALL
+from plsi.corpus.sources.triples import read_entries
+from plsi.errors import InputError, PlsiWarning
+
+_MANY_WORDS = 100  # fewer may all be tagged X in earnest
+
+
+def _refuse_other_schemes(batch: Batch) -> None:
+    """The rules would find few of the triples in such trees, and nobody would notice."""
+    if batch.relation.max() == NOT_UD:
+        sentence = np.searchsorted(batch.sentence_starts, batch.relation.argmax(), "right") - 1
+        (text,) = batch.file.sentences([int(batch.offsets[sentence])])
+        raise InputError(
+            f"{batch.file.name}, sentence {text[:60]!r}: its relations are not those of Universal "
+            f"Dependencies 2, which has no {', '.join(OTHER_SCHEMES[:3])}; parse the text instead"
+        )
+    if batch.n_trees and batch.offsets[0] == 0 and len(batch.upos) > _MANY_WORDS and not batch.upos.any():
+        raise InputError(
+            f"{batch.file.name}: its UPOS column has no tags such as NOUN and VERB; parse the text instead"
+        )
+
+
+def checked_batches(corpus: Corpus, need_trees: bool) -> Iterator[Batch]:
+    """The batches of `corpus`, with trees where it has them. If only some sentences do, a warning says so."""
+    if need_trees:
+        corpus.require_trees()
+    n_sentences = n_trees = 0
+    first = None
+    for batch in corpus.batches(trees=True):
+        n_sentences += len(batch.sentence_starts) - 1
+        n_trees += batch.n_trees
+        if n_trees < n_sentences:
+            first = first or batch.file.name
+        _refuse_other_schemes(batch)
+        yield batch
+    if first and not n_trees and need_trees:
+        cause = "has no trees (HEAD is all _), which triples need; parse its text with stanza"
+        raise InputError(f"{first}: {cause} ({INSTALL})")
+    if first and n_trees:
+        missing = f"{n_sentences - n_trees:,} of the corpus's {n_sentences:,} sentences"
+        warnings.warn(f"{first}: {missing} have no tree, and give no triples", PlsiWarning, stacklevel=2)
+
+
+def _triples(corpus: Corpus, pronouns: bool) -> Iterator[tuple[str, str, str]]:
+    spell = corpus.vocabulary.strings.__getitem__
+    for batch in checked_batches(corpus, need_trees=True):
+        links = _rules.link(corpus.vocabulary, batch, 1 << Link.GOVERNING_VERB, pronouns)
+        _, nouns, _, verbs, cases, _ = links.tolist()
+        yield from zip(map(spell, verbs), map(spell, cases), map(spell, nouns), strict=True)
+    for source in corpus.sources:
+        if source.format == "triples":
+            for block in read_entries(source.path, source.encoding):
+                for verb, case, noun, count, link in zip(*block, strict=True):
+                    yield from repeat((verb, case, noun), count if link == Link.GOVERNING_VERB else 0)
+
+
+def triples(corpus: Any, *, pronouns: bool = False, **options: Any) -> Iterator[tuple[str, str, str]]:
+    """Each (verb, case, noun) of a corpus, as lemmas, in the order of the verbs in the text.
+
+    The case is "subj", "obj", "iobj" or a preposition. `options` are those of `plsi.corpus.Corpus`:
+    lang, parser, model, encoding and so on.
+    """
+    return _triples(as_corpus(corpus, **options), pronouns)

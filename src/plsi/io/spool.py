@@ -1,0 +1,46 @@
+"""An array that grows in a private temporary file, so that memory does not follow the length of a corpus."""
+
+import tempfile
+import threading
+import weakref
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+
+class Spool:
+    def __init__(self, dtype: DTypeLike, values: NDArray[Any] | None = None) -> None:
+        self._dtype, self._size = np.dtype(dtype), 0
+        self._file = tempfile.TemporaryFile(prefix="plsi-")  # noqa: SIM115
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+        if values is not None:
+            self.append(values)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Spool, (self._dtype, self.read(0, len(self)))
+
+    def append(self, values: NDArray[Any]) -> None:
+        try:
+            with self._lock:
+                self._file.seek(0, 2)
+                self._file.write(np.ascontiguousarray(values, self._dtype).data)
+                self._file.flush()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, f"{tempfile.gettempdir()} (TMPDIR)") from error
+        self._size += len(values)
+
+    def read(self, start: int, end: int) -> NDArray[Any]:
+        values = np.empty(min(end, len(self)) - start, self._dtype)
+        with self._lock:
+            self._file.seek(start * self._dtype.itemsize)
+            self._file.readinto(values.view(np.uint8).data)
+        return values
+
+    def mapped(self) -> NDArray[Any]:
+        """All of it, writable, and read from the file on demand."""
+        return np.asarray(np.memmap(self._file, self._dtype, "r+")) if len(self) else self.read(0, 0)

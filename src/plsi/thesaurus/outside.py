@@ -1,0 +1,120 @@
+"""Read the headwords' vectors from outside the corpus: a sentence encoder, or a file of word vectors."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from plsi.errors import InputError, import_extra
+from plsi.io.files import StrPath
+from plsi.io.text import format_suffix, open_bytes, read_line_blocks
+from plsi.runtime.progress import progress_bar
+from plsi.similarity.lists import Floats
+from plsi.similarity.scorer import pieces
+
+ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# A word is encoded as the mean of these, by its part of speech. Other languages have only the word itself.
+PHRASES = (
+    ("{}", "the {}", "another word for {}"),
+    ("{}", "to {}", "another word for {}"),
+    ("{}", "it is {}", "another word for {}"),
+)
+_WORDS_AT_ONCE, _BATCH, _LONGEST_KEY = 2048, 128, 4096
+
+
+def load_encoder(name: StrPath | bool, language: str) -> Any:
+    """`name` is that of a sentence-transformers model, its folder, or True for the default."""
+    library = import_extra("sentence_transformers", "encoder")
+    if isinstance(name, bool):
+        name = ENGLISH_ENCODER if language == "en" else MULTILINGUAL_ENCODER
+    try:
+        return library.SentenceTransformer(os.fspath(name))
+    except Exception as error:  # the libraries under it raise many kinds
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(f"the encoder {name} cannot be loaded: {cause}") from error
+
+
+def encode(
+    model: Any, words: Sequence[str], pos: Sequence[int], language: str, progress: bool | None
+) -> Floats:
+    """The sum of each word's phrases' unit vectors."""
+    parts = []
+    with progress_bar(progress, "encoding", len(words), unit=" words") as bar:
+        for part in pieces(len(words), _WORDS_AT_ONCE):
+            own = zip(words[part], pos[part], strict=True)
+            phrases = [
+                phrase.format(word)
+                for word, tag in own
+                for phrase in (PHRASES[tag] if language == "en" else ["{}"])
+            ]
+            vectors = model.encode(
+                phrases, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
+            )
+            parts.append(
+                vectors.reshape(len(words[part]), -1, vectors.shape[1]).sum(axis=1, dtype=np.float32)
+            )
+            bar.update(len(parts[-1]))
+    return np.vstack(parts)
+
+
+def read_vectors(path: StrPath, words: Sequence[str]) -> Floats:
+    """From word2vec's, fastText's or GloVe's text, or word2vec's binary. A missing word gets zeros.
+
+    A word is looked for as it is spelt and else in lower case, and a term with _ for its blanks.
+    """
+    keys = [word.replace(" ", "_") for word in words]
+    wanted = {*keys, *map(str.lower, keys)}
+    found = dict(_binary(path, wanted) if format_suffix(path) == ".bin" else _text(path, wanted))
+    if not found:
+        raise InputError(
+            f"{path}: has a vector for none of the {len(words):,} headwords; is it of their language?"
+        )
+    nothing = np.zeros_like(next(iter(found.values())))
+    vectors = np.array([found.get(key, found.get(key.lower(), nothing)) for key in keys], np.float32)
+    if not np.isfinite(vectors).all():
+        raise InputError(f"{path}: holds values that are no finite numbers")
+    return vectors
+
+
+def _text(path: StrPath, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
+    width = 0
+    for number, line in enumerate(chain.from_iterable(read_line_blocks(path)), 1):
+        word, _, rest = line.replace("\t", " ", 1).partition(" ")
+        if word in wanted and not (number == 1 and word.isdigit()):
+            try:
+                vector = np.array(rest.split(), np.float32)
+            except ValueError:
+                if width and len(rest.split()) > width:  # GloVe has a few keys with blanks
+                    continue
+                raise InputError(f"{path}, line {number:,}: is not a word followed by numbers") from None
+            width = width or len(vector)
+            if len(vector) != width or width < 2:
+                raise InputError(
+                    f"{path}, line {number:,}: has {len(vector)} numbers, but a vector has {max(width, 2)}"
+                )
+            wanted.discard(word)
+            yield word, vector
+
+
+def _binary(path: StrPath, wanted: set[str]) -> Iterator[tuple[str, Floats]]:
+    with open_bytes(path) as file:
+        header = re.fullmatch(rb"(\d+) (\d{1,5})\s*", file.readline(40))
+        if not header:
+            raise InputError(
+                f"{path}: is not in word2vec's binary format; of fastText's files, give the .vec"
+            )
+        size, data, at = 4 * int(header[2]), b"", 0
+        for _ in range(int(header[1])):
+            if len(data) - at < size + _LONGEST_KEY:
+                data, at = data[at:] + file.read(1 << 22), 0
+            end = data.find(b" ", at)
+            if end < 0 or end + size >= len(data):
+                raise InputError(f"{path}: the file is truncated or damaged")
+            word, at = data[at:end].strip().decode(errors="replace"), end + 1 + size
+            if word in wanted:
+                wanted.discard(word)
+                yield word, np.frombuffer(data[end + 1 : at], "<f4")

@@ -1,0 +1,1 @@
+"""Weigh the signals of each pair: the weights, their use and their fitting."""

@@ -1,0 +1,1 @@
+"""Typed relations between headwords: their table, and what finds each kind."""

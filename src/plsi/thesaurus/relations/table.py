@@ -1,0 +1,80 @@
+"""Relations between entries, each with a confidence and the evidence for it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.io.storage import Archive
+
+RELATIONS = ("synonym", "variant", "opposite", "broader", "narrower")
+_INVERSE = {"broader": "narrower", "narrower": "broader"}
+_TYPES = {
+    "first": np.int32,
+    "second": np.int32,
+    "relation": np.uint8,
+    "confidence": np.float32,
+    "reason": np.int32,
+}
+
+
+class Found(NamedTuple):
+    """Pairs of entries, each in one direction only. For "broader", the second is the broader."""
+
+    relation: str
+    first: NDArray[Any]
+    second: NDArray[Any]
+    confidence: NDArray[Any]  # the chance that the relation holds
+    reasons: Sequence[str]  # for people to read
+
+
+class Relations(NamedTuple):
+    """Both directions of every pair, by `first`, then by relation, then surest first."""
+
+    first: NDArray[np.int32]
+    second: NDArray[np.int32]
+    relation: NDArray[np.uint8]  # in RELATIONS
+    confidence: NDArray[np.float32]
+    reason: NDArray[np.int32]  # in `reasons`
+    reasons: list[str]
+
+    @classmethod
+    def of(cls, found: Iterable[Found]) -> "Relations":
+        numbers: dict[str, int] = {}
+        parts: list[tuple[Any, ...]] = [([],) * len(_TYPES)]
+        for relation, first, second, confidence, reasons in found:
+            reason = [numbers.setdefault(one, len(numbers)) for one in reasons]
+            for name, own, other in (
+                (relation, first, second),
+                (_INVERSE.get(relation, relation), second, first),
+            ):
+                parts.append((own, other, np.full(len(own), RELATIONS.index(name)), confidence, reason))
+        columns = [
+            np.concatenate(column).astype(dtype)
+            for column, dtype in zip(zip(*parts, strict=True), _TYPES.values(), strict=True)
+        ]
+        first, second, relation_of, confidence, _ = columns
+        order = np.lexsort((second, -confidence, relation_of, first))
+        first, second, relation_of, confidence, reason_of = (column[order] for column in columns)
+        return cls(first, second, relation_of, confidence, reason_of, list(numbers))
+
+    def rows_of(self, entry: int) -> NDArray[np.int64]:
+        return np.arange(*np.searchsorted(self.first, [entry, entry + 1]))
+
+    def members(self) -> dict[str, Any]:
+        return {f"relations/{name}": value for name, value in self._asdict().items()}
+
+    @classmethod
+    def from_archive(cls, archive: Archive, n_entries: int) -> "Relations":
+        first, second, relation, confidence, reason = columns = [
+            archive.array(f"relations/{name}", dtype) for name, dtype in _TYPES.items()
+        ]
+        reasons = archive.json("relations/reasons", list[str])
+        limits = n_entries, n_entries, len(RELATIONS), 1.001, len(reasons)
+        if not all(
+            column.shape == (first.size,) and ((column >= 0) & (column < limit)).all()
+            for column, limit in zip(columns, limits, strict=True)
+        ):
+            raise ValueError("the relations do not match the words")
+        return cls(first, second, relation, confidence, reason, reasons)

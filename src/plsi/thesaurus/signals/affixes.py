@@ -1,0 +1,51 @@
+"""How two spellings differ: by a negative prefix, by a digit, or at one end only."""
+
+import re
+
+import numpy as np
+
+from plsi.thesaurus.material import Material
+from plsi.thesaurus.pairs import Pairs
+from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.signals.signal import Signal
+
+_NEGATION = re.compile(
+    r"^(?:un|in|im|il|ir|dis|des|dé|de|non|anti|mis|ab|a|nicht|on|не|без|epä)-?(?=.{4})|(?:less|los)$"
+)
+_LETTERS = 8  # that are compared at each end
+
+
+def _numbered(strings: list[str]) -> np.ndarray:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(string, len(numbers)) for string in strings])
+
+
+def _in_common(words: list[str], pairs: Pairs) -> np.ndarray:
+    """How many letters each pair has in common at the beginning."""
+    letters = np.array(words, f"U{_LETTERS}").view(np.uint32).reshape(len(words), _LETTERS)
+    lengths, going = np.zeros(len(pairs), np.float16), np.arange(len(pairs))
+    for column in np.ascontiguousarray(letters.T):
+        own = column.take(pairs.first[going])
+        going = going[(own == column.take(pairs.second[going])) & (own > 0)]
+        lengths[going] += 1
+    return lengths
+
+
+def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
+    words = [word.lower() for word in material.headwords.spellings]
+    first, second = pairs.first, pairs.second
+    own, positive = _numbered([*words, *(_NEGATION.sub("", word) for word in words)]).reshape(2, -1)
+
+    def same(strings: list[str]) -> np.ndarray:
+        numbers = _numbered(strings)
+        return numbers.take(first) == numbers.take(second)
+
+    features = {
+        "negated": (positive[first] == own[second]) | (positive[second] == own[first]),
+        "digits": same([re.sub(r"\d+", "", word) for word in words]),
+        "head": same([re.split("[ _-]", word)[-1] for word in words]),
+        "modifier": same([re.split("[ _-]", word)[0] for word in words]),
+        "beginning": _in_common(words, pairs),
+        "ending": _in_common([word[::-1] for word in words], pairs),
+    }
+    return Signal(features, {})

@@ -1,0 +1,38 @@
+"""What the ranker should know of each word: how much evidence it has, and what kind of word it is."""
+
+import numpy as np
+
+from plsi.corpus.counting.words import NOUNS_IN_CAPITALS
+from plsi.thesaurus.material import Material
+from plsi.thesaurus.signals.signal import Signal
+
+
+def measure(material: Material) -> Signal:
+    headwords, tokens = material.headwords, material.tokens
+    breadth = sum(np.bincount(counts.matrix.indices, minlength=len(material)) for counts in material.contexts)
+    counts, everyone = np.log1p(headwords.counts), np.ones(len(material))
+    single = headwords.of_type >= 0
+    is_name = headwords.words.tagged("PROPN") & (
+        tokens.language not in NOUNS_IN_CAPITALS or not headwords.words.guessed
+    )
+    is_inflected = tokens.lower[tokens.form] != tokens.word
+
+    def share(of_types: np.ndarray) -> np.ndarray:
+        return np.bincount(
+            headwords.of_type[single], (tokens.count * of_types)[single], len(material)
+        ) / headwords.counts.clip(1)
+
+    features = {
+        "count": counts,
+        "size": everyone * np.log(len(material)),
+        "breadth": np.log1p(breadth),
+        "length": np.log([len(word) + 1 for word in headwords.spellings]),
+        "term": np.array([" " in word for word in headwords.spellings]),
+        "name": share(is_name),
+        "inflected": share(is_inflected),
+        "modifier": share(headwords.words.tagged("ADJ", "ADV")),
+        "verb": material.pos == 1,
+        "adjective": material.pos == 2,
+        "parsed": everyone * (len(tokens.links) > 0),
+    }
+    return Signal({}, {name: values.astype(np.float32) for name, values in features.items()})

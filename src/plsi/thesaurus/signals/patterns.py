@@ -1,0 +1,109 @@
+"""What stands between two words in a sentence: "x and y" speaks for siblings, "x (y)" for synonyms."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.corpus._counter import Counter
+from plsi.corpus.counting.tokens import MARKERS
+from plsi.corpus.counting.words import Words
+from plsi.matrix.rows import Integers
+from plsi.runtime.threads import in_parallel
+from plsi.thesaurus.material import Material
+from plsi.thesaurus.pairs import Pairs
+from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.signals.signal import Signal
+
+# Where several stand between two words, the later in this table decides.
+JOINTS = {
+    "to": "to into bis zu à hasta tot till até",
+    "comma": ", ; 、",
+    "slash": "/ - |",
+    "bracket": "( [ （",
+    "and": "and & und sowie et y e ed en och og ja i и ve és と 和",
+    "or": "or nor oder bzw ou o u oppure eller tai lub nebo или veya vagy 或",
+    "contrast": "not but than versus vs instead nicht sondern statt mais sino pero ma maar men mutta а но",
+}
+PATTERNS = ("near", "parallel", "adjacent", "joined", *JOINTS)
+NEAR, PARALLEL, ADJACENT, JOINED = range(4)
+REACH, MAX_JOINT = 7, 3  # occurrences of headwords that are looked through; tokens of a joint
+_CONTENT = len(PATTERNS)
+
+
+def _joints(words: Words) -> NDArray[np.int8]:
+    """The pattern that each type makes if it stands between two words; above them all for a content word."""
+    of_word = np.full(len(words.spellings), JOINED, np.int8)
+    for name, joints in JOINTS.items():
+        of_word[[words.of_spelling.get(joint, 0) for joint in joints.split()]] = PATTERNS.index(name)
+    return np.where(words.is_content, _CONTENT, of_word[words.of_type]).astype(np.int8)
+
+
+def count_patterns(material: Material, pairs: Pairs, n_threads: int) -> NDArray[np.int32]:
+    """(patterns, pairs), from every occurrence."""
+    headwords, words, stream = (
+        material.headwords.sample(None),
+        material.headwords.words,
+        material.tokens.stream,
+    )
+    numbers, joints = Counter(), _joints(words)
+    numbers.number(pairs.keys_of(pairs.first, pairs.second))
+
+    def in_chunk(chunk: tuple[int, int]) -> Integers:
+        ids, starts, ends = headwords.occurrences_in(*chunk).in_order()
+        sentence = np.cumsum(stream[slice(*chunk)] < MARKERS, dtype=np.int32)[starts - chunk[0]]
+        group = sentence * 4 + material.pos.astype(np.int32).take(ids)
+        cells = []
+        for step in range(1, REACH + 1):
+            left = np.flatnonzero((group[:-step] == group[step:]) & (ends[:-step] <= starts[step:]))
+            pair = numbers.find(pairs.keys_of(ids[left], ids[left + step]))
+            left, pair = left[pair >= 0], pair[pair >= 0]
+            cells.append(
+                _patterns(words, joints, starts[left], ends[left], starts[left + step], ends[left + step])
+                * len(pairs)
+                + pair
+            )
+        return np.concatenate(cells)
+
+    counts = np.zeros((len(PATTERNS), len(pairs)), np.int32)
+    for cells in in_parallel(in_chunk, material.tokens.chunks(), n_threads):
+        np.add.at(counts.reshape(-1), cells, np.int32(1))
+    return counts
+
+
+def _patterns(
+    words: Words,
+    joints: NDArray[np.int8],
+    start: Integers,
+    end: Integers,
+    next_start: Integers,
+    next_end: Integers,
+) -> Integers:
+    stream = words.tokens.stream
+    pattern = np.full(len(start), ADJACENT)
+    for at in range(MAX_JOINT):
+        pattern = np.maximum(pattern, joints[stream.take(end + at, mode="clip")] * (end + at < next_start))
+
+    def same(one: Integers, other: Integers) -> NDArray[np.bool_]:
+        return (words.of_type[stream[one]] == words.of_type[stream[other]]) & words.is_content[stream[one]]
+
+    # "left join or right join" sets its two words against each other too.
+    is_parallel = same(start - 1, next_start - 1) | same(end, next_end)
+    is_apart = (pattern == _CONTENT) | (next_start - end > MAX_JOINT)
+    return np.where(is_apart, np.where(is_parallel, PARALLEL, NEAR), pattern)
+
+
+def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
+    counts, totals = (
+        count_patterns(material, pairs, job.n_threads),
+        material.headwords.counts.astype(np.float32),
+    )
+    features = {
+        name: np.log1p(row, dtype=np.float32).astype(np.float16)
+        for name, row in zip(PATTERNS, counts, strict=True)
+    }
+    rarer = np.minimum(totals[pairs.first], totals[pairs.second]) + 10
+    coordinated = sum(
+        counts[PATTERNS.index(name)] for name in ("comma", "slash", "and", "or", "contrast", "parallel")
+    )
+    features["coordinated share"] = np.sqrt(coordinated / rarer).astype(np.float16)
+    features["near share"] = np.sqrt(counts.sum(axis=0) / rarer).astype(np.float16)
+    return Signal(features, {}, material.in_text)
