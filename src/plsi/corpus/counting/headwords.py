@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.counting.languages import HEAD_FIRST, word_lists
 from plsi.corpus.counting.phrases import PhraseFinder, Spans
 from plsi.corpus.counting.spelling import Terms
-from plsi.corpus.counting.terms import HEAD_FIRST, LINKERS
 from plsi.corpus.counting.tokens import lots
 from plsi.corpus.counting.words import Words
 from plsi.matrix.rows import Integers, winners
@@ -76,7 +76,7 @@ class Headwords:
             self.of_type[single], self.words.of_type[single], self.words.tokens.count[single] + 1, len(self)
         )
         language = self.words.tokens.language
-        linker = self.words.of_spelling.get(LINKERS.get(language, ""), 0) if self.terms.phrases else 0
+        linker = self.words.find(word_lists(language).linkers).max(initial=0) if self.terms.phrases else 0
         word[self.of_term] = [
             phrase[0]
             if language in HEAD_FIRST

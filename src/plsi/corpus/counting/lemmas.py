@@ -2,107 +2,140 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus._strings import Vocabulary
 from plsi.corpus.annotation import UPOS
+from plsi.corpus.counting._shapes import Has
+from plsi.corpus.counting.strings import Strings
 from plsi.corpus.counting.tokens import Tokens
 from plsi.corpus.counting.usage import NOMINAL, Usage
 from plsi.corpus.parsers.none import dictionary
-from plsi.matrix.rows import Integers, commonest, winners
+from plsi.matrix.rows import Integers, winners
 
 NAMED = 0.6  # of a name's uses within a sentence have a capital
 LEMMATISED = 0.2  # of a form's uses, for the others to follow
 COMMON_ENDING = 0.03  # of the inflected forms, for an ending to be tried on unknown words
-_ENDINGS_FROM = 3000  # commonest inflected forms
-_STRAY = re.compile(r"\((?:e?s)?\)?$|^[^\w'’]+|(?<=\w)[^\w.+#'’]+$|(?<![A-Za-z]\.[A-Za-z])\.+$")
+STEM_SHARE = 0.1  # a stem is at least so frequent beside its supposed inflection
+COMPOUNDING = ("da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
+LEAST_PART = 5  # letters in the last part of a compound, and 3 before it
+_ENDINGS_FROM = 1000  # commonest inflected forms
+_MENDED = 50_000  # commonest unknown forms
+_WORD = r"\w\u0300-\u1fff'’"  # with the accents and vowel signs, which \w lacks
+_STRAY = re.compile(rf"\((?:e?s)?\)?$|^[^{_WORD}]+|(?<=\w)[^{_WORD}.+#]+$|(?<![A-Za-z]\.[A-Za-z])\.+$")
 
 
-def mended_lemmas(tokens: Tokens, usage: Usage | None, vocabulary: Vocabulary) -> Integers:
-    """The lemma of each type, in `vocabulary`, which has the tokens' strings. Tagged text has no `usage`."""
-    lemma, form, size = tokens.lemma.copy(), tokens.lower[tokens.form], len(tokens.strings)
+def mended_lemmas(tokens: Tokens, usage: Usage | None, strings: Strings) -> Integers:
+    """The lemma of each type, in `strings`, which may grow. Tagged text has no `usage`."""
+    lemma, form, size = tokens.lemma.copy(), tokens.lower[tokens.form].astype(np.int64), len(tokens.strings)
     has_capital, left_alone = tokens.form != form, tokens.word == form
     within = tokens.count - tokens.sentence_initial
-    is_name = (np.bincount(form, within * has_capital) > NAMED * np.bincount(form, within))[form]
+    names = np.bincount(form, within * has_capital, size) > NAMED * np.bincount(form, within, size)
     is_noun = np.isin(UPOS, ("X",) if usage else ("NOUN", "PROPN"))[tokens.upos]
-    doubtful = is_noun & left_alone & ~is_name
+    uses = np.bincount(form, tokens.count * is_noun, size)
 
-    if usage:
-        look_up = dictionary(tokens.language)
-        repeated = np.flatnonzero(is_noun & left_alone & (usage.uses[form] > 1)).tolist()
-        unknown = [at for at in repeated if not look_up(tokens.strings[form[at]])]
-        doubtful &= has_capital
-    else:
-        as_noun = np.bincount(form, tokens.count * (tokens.upos == UPOS.index("NOUN")), size)
-        unknown = np.flatnonzero(is_noun & left_alone & (as_noun[form] == 0)).tolist()
     # A name is no plural, though "XIDs" is.
-    unknown = [at for at in unknown if not is_name[at] or tokens.strings[tokens.form[at]][:2].isupper()]
-    _by_ending(tokens, lemma, unknown, is_noun, vocabulary)
+    is_name = names[form] & ~(strings.have(Has.INNER_CAPITAL) & strings.have(Has.SMALL))[tokens.form]
+    may_be_plural = is_noun & left_alone & ~is_name
+    unknown = np.zeros(size, bool)
+    unknown[strings.commonest(uses * (np.bincount(form, may_be_plural, size) > 0) * (uses > 1), _MENDED)] = 1
+    inflected = is_noun & ~left_alone
+    _by_ending(tokens, lemma, np.flatnonzero(may_be_plural & unknown[form]), inflected, strings, uses)
 
     # "Functions" in a heading goes where "functions" went.
-    voters = np.flatnonzero(is_noun & ~left_alone)
+    voters = np.flatnonzero(inflected)
     usual = winners(form[voters], tokens.lemma[voters], tokens.count[voters], size)
-    lemmatised = np.bincount(form[voters], tokens.count[voters], size)
-    follows = doubtful & (lemmatised > LEMMATISED * np.bincount(form, tokens.count * is_noun, size))[form]
+    is_lemmatised = np.bincount(form[voters], tokens.count[voters], size) > LEMMATISED * uses
+    follows = is_noun & left_alone & ~is_name & is_lemmatised[form] & (has_capital | (usage is None))
     lemma[follows] = usual[form[follows]]
 
     if usage:
-        as_written = is_name & has_capital & (tokens.lemma == tokens.word)  # Mr Bates is no bate
+        # Mr Bates is no bate, but "États" goes with "État".
+        as_written = is_name & has_capital & (lemma == tokens.word) & ~names[tokens.word]
         lemma[as_written] = tokens.form[as_written]
         if tokens.language == "en":
-            _mend_english(tokens, lemma, usage, vocabulary)
-    return _without_strays(lemma, vocabulary)
+            _mend_english(tokens, lemma, usage, strings)
+        if tokens.language in COMPOUNDING:
+            is_left = may_be_plural & unknown[form] & (lemma == tokens.lemma)
+            _by_last_part(tokens, lemma, np.flatnonzero(is_left), usage, strings)
+    return _without_strays(lemma, strings)
+
+
+def _common_endings(tokens: Tokens, inflected: NDArray[np.bool_], strings: Strings) -> list[tuple[str, str]]:
+    """Such as ("ies", "y"): what the inflected forms often end in, and what their lemmas have instead."""
+    form = tokens.lower[tokens.form]
+    sample = strings.commonest(np.bincount(form, tokens.count * inflected), _ENDINGS_FROM)
+    types = inflected & np.isin(form, sample)
+    endings: Counter[tuple[str, str]] = Counter()
+    for longer, shorter in set(
+        zip(strings.spell(form[types]), strings.spell(tokens.word[types]), strict=True)
+    ):
+        stem = next((at for at, letter in enumerate(shorter) if longer[at : at + 1] != letter), len(shorter))
+        endings[longer[stem:], shorter[stem:]] += 1
+    common = {pair for pair, n in endings.items() if pair[0] and n > COMMON_ENDING * endings.total()}
+    return sorted(common | ({("s", ""), ("es", ""), ("ies", "y")} if tokens.language == "en" else set()))
 
 
 def _by_ending(
-    tokens: Tokens, lemma: Integers, unknown: list[int], is_noun: NDArray[np.bool_], vocabulary: Vocabulary
+    tokens: Tokens,
+    lemma: Integers,
+    unknown: Integers,
+    inflected: NDArray[np.bool_],
+    strings: Strings,
+    uses: NDArray[Any],
 ) -> None:
     """Take "subqueries" for a form of "subquery" if the corpus has both, and often shows that ending."""
-    strings, lower, form = tokens.strings, tokens.lower, tokens.lower[tokens.form]
-    inflected = is_noun & (form != tokens.word)
-    sample = commonest(np.bincount(form, tokens.count * inflected, len(strings)), strings, _ENDINGS_FROM)
-    inflected &= np.isin(form, sample)
-    endings: Counter[tuple[str, str]] = Counter()
-    for pair in set(zip(form[inflected].tolist(), tokens.word[inflected].tolist(), strict=True)):
-        longer, shorter = (strings[one] for one in pair)
-        stem = next((at for at, letter in enumerate(shorter) if longer[at : at + 1] != letter), len(shorter))
-        endings[longer[stem:], shorter[stem:]] += 1
-    common = sorted(pair for pair, n in endings.items() if pair[0] and n > COMMON_ENDING * endings.total())
-    any_of_them = tuple(ending for ending, _ in common)
-    totals = np.bincount(tokens.word, tokens.count * is_noun, len(strings))
-    for at in unknown:
-        written = strings[tokens.form[at]]
-        for ending, replacement in common if written.endswith(any_of_them) else ():
-            if written.endswith(ending) and len(written) >= len(ending) + 3:
-                stem = vocabulary.ids.get(written.removesuffix(ending) + replacement, 0)
-                if stem and 4 * totals[lower[stem]] >= totals[tokens.word[at]]:
-                    lemma[at] = stem
+    look_up = dictionary(tokens.language)
+    for ending, replacement in _common_endings(tokens, inflected, strings):
+        written = tokens.form[unknown]
+        is_acronym = strings.have(Has.INNER_CAPITAL)[written]
+        is_long = strings.lengths[written] >= len(ending) + 3 - is_acronym
+        types = unknown[is_long & strings.end_in(written, ending)]
+        texts = strings.spell(tokens.form[types])
+        stems = strings.find(text.removesuffix(ending) + replacement for text in texts)
+        is_used = uses[tokens.lower[stems]] >= STEM_SHARE * uses[tokens.word[types]]
+        for at in np.flatnonzero(is_used & (stems > 0)).tolist():
+            if look_up(texts[at]) != texts[at]:  # "news" is a word of its own
+                lemma[types[at]] = stems[at]
 
 
-def _mend_english(tokens: Tokens, lemma: Integers, usage: Usage, vocabulary: Vocabulary) -> None:
+def _by_last_part(tokens: Tokens, lemma: Integers, unknown: Integers, usage: Usage, strings: Strings) -> None:
+    """A compound that the dictionary lacks is inflected as its last part is: "Ausgleichs|maßnahmen"."""
+    look_up, mended = dictionary(tokens.language), {}
+    unknown = unknown[strings.lengths[tokens.form[unknown]] >= LEAST_PART + 3]
+    unknown = unknown[usage.nominal[tokens.word[unknown]] + (usage.uses[tokens.word[unknown]] > 2) > 0]
+    for at, text in zip(unknown.tolist(), strings.spell(tokens.word[unknown]), strict=True):
+        for cut in range(0 if look_up(text) else 3, len(text) - LEAST_PART + 1):
+            if last := look_up(text[cut:].capitalize() if text[0].isupper() else text[cut:]):
+                mended[at] = text[:cut] + (last if text[cut].isupper() else last.lower())
+                break
+    lemma[list(mended)] = strings.add(list(mended.values()))
+
+
+def _mend_english(tokens: Tokens, lemma: Integers, usage: Usage, strings: Strings) -> None:
     """The dictionary takes "meeting" for a verb, and gives old spellings such as "growe" for "growing"."""
-    form, word = tokens.lower[tokens.form], tokens.lower[lemma]
+    form, word = tokens.lower[tokens.form].astype(np.int64), strings.lower[lemma]
     in_plural = np.bincount(word, tokens.count * (form != word), len(tokens.strings))
     is_noun = (usage.nominal > NOMINAL / 2) | (in_plural > 0.02 * usage.uses)
-    for at in np.flatnonzero((form != word) & (usage.uses[form] >= 5)).tolist():
-        written, given = tokens.strings[form[at]], tokens.strings[word[at]]
-        if written.endswith("ing") and is_noun[form[at]]:
-            lemma[at] = form[at]
-        elif (
-            given.endswith("e")
-            and written.endswith(("ed", "ing"))
-            and 50 * usage.uses[word[at]] < usage.uses[form[at]]
-        ):
-            stem = vocabulary.ids.get(given[:-1], 0)
-            lemma[at] = stem if usage.uses[stem] > usage.uses[word[at]] else lemma[at]
+    types = np.flatnonzero((form != word) & (usage.uses[form] >= 5))
+
+    unused = types[50 * usage.uses[word[types]] < usage.uses[form[types]]]
+    unused = unused[strings.end_in(word[unused], "e") & strings.end_in(form[unused], "ed", "ing")]
+    stems = strings.find(text[:-1] for text in strings.spell(word[unused]))
+    lemma[unused] = np.where(usage.uses[stems] > usage.uses[word[unused]], stems, lemma[unused])
+    nouns = types[is_noun[form[types]] & strings.end_in(form[types], "ing")]
+    lemma[nouns] = form[nouns]
 
 
-def _without_strays(lemma: Integers, vocabulary: Vocabulary) -> Integers:
-    """ "function(s" is "function"."""
-    bare = np.arange(len(vocabulary))
-    for at, string in enumerate(list(vocabulary.strings)):
-        if not string.isalnum() and (stripped := _STRAY.sub("", string)):
-            bare[at] = vocabulary.add(stripped)
-    return bare[lemma]
+def _without_strays(lemma: Integers, strings: Strings) -> Integers:
+    """Make "function" of "function(s"."""
+    signed = np.flatnonzero((strings.have(Has.LETTER) & strings.have(Has.SIGN | Has.LOOSE_END))[lemma])
+    signed = signed[strings.have(Has.LOOSE_END)[lemma[signed]] | strings.end_in(lemma[signed], "(s", "(es")]
+    lower, as_written = (
+        [_STRAY.sub("", text) for text in strings.spell(ids)]
+        for ids in (strings.lower[lemma[signed]], lemma[signed])
+    )
+    lemma[signed] = strings.add(as_written, strings.add(lower))
+    return lemma

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from plsi.corpus.annotation import UPOS
 from plsi.corpus.counting import _tags
-from plsi.corpus.counting.tokens import MARKERS, Tokens, lots
+from plsi.corpus.counting.tokens import MARKERS, Tokens
 from plsi.corpus.counting.usage import Usage
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 
 Floats = NDArray[np.float32]
+Sample = tuple[Integers, NDArray[np.int32]]  # where each type's tokens start, and the two types beside each
 
 # Chosen against spaCy's tags on the English reference corpus.
 NOUN, VERB, ADJECTIVE, ADVERB, NAME = range(5)
@@ -56,40 +57,20 @@ def _is_name(tokens: Tokens, usage: Usage) -> NDArray[np.bool_]:
     return (tokens.form != form) & (tokens.count - tokens.sentence_initial > 0.6 * usage.uses[form])
 
 
-def _sample(tokens: Tokens, is_open: NDArray[np.bool_], n_threads: int) -> NDArray[np.int32]:
-    """Three rows of types: before, at and after some tokens of each open type."""
-    share = is_open * SAMPLED / tokens.count.clip(SAMPLED)
-
-    def in_chunk(chunk: tuple[int, int]) -> NDArray[np.int32]:
-        positions = (
-            np.flatnonzero(lots(np.arange(*chunk)) < share.take(tokens.stream[slice(*chunk)])) + chunk[0]
-        )
-        return np.stack([tokens.stream[positions + offset] for offset in (-1, 0, 1)])
-
-    return np.hstack(list(in_parallel(in_chunk, tokens.chunks(), n_threads)))
+def _sample(tokens: Tokens, is_open: NDArray[np.bool_], n_threads: int) -> Sample:
+    share = (is_open * SAMPLED / tokens.count.clip(SAMPLED)).astype(np.float32)
+    drawn = in_parallel(lambda chunk: _tags.draw(tokens.stream, share, *chunk), tokens.chunks(), n_threads)
+    return _tags.by_type(list(drawn), len(share))
 
 
 def _fit(
-    sample: NDArray[np.int32], seeds: Integers, shapes: NDArray[np.int32]
+    sample: Sample, seeds: Integers, shapes: NDArray[np.int32], n_threads: int
 ) -> tuple[Floats, Floats, Floats]:
     """P(class | type), P(shape before | class) and P(shape after | class)."""
-    types, sides = sample[1], shapes[sample[::2]]
-    seeded = seeds[types] < _UNKNOWN
-    tables = [
-        np.bincount(side[seeded] * len(TAGS) + seeds[types[seeded]], minlength=SHAPES * len(TAGS)).reshape(
-            SHAPES, -1
-        )
-        + 0.5
-        for side in sides
-    ]
-    p_before, p_after = ((table / table.sum(axis=0)).astype(np.float32) for table in tables)
+    tables = _tags.count_shapes(*sample, shapes, seeds, SHAPES) + 0.5
+    p_before, p_after = (tables / tables.sum(axis=1, keepdims=True)).astype(np.float32)
     prior = PRIOR * (np.bincount(seeds, minlength=_UNKNOWN)[:_UNKNOWN] > 0)
-    p_class = np.tile(prior, (len(seeds), 1))
-    for _ in range(ITERATIONS):
-        expected = np.tile(prior, (len(seeds), 1))
-        _tags.expect(types, sides[0], sides[1], p_class, p_before, p_after, expected)
-        p_class = expected / (expected @ np.ones(len(TAGS), np.float32))[:, None]
-    return p_class, p_before, p_after
+    return _tags.fit(*sample, shapes, prior, p_before, p_after, ITERATIONS, n_threads), p_before, p_after
 
 
 def with_guessed_tags(
@@ -112,9 +93,9 @@ def with_guessed_tags(
     )
     for _ in range(ROUNDS):
         shapes = np.where(is_open, usual, closed_shapes).astype(np.int32)
-        p_class, p_before, p_after = _fit(sample, seeds, shapes)
+        p_class, p_before, p_after = _fit(sample, seeds, shapes, n_threads)
         usual = p_class.argmax(axis=1)
-        seeds = np.where(frequent & (p_class.max(axis=1) > SURE), usual, _UNKNOWN)
+        seeds = np.where(frequent & (p_class[np.arange(n_types), usual] > SURE), usual, _UNKNOWN)
 
     # A capital within the sentence outweighs the neighbours, and without one there is no name.
     has_capital = tokens.form != tokens.lower[tokens.form]
@@ -123,28 +104,21 @@ def with_guessed_tags(
     p_class[:, NAME] = 0
     p_class[is_name] = np.arange(len(TAGS)) == NAME
     usual = p_class.argmax(axis=1)
-    p_class *= p_class >= np.minimum(0.03, p_class.max(axis=1, keepdims=True))
+    p_class *= p_class >= 0.03
 
-    old, extra_class = np.nonzero(
-        is_open[:, None]
-        & (p_class > 0)
-        & (np.arange(len(TAGS)) != usual[:, None])
-        & (tokens.count > 3)[:, None]
-    )
+    split = np.flatnonzero(is_open & (tokens.count > 3))
+    row, extra_class = np.nonzero((p_class[split] > 0) & (np.arange(len(TAGS)) != usual[split, None]))
     tagged = np.arange(n_types, dtype=np.int32)[:, None].repeat(len(TAGS), axis=1)
-    tagged[old, extra_class] = n_types + np.arange(len(old))
-    old = np.append(np.arange(n_types), old)
+    tagged[split[row], extra_class] = n_types + np.arange(len(row))
+    is_split, old = np.bincount(split[row], minlength=n_types) > 0, np.append(np.arange(n_types), split[row])
 
     def retag(chunk: tuple[int, int]) -> Integers:
-        counts = np.zeros(len(old), np.int64)
-        _tags.retag(
-            tokens.stream[chunk[0] : chunk[1] + 1], shapes, p_class, p_before, p_after, tagged, counts
-        )
-        return counts
+        stream = tokens.stream[chunk[0] : chunk[1] + 1]
+        return _tags.retag(stream, is_split, shapes, p_class, p_before, p_after, tagged, len(row))
 
     # A table's words are in no stream, and keep their counts.
     count = np.pad(tokens.count, (0, len(extra_class)))
-    count[n_types:] = sum(counts[n_types:] for counts in in_parallel(retag, tokens.chunks(), n_threads))
+    count[n_types:] = sum(in_parallel(retag, tokens.chunks(), n_threads))
     np.subtract.at(count, old[n_types:], count[n_types:])
     upos = np.append(np.where(is_open, TAGS[usual], tokens.upos), TAGS[extra_class])
     return replace(tokens, form=tokens.form[old], lemma=tokens.lemma[old], upos=upos, count=count), old

@@ -8,8 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.counting import _stream
+from plsi.corpus.counting._shapes import Has
+from plsi.corpus.counting.languages import with_both_apostrophes
+from plsi.corpus.counting.strings import Strings
 from plsi.corpus.counting.tokens import Tokens
-from plsi.matrix.rows import Integers, commonest
+from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 
 # Chosen by reading the results for the English reference corpus and for German Europarl.
@@ -32,61 +35,67 @@ class Usage:
     is_determiner: NDArray[np.bool_]
     nominal: NDArray[np.float64]  # the share of its uses that follow a determiner
     before_content: NDArray[np.float64]  # and the share that stand before no landmark
-    listed: NDArray[np.bool_]  # in the language's list of stop words
-    closed: NDArray[np.float64]  # the share of listed forms among those that are used most like it
+    described: Integers  # the markers, which are a landmark too, and the commonest forms
 
     @classmethod
-    def of(cls, tokens: Tokens, n_threads: int) -> "Usage":
-        strings, form = tokens.strings, tokens.lower[tokens.form]
-        uses = np.bincount(form, tokens.count, len(strings)).astype(np.int64)
-        described = np.append(0, commonest(uses, strings, FORMS))  # the markers are a landmark too
-        shares = _neighbours(tokens, form, described, n_threads)
-        is_word = np.array([strings[one][:1].isalpha() for one in described[:COMPARED].tolist()])
+    def of(cls, tokens: Tokens, strings: Strings, n_threads: int) -> "Usage":
+        uses = np.bincount(tokens.lower[tokens.form], tokens.count, len(tokens.strings)).astype(np.int64)
+        described = np.append(0, strings.commonest(uses, FORMS))
+        landmarks = described[:LANDMARKS]
+        shares = _neighbours(tokens, landmarks, landmarks, np.zeros_like(landmarks), n_threads)
+        is_word = strings.have(Has.LETTER) & ~strings.have(Has.LOOSE_END)
+        is_determiner, (nominal, before_content) = np.zeros(len(uses), bool), np.zeros((2, len(uses)))
+        is_determiner[landmarks] = (shares[:, 1, -1] > BEFORE_CONTENT) & is_word[landmarks]
 
-        determiners = np.flatnonzero((shares[:COMPARED, 1, -1] > BEFORE_CONTENT) & is_word)
-        determiners = determiners[determiners < LANDMARKS]
-        is_determiner, (nominal, before_content) = np.zeros(len(strings), bool), np.zeros((2, len(strings)))
-        is_determiner[described[determiners]] = True
-        nominal[described] = shares[:, 0, determiners].sum(axis=1)
-        before_content[described] = shares[:, 1, -1]
+        shares = _neighbours(tokens, described, landmarks, ~is_determiner[landmarks], n_threads)
+        nominal[described], before_content[described] = shares[:, 0, 0], shares[:, 1, -1]
+        return cls(uses, is_determiner, nominal, before_content, described)
 
-        listed, closed = _listed(tokens, described), np.ones(len(strings))
-        compared = described[:COMPARED][uses[described[:COMPARED]] >= LEAST_USES]
-        alike = _most_alike(shares[1 : 1 + len(compared)])
-        closed[compared] = (listed[compared] | ~is_word[1 : 1 + len(compared)])[alike].mean(axis=1)
-        closed[described[COMPARED:][uses[described[COMPARED:]] >= LEAST_USES]] = CLOSED
-        closed[described[:COMMONEST]] = 1
-        return cls(uses, is_determiner, nominal, before_content, listed, closed)
-
-    def function_words(self, word: Integers, form: NDArray[np.int32], count: Integers) -> NDArray[np.bool_]:
-        """For each word, from the word, the form and the count of each type.
+    def function_words(
+        self, tokens: Tokens, strings: Strings, word: Integers, n_threads: int
+    ) -> NDArray[np.bool_]:
+        """Which types are function words, in a language that has no list of its closed classes.
 
         Lists of stop words also hold such words as "home" and "provide", which their use gives away.
         """
-        totals = np.bincount(word, count).clip(1)
+        form, count = tokens.lower[tokens.form], tokens.count
+        totals, listed = np.bincount(word, count).clip(1), self._listed(tokens.language, strings)
+        closed, frequent = np.ones(len(listed)), self.described[self.uses[self.described] >= LEAST_USES]
+        compared, landmarks = frequent[:COMPARED], self.described[:LANDMARKS]
+        closed[frequent] = CLOSED
+        alike = _most_alike(_neighbours(tokens, compared, landmarks, np.arange(len(landmarks)), n_threads))
+        closed[compared] = (listed | ~strings.have(Has.LETTER))[compared][alike].mean(axis=1)
+        closed[self.described[:COMMONEST]] = 1
 
         def mean(of_forms: NDArray[Any]) -> NDArray[np.floating]:
             return np.bincount(word, count * of_forms[form]) / totals
 
-        common_forms = np.bincount(
-            word, count / self.uses[form].clip(1) * (self.uses[form] > 0.02 * totals[word])
-        )
-        needed = np.where(common_forms > 2.5, CLOSED_IF_INFLECTED, CLOSED)
+        is_common = self.uses[form] > 0.02 * totals[word]
+        n_forms = np.bincount(word, count / self.uses[form].clip(1) * is_common)
+        needed = np.where(n_forms > 2.5, CLOSED_IF_INFLECTED, CLOSED)
         nominal = (mean(self.nominal) > NOMINAL) & (totals >= LEAST_USES // 3)
-        return (mean(self.listed) > 0.5) & (mean(self.closed) >= needed) & ~nominal
+        return ((mean(listed) > 0.5) & (mean(closed) >= needed) & ~nominal)[word]
+
+    def _listed(self, language: str, strings: Strings) -> NDArray[np.bool_]:
+        known = stop_words(language)
+        listed = strings.among(known)
+        if not known and len(self.described) > COMPARED:
+            listed[self.described[:UNLISTED]] = True
+        return listed
 
 
 def _neighbours(
-    tokens: Tokens, form: NDArray[np.int32], described: Integers, n_threads: int
+    tokens: Tokens, described: Integers, landmarks: Integers, groups: NDArray[Any], n_threads: int
 ) -> NDArray[np.float64]:
-    """The shares of each form's uses: (described forms, before or after, landmarks and any other token)."""
+    """The shares of each form's uses: (forms, before or after, groups of landmarks and the rest)."""
+    form, n_groups = tokens.lower[tokens.form], max(int(groups.max()), 1) + 1
     row_of = np.full(len(tokens.strings), len(described), np.int32)
-    row_of[described] = np.arange(len(described))
-    rows = row_of[form]
-    columns = np.where(rows < min(LANDMARKS, len(described)), rows, LANDMARKS)
+    column_of = np.full(len(tokens.strings), n_groups, np.int32)
+    row_of[described], column_of[landmarks] = np.arange(len(described)), groups
+    rows, columns = row_of.take(form), column_of.take(form)
 
-    def count(part: NDArray[np.int64]) -> Integers:
-        counts = np.zeros((len(described) + 1, 2, LANDMARKS + 1), np.int64)
+    def count(part: Integers) -> Integers:
+        counts = np.zeros((len(described) + 1, 2, n_groups + 1), np.int64)
         _stream.count_neighbours(tokens.stream[part[0] : part[1] + 1], rows, columns, counts)
         return counts[:-1]
 
@@ -102,23 +111,7 @@ def stop_words(language: str) -> frozenset[str]:
 
     listed = stopwords(language.replace("nb", "no"))
     clitics = {"'s", "'d", "'m", "'re", "n't", "l'", "d'", "qu'"} if listed else set()
-    return frozenset(word.replace("'", mark) for word in listed | clitics for mark in "'’")
-
-
-def _listed(tokens: Tokens, described: Integers) -> NDArray[np.bool_]:
-    known = stop_words(tokens.language)
-    listed = np.fromiter(map(known.__contains__, map(str.lower, tokens.strings)), bool, len(tokens.strings))
-    # The lists hold every letter, though C is a language and x a variable.
-    listed[
-        [
-            one
-            for one in described[LANDMARKS:].tolist()
-            if len(tokens.strings[one]) == 1 and tokens.strings[one].isascii()
-        ]
-    ] = len(described) < COMPARED
-    if not known and len(described) > COMPARED:
-        listed[described[:UNLISTED]] = True
-    return listed
+    return with_both_apostrophes(listed | clitics)
 
 
 def _most_alike(shares: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -13,7 +13,6 @@ from plsi.corpus.counting.terms import MIN_OCCURRENCES, find_terms
 from plsi.corpus.counting.words import Words
 from plsi.corpus.parsers.none import forms_of
 from plsi.matrix.rows import Integers, commonest
-from plsi.scripts import lower_case
 
 # A tagger scatters a word that it does not know. A second part of speech is believed if it has this share of
 # the uses; for a noun, or a verb that is seen inflected, any share will do.
@@ -26,8 +25,8 @@ def spelt_words(words: Words, text: str) -> Phrase:
     """The words of `text`, with 0 for any that the corpus lacks. A parser may have split at hyphens."""
     found: list[int] = []
     for form in forms_of(text, words.tokens.language):
-        parts = [form] if lower_case(form) in words.of_spelling else form.replace("-", " - ").split()
-        found += [words.of_spelling.get(lower_case(part), 0) for part in parts]
+        parts = [form] if words.find([form])[0] else form.replace("-", " - ").split()
+        found += words.find(parts).tolist()
     return tuple(found)
 
 

@@ -33,7 +33,7 @@ def _joints(words: Words) -> NDArray[np.int8]:
     """The pattern that each type makes if it stands between two words; above them all for a content word."""
     of_word = np.full(len(words.spellings), JOINED, np.int8)
     for name, joints in JOINTS.items():
-        of_word[[words.of_spelling.get(joint, 0) for joint in joints.split()]] = PATTERNS.index(name)
+        of_word[words.find(joints.split())] = PATTERNS.index(name)
     return np.where(words.is_content, _CONTENT, of_word[words.of_type]).astype(np.int8)
 
 
