@@ -111,6 +111,18 @@ def test_documents_are_kept(tmp_path, block_size):
     assert found == [(a, 0), ("b=1", 3), (a, 13), (b, 16)]
 
 
+def test_empty_documents_are_kept(tmp_path, block_size):
+    starts = [f"# newdoc id = {name}\n" for name in "abcde"]
+    source = starts[0] + starts[1] + "# newdoc_title = B\n" + conllu(CHASE) + "\n".join(starts[2:])
+    corpus, found, position = Corpus(write(tmp_path / "a.conllu", source)), [], 0
+    for batch in corpus.batches():
+        found += zip(batch.document_ids, batch.document_starts + position, strict=True)
+        position += len(batch.form)
+    assert found == [("a", 0), ("b", 0), ("c", 3), ("d", 3), ("e", 3)]
+    assert list(plsi.triples(corpus)) == list(plsi.triples(write(tmp_path / "b.conllu", conllu(CHASE))))
+    assert plsi.corpus.count(corpus).matrix.sum() == 2
+
+
 def test_an_endless_sentence_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 1: no sentence ends"):
         count(write(tmp_path / "a.conllu", "1\t" + "x" * (1 << 25)))

@@ -269,7 +269,8 @@ cdef class Scanner:
 
         Returns their words as the rows (form, lemma, upos, flags, case, relation, head); the first word and
         the first byte of each sentence and of what is left unread; the number of sentences with a tree;
-        (sentence, comment) for each comment that begins a document; and the number of lines read.
+        (sentence, comment) for each comment that begins a document, in what is unread too; and
+        the number of lines read.
         """
         cdef Py_ssize_t capacity = len(data) // SHORTEST_LINE + 2
         words_array = np.empty((N_ROWS, capacity), np.int32)
@@ -278,7 +279,7 @@ cdef class Scanner:
         cdef int[:, ::1] words = words_array
         cdef int[::1] starts = starts_array
         cdef int64_t[::1] offsets = offsets_array
-        cdef list documents = []
+        cdef list documents = [], begun = []
         cdef Text base = data
         cdef Text stop = base + len(data)
         cdef Text start
@@ -288,7 +289,6 @@ cdef class Scanner:
         cdef Entry* entry
         cdef int n = 0, n_sentences = 0, n_trees = 0, line = -1, lines_read = 0, number
         cdef bint blank
-        document = None
         starts[0] = offsets[0] = 0
 
         while True:
@@ -303,7 +303,9 @@ cdef class Scanner:
             if at[0] == b"#":
                 at += 1 + (at[1] == b" ")
                 if end - at >= 6 and memcmp(at, b"newdoc", 6) == 0:
-                    document = at[6:end - at].decode()
+                    comment = at[6:end - at].decode()
+                    if not begun or comment.strip(" _\t")[:2] in ("", "id"):  # not "newdoc_title"
+                        begun.append(comment)
                 continue
             first = _digits(at, &number)
             blank = first == at and (at == end or start[:end - start].decode().isspace())
@@ -319,9 +321,9 @@ cdef class Scanner:
                 continue  # the range of a multi-word token, or an empty node
             if first[0] != b"\t" or number != n - starts[n_sentences] + 1:
                 raise _bad_line(start, end, line, f"the ID should be {n - starts[n_sentences] + 1}")
-            if number == 1 and document is not None:
-                documents.append((n_sentences, document))
-                document = None
+            if number == 1 and begun:  # all but the last are empty
+                documents += [(n_sentences, comment) for comment in begun]
+                begun = []
 
             before_deps = _tab_before(_tab_before(end, first), first)
             before_relation = _tab_before(before_deps, first)
@@ -347,6 +349,6 @@ cdef class Scanner:
             starts_array[:n_sentences + 1].copy(),
             offsets_array[:n_sentences + 1].copy(),
             n_trees,
-            [found for found in documents if found[0] < n_sentences],
+            documents + [(n_sentences, comment) for comment in begun],
             lines_read,
         )

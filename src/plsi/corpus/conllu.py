@@ -1,7 +1,7 @@
 """Read CoNLL-U as batches of integer arrays, and find its sentences again."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
@@ -18,6 +18,7 @@ from plsi.io.text import composed, read_blocks
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 CONTINUED = "# continues the document of the previous shard\n"
 MAX_SENTENCE_BYTES = 1 << 24
+_END = b"\n\n"
 
 _PLUS_HEADER = re.compile(r"^#[ \t]*global\.columns[ \t]*=(.*)", re.MULTILINE)
 _TEXT_COMMENT = re.compile(rb"(?:\n|#[^\n]*\n)*?# ?text ?= ?([^\n]+)\n(?:#[^\n]*\n)*1[\t-]")
@@ -41,6 +42,7 @@ class ConlluFile(NamedTuple):
     encoding: str | None = None
     document_ids: tuple[str, ...] = ()  # for a cached parse, which only numbers its documents
     owner: object = None  # a temporary folder, which lasts while its files are referred to
+    document_positions: tuple[int, ...] = ()  # of a cached parse's documents, among those of the raw text
 
     def sentences(self, offsets: Iterable[int]) -> Iterator[str]:
         return _sentence_texts(self, offsets)
@@ -64,6 +66,7 @@ class Batch:
     n_trees: int
     file: SentenceFile
     offsets: NDArray[np.int64]  # of each sentence in the file, with the end of the last
+    document_positions: Sequence[int] = ()  # only from a parser, which leaves out documents without words
 
     @classmethod
     def without_trees(cls, form: NDArray[np.int32], **known: Any) -> "Batch":
@@ -102,7 +105,7 @@ def _blocks(file: ConlluFile) -> Iterator[bytes]:
     blocks = chain([first], blocks)
     if _PLUS_HEADER.search(first, 0, 4096):
         blocks = _standard_columns(file, blocks)
-    return chain(map(str.encode, blocks), [b"\n\n"])
+    return chain(map(str.encode, blocks), [_END])
 
 
 def _document_id(file: ConlluFile, comment: str) -> str:
@@ -129,7 +132,9 @@ class Reader:
             line += n_lines
             if len(unread) > MAX_SENTENCE_BYTES:
                 raise InputError(f"{file.name}, line {line:,}: no sentence ends in the next 16 MiB")
-            if len(starts) == 1:
+            if block is not _END:  # empty documents at the end of the file make a batch without words
+                documents = [one for one in documents if one[0] < len(starts) - 1]
+            if len(starts) == 1 and not documents:
                 continue
             if not (offset or (documents and documents[0][0] == 0) or data.startswith(CONTINUED.encode())):
                 documents.insert(0, (0, ""))
@@ -149,6 +154,10 @@ class Reader:
                 n_trees=n_trees,
                 file=file,
                 offsets=offsets + offset,
+                document_positions=[
+                    file.document_positions[int(comment.partition("=")[2])]
+                    for _, comment in (documents if file.document_positions else ())
+                ],
             )
             offset += int(offsets[-1])
 

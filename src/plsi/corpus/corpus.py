@@ -199,7 +199,8 @@ class Corpus:
             found: dict[str, list[ConlluFile]] = {}
 
             def add(piece: Piece, path: Path) -> None:
-                file = ConlluFile(str(path), str(path), None, tuple(piece.document_ids))
+                ids, positions = tuple(piece.document_ids), tuple(piece.document_positions)
+                file = ConlluFile(str(path), str(path), None, ids, document_positions=positions)
                 found.setdefault(piece.source.path, []).append(file)
 
             if any(source.format in RAW for source in self.sources):

@@ -21,7 +21,7 @@ _MANY_WORDS = 100  # fewer may all be tagged X in earnest
 
 def _refuse_other_schemes(batch: Batch) -> None:
     """The rules would find few of the triples in such trees, and nobody would notice."""
-    if batch.relation.max() == NOT_UD:
+    if batch.relation.max(initial=0) == NOT_UD:
         sentence = np.searchsorted(batch.sentence_starts, batch.relation.argmax(), "right") - 1
         (text,) = batch.file.sentences([int(batch.offsets[sentence])])
         raise InputError(

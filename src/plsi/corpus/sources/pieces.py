@@ -53,6 +53,7 @@ class Piece:
     paragraphs: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # the paragraphs that begin a document
     document_ids: list[str] = field(default_factory=list)
+    document_positions: list[int] = field(default_factory=list)
     size: int = 0
 
     def text_key(self) -> str:
@@ -82,6 +83,7 @@ def pieces(documents: Iterable[Document], skipped: Skipped) -> Iterator[Piece]:
                 if not begun:
                     piece.starts.append(len(piece.paragraphs))
                     piece.document_ids.append(document.id)
+                    piece.document_positions.append(document.position)
                     begun = True
                 piece.paragraphs.append(paragraph)
                 piece.size += len(paragraph)
