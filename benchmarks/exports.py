@@ -1,14 +1,18 @@
 """The time and size of each export, and how closely the vectors' cosine follows the source.
 
-python -m benchmarks.exports FILE...
+    python -m benchmarks.exports FILE... [--search]
+
+--search times only the fitting of the vectors, beside the same with exact search.
 """
 
+import argparse
 import subprocess
 import sys
 import tempfile
 import time
 import warnings
 from pathlib import Path
+from unittest.mock import patch
 
 from gensim.models import KeyedVectors
 
@@ -17,8 +21,9 @@ from benchmarks.gold import simlex_nouns
 from benchmarks.tables import print_table
 from plsi.evaluation import score_ratings
 from plsi.export import FORMATS, write
-from plsi.export.vectors import TOP, agreement, fitted_vectors, own_vectors
+from plsi.export.vectors import TOP, agreement, fitted_vectors
 from plsi.lexicon import Lexicon
+from plsi.similarity import search
 from plsi.similarity.dense import DenseScorer
 
 
@@ -29,7 +34,7 @@ def seconds(function, *args, **options):
 
 
 def rows(file, source, folder):
-    for name in FORMATS:
+    for name in FORMATS[not source.finds_synonyms :]:  # a network has no default for Solr
         out = folder / f"{name}.dat"
         command = [sys.executable, "-m", "plsi", "export", file, "--format", name, "-o", out]
         whole = seconds(subprocess.run, command, check=True, capture_output=True)
@@ -41,7 +46,7 @@ def rows(file, source, folder):
 def rankings(source):
     wanted = source.neighbours(TOP)[0]
     subjects = {"the thesaurus": source} if isinstance(source, plsi.Thesaurus) else {}
-    for name, vectors in (("its own vectors", own_vectors(source)), ("exported", fitted_vectors(source)[0])):
+    for name, vectors in (("its own vectors", source.vectors()), ("exported", fitted_vectors(source)[0])):
         subjects[name] = plsi.Thesaurus(Lexicon(source.words), DenseScorer.of([vectors]))
     for name, subject in subjects.items():
         found, spearman = subject.neighbours(TOP)[0], score_ratings(subject, simlex_nouns())["spearman"]
@@ -53,10 +58,25 @@ def rankings(source):
         )
 
 
+def searches(source):
+    for name, most in (("in cells", search.EXACT), ("exact", len(source))):
+        with patch.object(search, "EXACT", most):
+            start = time.perf_counter()
+            share = fitted_vectors(source)[1]
+            yield name, f"{time.perf_counter() - start:.1f}", f"{share:.0%}"
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--search", action="store_true")
+    args = parser.parse_args()
     warnings.simplefilter("ignore")
-    for file in sys.argv[1:]:
+    for file in args.files:
         print(source := plsi.load(file), end="\n\n")
+        if args.search:
+            print_table(["search", "seconds", "top 10 found"], searches(source))
+            continue
         with tempfile.TemporaryDirectory() as folder:
             print_table(["format", "command, s", "Python, s", "MB"], rows(file, source, Path(folder)))
         print_table(["ranking", "top 10 found", "same first neighbour", "SimLex nouns"], rankings(source))

@@ -30,7 +30,7 @@ const shown = (selector) => new Promise((done) => {
   requestAnimationFrame(look);
 });
 const explained = "#explanation[aria-busy=false]";
-window.opening = Promise.all([shown("#neighbours li"), shown(explained)]);
+window.opening = Promise.all([shown("#pairs li"), shown(explained)]);
 const time = (event) => (window.answer = shown(explained).then((now) => now - event.timeStamp));
 addEventListener("keydown", time, true);
 """
@@ -53,12 +53,13 @@ def measure(browser, file, folder):
         openings.append(page.evaluate("opening"))
         if len(openings) < OPENINGS:
             page.close()
-    typing, judging = [], []
+    typing, judging = [], [pressed(page, key) for key in "arj" * TYPED_WORDS]
+    page.click("nav [data-view=words]")
+    page.keyboard.press("/")
     plain = [word for word in source.words if word.isascii() and word.isalpha()]
     for word in np.random.default_rng(0).choice(plain, TYPED_WORDS).tolist():
         typing += [pressed(page, letter) for letter in word]
         page.keyboard.press("Enter")
-        judging += [pressed(page, key) for key in "arj"]
         page.keyboard.press("/")
     page.close()
     keys = [f"{np.median(times):.0f} / {np.percentile(times, 95):.0f}" for times in (typing, judging)]
@@ -67,7 +68,7 @@ def measure(browser, file, folder):
 
 
 def main():
-    header = ["headwords", "MB", "written in, s", "neighbours shown, ms", "first pair explained, ms"]
+    header = ["headwords", "MB", "written in, s", "queue shown, ms", "first pair explained, ms"]
     header += ["search key, median / 95%, ms", "review key, median / 95%, ms"]
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

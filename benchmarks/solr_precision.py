@@ -1,85 +1,80 @@
-"""Precision against WordNet and coverage of the Solr export, by cut-off.
+"""The Solr export's precision against WordNet, and its coverage, by cut-off.
 
-    python -m benchmarks.solr_precision FILE... [--half 0|1]
+    python -m benchmarks.solr_precision FILE... [--half 0|1] [--cuts 0.3 0.5 ...]
 
-Settings are chosen on half 0 of the headwords, and reported on half 1.
+Choose the cut-off (SYNONYM_CUT in plsi/export/filters.py) on half 0 of the headwords, and report half 1.
+Precision is over the rules' pairs whose words share a part of speech in both WordNet and the thesaurus.
+Near is a direct hypernym, hyponym or sister, or an adjective of the same cluster, unless it is an opposite.
 """
 
 import argparse
-import tempfile
 import warnings
-from pathlib import Path
 
 import numpy as np
 
 import plsi
+from benchmarks.solr_rules import exported_rules
 from benchmarks.tables import print_table
 from plsi.errors import PlsiWarning
 from plsi.evaluation import half_of
 from plsi.evaluation.wordnet import WordNetGold
-from plsi.export import write
-from plsi.export.source import frequencies
+from plsi.similarity.entries import PARTS_OF_SPEECH
 
-UNFILTERED = {"n": 10, "min_score": 0, "mutual": False, "screen": False}
-CUTS = (0.3, 0.4, 0.6, 0.7)
-
-
-def exported(source, options):
-    """The pairs in the file itself, and its cut-off."""
-    position = {word: i for i, word in enumerate(source.words)}
-    with tempfile.TemporaryDirectory() as folder:
-        report = write(source, path := Path(folder, "synonyms.txt"), "solr", **options)
-        rules = [line.partition(" => ")[2] for line in path.read_text("utf-8").splitlines()[1:]]
-    lists = [
-        [
-            position[word.replace("\0", ",").replace("\\", "")]
-            for word in rule.replace("\\,", "\0").split(", ")
-        ]
-        for rule in rules
-    ]
-    return np.array([(head, tail) for head, *tails in lists for tail in tails]).reshape(
-        -1, 2
-    ), report.min_score
+CUTS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+HEADER = (
+    "options",
+    "pairs",
+    "in WordNet",
+    "synonyms",
+    "synonyms or near",
+    "opposites",
+    "headwords",
+    "of their uses",
+)
 
 
-def rows(source, half):
-    gold, counts = WordNetGold(source.words), frequencies(source)
-    ours = np.array([half_of(word) == half for word in source.words])
-    settings = {"default": {}, "--no-screen": {"screen": False}}
-    if source.meta.get("recipe") == "default":
-        settings |= {f"--min-score {cut}": {"min_score": cut} for cut in CUTS}
-    for name, options in (settings | {"top 10, unfiltered": UNFILTERED}).items():
-        pairs, cut = exported(source, options)
-        pairs = pairs[ours[pairs[:, 0]]]
-        grades, heads = gold.grades(*pairs[gold.known[pairs].all(axis=1)].T), np.unique(pairs[:, 0])
-        shares = (
-            (grades == 1).mean(),
-            (grades > 0).mean(),
-            len(heads) / ours.sum(),
-            counts[heads].sum() / counts[ours].sum(),
+def graded(source, pairs):
+    """Of the pairs that WordNet has: the best grade in any part of speech, and whether they are opposites."""
+    members, places = np.unique(pairs, return_inverse=True)
+    first, second = places.reshape(-1, 2).T
+    grades, opposites = np.full(len(pairs), -1.0), np.zeros(len(pairs), bool)
+    for pos in PARTS_OF_SPEECH if len(pairs) else ():
+        gold = WordNetGold([source.lexicon.words[word] for word in members], pos)
+        known = gold.known & (source.entries.of(members, pos) >= 0)
+        judged = known[first] & known[second]
+        grades[judged] = np.maximum(grades, gold.grades(first, second))[judged]
+        opposites |= judged & gold.opposites(first, second)
+    grades[opposites & (grades < 1)] = 0
+    return grades[grades >= 0], opposites[grades >= 0]
+
+
+def rows(source, half, cuts):
+    ours, counts = np.array([half_of(word) == half for word in source.words]), source.frequencies
+    settings = {"default": {}} | {f"--min-score {cut:g}": {"min_score": cut} for cut in cuts}
+    for name, options in settings.items():
+        rules = exported_rules(source, **options)
+        pairs = source.lexicon.positions(
+            one for word in rules for other in rules[word] for one in (word, other)
         )
-        yield name, f"{cut:g}", f"{len(pairs):,}", f"{len(grades):,}", *(f"{share:.1%}" for share in shares)
+        pairs = pairs.reshape(-1, 2)[ours[pairs[::2]]]
+        (grades, opposites), heads = graded(source, pairs), np.unique(pairs[:, 0])
+        precision = [hits.sum() / max(1, len(hits)) for hits in (grades == 1, grades > 0, opposites)]
+        coverage = [len(heads) / ours.sum(), counts[heads].sum() / counts[ours].sum()]
+        yield name, f"{len(pairs):,}", f"{len(grades):,}", *(f"{share:.1%}" for share in precision + coverage)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("files", nargs="+")
     parser.add_argument("--half", type=int, choices=(0, 1), default=1)
+    parser.add_argument("--cuts", type=float, nargs="*", default=CUTS)
     args = parser.parse_args()
     warnings.simplefilter("ignore", PlsiWarning)
-    header = (
-        "options",
-        "cut-off",
-        "pairs",
-        "in WordNet",
-        "synonyms",
-        "synonyms or near",
-        "headwords",
-        "of their uses",
-    )
     for file in args.files:
-        print(source := plsi.load(file), end="\n\n")
-        print_table(header, rows(source, args.half))
+        print(f"{file}: {(source := plsi.load(file)).describe()}", end="\n\n")
+        print_table(HEADER, rows(source, args.half, args.cuts))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 from importlib import import_module
@@ -9,7 +10,7 @@ import pytest
 
 import plsi
 from tests.export import samples
-from tests.processes import output_of
+from tests.processes import ROOT, output_of
 from tests.thesaurus import toy
 
 CONSUMERS = Path(__file__).with_name("consumers")
@@ -32,6 +33,11 @@ def saved(thesaurus, tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def manual():
+    return samples.manual()
+
+
 @pytest.fixture(scope="session", params=["thesaurus", "network"])
 def awkward(request):
     return getattr(samples, f"{request.param}_of")(samples.AWKWARD)
@@ -43,8 +49,8 @@ def package(need):
 
 
 @pytest.fixture(scope="session")
-def lucene(need, tmp_path_factory):
-    """lucene(file, analyser) gives the parsed rules; with texts, what each finds among them as a query."""
+def java(need, tmp_path_factory):
+    """java(program, *arguments) runs a consumer, and gives the cells of each line that it prints."""
     folder = tmp_path_factory.mktemp("lucene")
     jars = [
         next(Path("/usr/share/java").glob(f"lucene-{name}-8*.jar"), None)
@@ -52,13 +58,44 @@ def lucene(need, tmp_path_factory):
     ]
     need(all(jars) and shutil.which("javac"), "a JDK and liblucene8-java")
     classes = os.pathsep.join(map(str, [folder, *jars]))
-    output_of("javac", "-cp", classes, "-d", folder, CONSUMERS / "Synonyms.java")
+    output_of("javac", "-cp", classes, "-d", folder, *CONSUMERS.glob("*.java"))
 
-    def run(file, analyser, texts=None):
-        (folder / "texts").write_text("\n".join(texts or ()), encoding="utf-8")
-        arguments = [file, analyser, *([folder / "texts"] if texts else [])]
-        printed = output_of("java", "-cp", classes, "Synonyms", *arguments, encoding="utf-8")
-        return samples.grouped(samples.tab_pairs(printed))
+    def run(*command):
+        printed = output_of("java", "-cp", classes, *command, encoding="utf-8")
+        return [line.split("\t") for line in printed.split("\n") if line]
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def lucene(java):
+    """lucene(file, tokenizer) gives the rules as Lucene parses them."""
+    return lambda file, tokenizer: samples.grouped(java("Synonyms", file, tokenizer))
+
+
+@pytest.fixture(scope="session")
+def analyzers():
+    """The manual's query analyzer; and the same with its filters for weights."""
+    plain, filters = re.findall(
+        r"```xml\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL
+    )
+    return {
+        "plain": plain,
+        "weighted": re.sub(r'<filter class="solr.Synonym.*?/>', lambda _: filters, plain, flags=re.DOTALL),
+    }
+
+
+@pytest.fixture
+def search(java, analyzers, tmp_path):
+    """search(file, texts) gives the scores of what each text finds among them, as a query."""
+
+    def run(file, texts, analyzer=analyzers["plain"]):
+        (tmp_path / "analyzer.xml").write_text(analyzer, "utf-8")
+        (tmp_path / "texts.list").write_text("\n".join(texts), "utf-8")
+        found = {text: {} for text in texts}
+        for query, text, score in java("Search", file, tmp_path / "analyzer.xml", tmp_path / "texts.list"):
+            found[query][text] = float(score)
+        return found
 
     return run
 
@@ -87,6 +124,11 @@ def browser(need):
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def expect(browser):
+    return import_module("playwright.sync_api").expect
 
 
 @pytest.fixture

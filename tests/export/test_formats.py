@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 import plsi
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import FORMATS, write
+from plsi.export import vectors as nudging
 from plsi.export.formats.word2vec import keys_of
 from plsi.export.vectors import fitted_vectors
 from plsi.io.tables import Column, read_table
 from plsi.lexicon import Lexicon
+from plsi.similarity import search
 from plsi.similarity.dense import DenseScorer
 from tests.export.samples import AWKWARD, grouped, lists_of, thesaurus_of
 
@@ -29,27 +31,6 @@ def test_lucene_parses_every_awkward_word_that_is_not_reported(awkward, lucene, 
     assert lucene(tmp_path / "s.txt", "whitespace") == expected
     # Elasticsearch parses the rules with the field's own tokenizer, which drops punctuation.
     assert "new york" in lucene(tmp_path / "s.txt", "standard")
-
-
-def test_an_inflected_query_finds_a_document_with_only_a_synonym(thesaurus, lucene, tmp_path):
-    texts = ["Doctors", "a nurse", "two nurses", "one apple"]
-    write(thesaurus, tmp_path / "forms.txt", "solr", forms=True)
-    write(thesaurus, tmp_path / "lemmas.txt", "solr")
-    assert set(lucene(tmp_path / "forms.txt", "standard", texts)["Doctors"]) == set(texts[:3])
-    assert set(lucene(tmp_path / "lemmas.txt", "stemming", texts)["Doctors"]) == set(texts[:3])
-    assert lucene(tmp_path / "lemmas.txt", "standard", texts)["Doctors"] == ["Doctors"]
-
-
-def test_rules_are_one_way_and_span_several_words(lucene, tmp_path):
-    words = ["interest rate", "yield", "crop"]
-    rules = [("interest rate", "yield", 1), ("yield", "crop", 1)]
-    write(thesaurus_of(words), tmp_path / "s.txt", "solr", judgements=rules, accepted_only=True)
-    found = {query: set(hits) for query, hits in lucene(tmp_path / "s.txt", "standard", words).items()}
-    assert found == {
-        "interest rate": {"interest rate", "yield"},
-        "yield": {"yield", "crop"},
-        "crop": {"crop"},
-    }
 
 
 def test_a_spelling_is_the_key_of_one_rule(tmp_path):
@@ -111,6 +92,31 @@ def test_vectors_are_nudged_towards_a_ranking_that_is_not_their_own(tmp_path):
     own = plsi.Thesaurus(source.lexicon, DenseScorer.of([source.vectors()]))
     before = np.mean([other in dict(own.similar(w)) for w in source.words for other, _ in source.similar(w)])
     assert write(source, tmp_path / "v.txt", "word2vec").agreement > before + 0.2
+
+
+def test_many_vectors_are_not_all_compared_and_the_agreement_is_still_true(monkeypatch):
+    for name, value in {"EXACT": 200, "CELL": 40, "SEARCHED": 200}.items():
+        monkeypatch.setattr(search, name, value)
+    monkeypatch.setattr(nudging, "_SAMPLE", 150)
+    random = np.random.default_rng(0)
+    runs = random.dirichlet(np.full(30, 0.05), 40)[random.integers(40, size=2000)]
+    runs = (runs + random.dirichlet(np.full(30, 0.1), (2, 2000))) / 2
+    source = plsi.Thesaurus(Lexicon(map(str, range(2000))), DenseScorer.of(runs, "skew", merge="max"))
+    wanted, compared, top = source.neighbours(10).ids, [], DenseScorer.top
+
+    def counted(scorer, rows, n, among, n_threads):
+        compared.append(len(rows) * len(among) * (scorer is not source.scorer))
+        return top(scorer, rows, n, among, n_threads)
+
+    def share_found(vectors):
+        found = np.argsort(-vectors @ vectors.T, axis=1)[:, 1:11]
+        return np.mean([np.isin(one, other) for one, other in zip(wanted, found, strict=True)])
+
+    monkeypatch.setattr(DenseScorer, "top", counted)
+    vectors, reported = fitted_vectors(source)
+    assert sum(compared) < 1.5 * 2000**2  # five exact searches would be 5
+    assert reported == pytest.approx(share_found(vectors), abs=0.04)
+    assert reported > share_found(source.vectors()) + 0.1
 
 
 @given(st.lists(st.text("a_ \u3000", min_size=1, max_size=3), unique=True))

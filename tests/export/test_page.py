@@ -11,16 +11,18 @@ import plsi
 from plsi.evaluation import read_judgements
 from plsi.export import view, write
 from plsi.page import thesaurus as thesaurus_data
-from tests.export.samples import AWKWARD, fitted, grouped, tab_pairs, thesaurus_of
+from tests.export.samples import (
+    AWKWARD,
+    both_ways,
+    downloaded,
+    fitted,
+    grouped,
+    tab_pairs,
+    texts,
+    thesaurus_of,
+)
 
 NEIGHBOURS = "#neighbours .pick bdi"
-
-
-@pytest.fixture(scope="module")
-def expect(browser):
-    from playwright.sync_api import expect
-
-    return expect
 
 
 @pytest.fixture(scope="module")
@@ -30,24 +32,12 @@ def toy_page(saved, tmp_path_factory):
     return path
 
 
-def texts(page, selector):
-    page.wait_for_selector("[aria-busy=true]:visible", state="detached")
-    return page.locator(selector).all_text_contents()
-
-
 def similar(source, word):
     return [other for other, _ in source.similar(word, 20)]
 
 
-def downloaded(page, path):
-    with page.expect_download() as download:
-        page.click("#download")
-    download.value.save_as(path)
-    return read_judgements(path)
-
-
 def test_search_click_accept_download_and_apply(visit, expect, toy_page, thesaurus, saved, cli, tmp_path):
-    page = visit(toy_page)
+    page = visit(toy_page, "#view=words")
     page.keyboard.type("PE")
     assert texts(page, "#results bdi") == ["pear"]
     for typed in ("Doctors", "dcotor", "octo"):
@@ -61,21 +51,18 @@ def test_search_click_accept_download_and_apply(visit, expect, toy_page, thesaur
 
     page.get_by_label("reject nurse").click()
     page.get_by_label("near surgeon").click()
-    page.fill("#other", "ferr")
+    page.fill("#other", "Ferries")
     page.press("#other", "Enter")
     page.get_by_label("accept ferry").click()
     page.locator("#graph a", has_text="nurse").click()
     expect(page.locator("h1#headword")).to_have_text("nurse")
-    assert texts(page, "#neighbours [data-verdict=mirrored] .pick bdi") == ["doctor"]
+    assert texts(page, "#neighbours [data-verdict=reject] .pick bdi") == ["doctor"]
     page.go_back()
     expect(page.locator("h1#headword")).to_have_text("doctor")
 
     decisions = tmp_path / "decisions.tsv"
-    assert downloaded(page, decisions) == [
-        ("doctor", "nurse", 0),
-        ("doctor", "surgeon", 0.5),
-        ("doctor", "ferry", 1),
-    ]
+    rows = both_ways(("doctor", "nurse", 0), ("doctor", "surgeon", 0.5), ("doctor", "ferry", 1))
+    assert downloaded(page, decisions) == rows
     cli("export", saved, "--format", "tsv", "-n", 3, "--judgements", decisions, "-o", tmp_path / "t.tsv")
     assert set(grouped(tab_pairs((tmp_path / "t.tsv").read_text()))["doctor"]) == {
         "surgeon",
@@ -83,11 +70,11 @@ def test_search_click_accept_download_and_apply(visit, expect, toy_page, thesaur
         "ferry",
     }
     report = json.loads(cli("evaluate", saved, "--judgements", decisions, "--json").out)
-    assert report["judgements"]["pairs_covered"] == 3
+    assert report["judgements"]["pairs_covered"] == 6
 
 
 def test_a_review_by_keyboard_alone(visit, expect, toy_page, thesaurus, tmp_path):
-    page, listed = visit(toy_page), similar(thesaurus, "ship")
+    page, listed = visit(toy_page, "#view=words"), similar(thesaurus, "ship")
     page.keyboard.type("ship\n")
     page.keyboard.type("arnuk")
     assert texts(page, "#explanation h2") == [f"ship and {listed[1]}"]
@@ -105,7 +92,7 @@ def test_a_review_by_keyboard_alone(visit, expect, toy_page, thesaurus, tmp_path
     page.keyboard.press("Escape")
     with page.expect_download() as download:
         page.keyboard.type("d")
-    assert read_judgements(download.value.path()) == [("ship", listed[0], 1), ("ship", listed[1], 0)]
+    assert read_judgements(download.value.path()) == both_ways(("ship", listed[0], 1), ("ship", listed[1], 0))
 
 
 def test_decisions_outlive_a_reload_and_a_second_tab(visit, expect, toy_page, tmp_path):
@@ -118,8 +105,8 @@ def test_decisions_outlive_a_reload_and_a_second_tab(visit, expect, toy_page, tm
     first.reload()
     expect(first.get_by_label("accept boat")).to_have_attribute("aria-pressed", "true")
     first.click("nav [data-view=review]")
-    assert texts(first, "#decisions a") == ["pear → plum", "ship → boat"]
-    assert downloaded(first, tmp_path / "d.tsv") == [("ship", "boat", 1), ("pear", "plum", 0)]
+    assert texts(first, "#decisions a") == ["pear · plum", "ship · boat"]
+    assert downloaded(first, tmp_path / "d.tsv") == both_ways(("ship", "boat", 1), ("pear", "plum", 0))
 
 
 def test_the_newer_of_a_file_and_the_browser_wins(visit, toy_page, saved, tmp_path):
@@ -130,20 +117,21 @@ def test_the_newer_of_a_file_and_the_browser_wins(visit, toy_page, saved, tmp_pa
         os.utime(table, (date, date))
         view(saved, tmp_path / "again.html", judgements=table)
         rows = downloaded(visit(tmp_path / "again.html"), tmp_path / "d.tsv")
-        assert sorted(rows) == [("ship", "boat", grade), ("ship", "yawl", 1)]
+        assert sorted(rows) == [("boat", "ship", 1), ("ship", "boat", grade), ("ship", "yawl", 1)]
 
 
 def test_decisions_can_follow_a_rebuild(visit, expect, tmp_path):
     view(thesaurus_of(["ship", "boat"]), tmp_path / "page.html")
     page = visit(tmp_path / "page.html")
-    page.get_by_label("accept boat").click()
+    page.get_by_label("accept ship and boat").click()
     view(thesaurus_of(["ship", "boat", "yawl"]), tmp_path / "page.html")
     page.reload()
     expect(page.locator("#download")).to_be_disabled()
     page.reload()
+    expect(page.locator("#alert")).to_contain_text("has 1 decision.")
     page.get_by_text("Bring them over").click()
     page.reload()
-    assert downloaded(page, tmp_path / "d.tsv") == [("ship", "boat", 1)]
+    assert downloaded(page, tmp_path / "d.tsv") == both_ways(("ship", "boat", 1))
     expect(page.locator("#alert")).to_be_hidden()
 
 
@@ -152,7 +140,7 @@ def test_a_browser_that_keeps_nothing_says_so(visit, expect, toy_page, tmp_path)
     page = visit(toy_page, "#word=ship", script=f"{blocked}; delete Uint8Array.fromBase64")
     page.get_by_label("accept boat").click()
     expect(page.locator("#alert")).to_contain_text("Download them")
-    assert downloaded(page, tmp_path / "d.tsv") == [("ship", "boat", 1)]
+    assert downloaded(page, tmp_path / "d.tsv") == both_ways(("ship", "boat", 1))
 
 
 def test_the_explanation_is_the_thesauruss_own(visit, toy_page, thesaurus):
@@ -173,7 +161,7 @@ def test_the_explanation_is_the_thesauruss_own(visit, toy_page, thesaurus):
 
 def test_a_page_that_lacks_some_contexts_does_not_say_never(visit, thesaurus, tmp_path, monkeypatch):
     monkeypatch.setattr(thesaurus_data, "_SMALL", 0)
-    monkeypatch.setattr(thesaurus_data, "ENTRIES", 2)
+    monkeypatch.setattr(thesaurus_data, "CELLS", 2)
     view(thesaurus, tmp_path / "cut.html")
     page = visit(tmp_path / "cut.html", "#word=doctor&with=ship")
     contexts, _, strengths = thesaurus.evidence.profile(thesaurus.index("doctor"))
@@ -185,7 +173,7 @@ def test_a_page_that_lacks_some_contexts_does_not_say_never(visit, thesaurus, tm
 
 def test_awkward_words_stay_text(visit, awkward, tmp_path):
     view(awkward, tmp_path / "a.html", title="</title><b>$script", n=50)
-    page = visit(tmp_path / "a.html")
+    page = visit(tmp_path / "a.html", "#view=words")
     assert page.title() == "</title><b>$script"
     assert texts(page, "#results bdi") == AWKWARD
     for word in ("医者", "</script>", "Apple", "=>", "__proto__"):
@@ -198,12 +186,14 @@ def test_awkward_words_stay_text(visit, awkward, tmp_path):
     listed = texts(page, NEIGHBOURS)
     page.keyboard.type("a" * len(listed))
     page.reload()
-    assert sorted(downloaded(page, tmp_path / "d.tsv")) == sorted((word, other, 1) for other in listed)
+    assert sorted(downloaded(page, tmp_path / "d.tsv")) == sorted(
+        both_ways(*((word, other, 1) for other in listed))
+    )
     assert not any(
         cell[0] in "=+-@" for row in tab_pairs((tmp_path / "d.tsv").read_text("utf-8")) for cell in row
     )
     report = write(awkward, tmp_path / "t.tsv", "tsv", judgements=tmp_path / "d.tsv", accepted_only=True)
-    assert (report.accepted, report.unknown) == (len(listed), [])
+    assert (report.accepted, report.unknown) == (2 * len(listed), [])
     assert page.locator("img").count() == 0
 
 
@@ -266,14 +256,16 @@ def test_a_text_without_spaces_and_raw_weights(visit, tmp_path):
 
 
 def test_a_narrow_screen_in_light_and_dark(visit, expect, toy_page):
-    page = visit(toy_page)
+    page = visit(toy_page, "#view=words")
     page.set_viewport_size({"width": 340, "height": 700})
     page.fill("#search", "boat")
     page.click("#results li")
     expect(page.locator("#results")).to_be_hidden()
     expect(page.locator("#neighbours .chosen #explanation")).to_contain_text("Shared contexts")
     page.get_by_label("accept ship").click()
-    for name in ("words", "classes", "review"):
+    page.click("nav [data-view=queue]")
+    expect(page.locator("#pairs .chosen #explanation")).to_contain_text("Shared contexts")
+    for name in ("queue", "words", "classes", "review"):
         page.click(f"nav [data-view={name}]")
         assert page.evaluate("document.documentElement.scrollWidth") <= 340
 

@@ -12,10 +12,13 @@ from scipy import sparse
 import plsi
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import FORMATS, view, write
-from plsi.export.pairs import CALIBRATED_CUT
+from plsi.export.filters import CALIBRATED_CUT, SYNONYM_CUT
+from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
+from plsi.similarity.dense import DenseScorer
 from plsi.thesaurus.evidence import Evidence, Examples
-from tests.export.samples import fitted, grouped, network_of, tab_pairs, thesaurus_of
+from tests.export.samples import fitted, grouped, manual, network_of, tab_pairs, thesaurus_of
+from tests.processes import ROOT
 from tests.thesaurus import toy
 
 WORDS = [f"w{i}" for i in range(12)]
@@ -65,6 +68,18 @@ def test_a_network_takes_an_accepted_pair_that_it_has_no_score_for(written):
     assert lists["w0"] == [network.similar("w0", 1)[0][0], stranger]
 
 
+@pytest.mark.parametrize("format", ["solr", "tsv", "skos", "mythes", "graphml"])
+@pytest.mark.parametrize("source", [thesaurus_of(["ship", "boat"]), manual(), network_of(WORDS)])
+def test_every_format_writes_accepted_pairs_of_words_that_are_no_headwords(source, format, tmp_path):
+    known = source.words[0]
+    rows = [(known, "yawl", 1), ("ketch", known, 1), ("dory", "skiff", 1), ("punt", known, 0)]
+    with pytest.warns(PlsiWarning, match="taken as typed"):
+        report = write(source, tmp_path / "out.dat", format, judgements=rows, accepted_only=True)
+    text = (tmp_path / "out.dat").read_text()
+    assert [word in text for word in ("yawl", "ketch", "dory", "skiff", "punt")] == [True] * 4 + [False]
+    assert (report.accepted, report.pairs) == (3, 3)
+
+
 def test_judgements_are_found_as_people_type_them(thesaurus, tmp_path):
     table = "Mine\r\nHeadword;Neighbour;Judgement\r\nDOCTORS;nurse;Reject\r\nship;pear;1,0\r\nship;yawl;1"
     (tmp_path / "j.csv").write_text(table, encoding="utf-8-sig", newline="")
@@ -72,8 +87,8 @@ def test_judgements_are_found_as_people_type_them(thesaurus, tmp_path):
         report = write(thesaurus, tmp_path / "t.tsv", "tsv", n=3, judgements=tmp_path / "j.csv")
     lists = grouped(tab_pairs((tmp_path / "t.tsv").read_text()))
     assert set(lists["doctor"]) == set(lists["nurse"]) == {"surgeon", "dentist"}
-    assert lists["ship"][3:] == ["pear"]
-    assert (report.accepted, report.rejected, report.pairs, report.headwords) == (1, 2, 35, 12)
+    assert lists["ship"][3:] == ["pear", "yawl"]
+    assert (report.accepted, report.rejected, report.pairs, report.headwords) == (2, 2, 36, 12)
 
 
 def test_the_screen_drops_joined_words_and_parts_of_terms(written):
@@ -92,32 +107,32 @@ def test_the_screen_drops_joined_words_and_parts_of_terms(written):
     assert ("North", "south") in written(source, screen=True)
 
 
-def test_words_seen_a_few_times_become_no_synonyms(tmp_path):
-    """On so little the default recipe's scores are high by chance."""
-    rows = [(verb, noun, 6) for verb in ("board", "steer") for noun in ("ship", "boat")]
-    rows += [(verb, noun, 1) for verb in ("find", "bring") for noun in ("kitten", "alcohol")]
-    (tmp_path / "t.tsv").write_text("".join(f"{verb}\tobj\t{noun}\t{n}\n" for verb, noun, n in rows))
-    source, path = plsi.Thesaurus.build(tmp_path / "t.tsv"), tmp_path / "s.txt"
-    write(source, path, "solr", screen=False)
-    assert "kitten => kitten, alcohol" in path.read_text()
+def test_a_default_thesaurus_of_format_1_has_a_fixed_cut_off_and_no_rare_synonyms(tmp_path):
+    """On a few counts its scores are high by chance."""
+    source, path = plsi.load(ROOT / "tests/formats/v1/thesaurus-default.plsi"), tmp_path / "s.txt"
+    assert write(source, path, "solr").min_score == CALIBRATED_CUT
+    assert "ship => ship" in path.read_text()
+    source.evidence.frequencies[source.index("ship")] = 11
     write(source, path, "solr")
-    assert "ship => ship, boat" in path.read_text()
-    assert "kitten" not in path.read_text()
+    assert "ship" not in path.read_text()
+    write(source, path, "solr", screen=False)
+    assert "ship => ship" in path.read_text()
 
 
-@pytest.mark.parametrize("scale", [1e-3, 50])
+@pytest.mark.parametrize("scale", [1e-3, 0.1])
 def test_the_solr_cut_off_follows_the_scale_of_the_scores(scale, tmp_path):
-    links = sparse.random_array((len(MANY), len(MANY)), density=0.002, random_state=0)
-    source = plsi.Network.from_matrix(scale * (links + links.T), MANY)
+    vectors = scale * np.random.default_rng(0).standard_normal((len(MANY), 30))
+    source = plsi.Thesaurus(Lexicon(MANY), DenseScorer.of([vectors], "dot"))
     report = write(source, tmp_path / "s.txt", "solr")
     assert report.headwords == pytest.approx(0.05 * len(MANY), abs=10)
     write(source, tmp_path / "again.txt", "solr", min_score=report.min_score)
     assert (tmp_path / "s.txt").read_text() == (tmp_path / "again.txt").read_text()
 
 
+@pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
 def test_the_default_recipe_has_a_fixed_cut_off(tmp_path):
     source = plsi.Thesaurus.build(toy.write_corpus(tmp_path / "toy.conllu"))
-    assert write(source, tmp_path / "s.txt", "solr").min_score == CALIBRATED_CUT
+    assert write(source, tmp_path / "s.txt", "solr").min_score == SYNONYM_CUT
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -146,6 +161,8 @@ def test_the_command_says_what_it_wrote(cli, saved, tmp_path):
         ("export toy --format solr -o out --min-score nan", "min_score must be a number"),
         ("export toy --format word2vec -o out --mutual", "not to word2vec"),
         ("export toy --format tsv -o out --forms", "forms applies to solr, skos"),
+        ("export toy --format tsv -o out --weights", "weights applies to solr"),
+        ("export network --format solr -o out", "are no synonyms"),
         ("export toy --format solr -o out --accepted-only", "needs judgements"),
         ("export toy --format solr -o out --judgements j.tsv", "j.tsv, line 2: the judgement must be"),
         ("export toy --format mythes -o .", "is a folder"),
@@ -163,6 +180,7 @@ def test_a_mistake_is_one_line_and_loses_nothing(cli, thesaurus, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     thesaurus.save("toy")
     fitted(WORDS, WORDS)[0].save("model")
+    network_of(WORDS).save("network")
     (tmp_path / "j.tsv").write_text("ship\tboat\t1\nship\tpear\tperhaps\n")
     (tmp_path / "out").write_text("earlier")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -96,7 +96,7 @@ def uses(loaded, folder):
     yield lambda: [unknown(loaded, word) for word in ("yacht", "docter")]
     yield lambda: finite(loaded.neighbours(3))
     yield lambda: export.write(loaded, folder / "out.tsv", "tsv")
-    yield lambda: export.write(loaded, folder / "out.txt", "solr")
+    yield lambda: export.write(loaded, folder / "out.txt", "solr", min_score=0)
     if hasattr(loaded, "explain"):
         yield lambda: finite([(why := loaded.explain("doctor", "nurse")).to_dict(), str(why)])
         yield lambda: finite(loaded.vectors())

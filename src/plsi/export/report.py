@@ -38,7 +38,9 @@ class Report:
         if self.renamed:
             lines.append(f"renamed: {_some(f'{word!r} to {key!r}' for word, key in self.renamed.items())}")
         if self.unknown:
-            lines.append(f"judged, but not among the words: {_some(map(repr, self.unknown))}")
+            lines.append(
+                f"judged and taken as typed, but not among the words: {_some(map(repr, self.unknown))}"
+            )
         if not self.headwords:
             lines.append("no pair was written: lower the score cut-off, drop a filter, or give more text")
         return lines

@@ -3,18 +3,36 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.similarity.scorer import Positions
+from plsi.export.function_words import function_word_test
+from plsi.similarity.word_pairs import WordPairs
 from plsi.similarity.words import SimilarWords
 
-# A calibrated score overrates words that were seen a few times, which are most of a small corpus's.
+# The default recipe of format 1 overrates words that were seen a few times, as most of a small corpus's are.
 _LEAST_COUNT = 12
 
 
-def suspect(source: SimilarWords, heads: Positions, tails: Positions) -> NDArray[np.bool_]:
+def screened(source: SimilarWords, pairs: WordPairs) -> WordPairs:
+    related = source.related_pairs
+    if related is None:
+        return pairs[~_is_doubtful(source, pairs)]
+    return without_function_words(source, pairs[~may_be_opposite(pairs, related)])
+
+
+def without_function_words(source: SimilarWords, pairs: WordPairs) -> WordPairs:
+    is_function_word, words = function_word_test(source.language), source.lexicon.words
+    return pairs[~pairs.touching([word for word in pairs.members() if is_function_word(words[word])])]
+
+
+def may_be_opposite(pairs: WordPairs, related: WordPairs) -> NDArray[np.bool_]:
+    """With any confidence, and in any part of speech: no synonym does a search more harm."""
+    return np.isin(pairs.keys(), related.keys()[related.having("opposite")])
+
+
+def _is_doubtful(source: SimilarWords, pairs: WordPairs) -> NDArray[np.bool_]:
     """Which pairs the corpus joins ("north and south"), are a term and a part of it, or have a rare word."""
     words = [f" {word.lower()} " for word in source.lexicon.words]
-    pairs = zip(heads.tolist(), tails.tolist(), strict=True)
-    doubtful = np.array([words[a] in words[b] or words[b] in words[a] for a, b in pairs], bool)
+    both = zip(pairs.heads.tolist(), pairs.tails.tolist(), strict=True)
+    doubtful = np.array([words[a] in words[b] or words[b] in words[a] for a, b in both], bool)
     if source.scorer.calibrated and source.frequencies is not None:
-        doubtful |= np.minimum(source.frequencies[heads], source.frequencies[tails]) < _LEAST_COUNT
-    return doubtful | source.coordinated(heads, tails)
+        doubtful |= pairs.touching(np.flatnonzero(source.frequencies < _LEAST_COUNT))
+    return doubtful | source.coordinated(pairs.heads, pairs.tails)

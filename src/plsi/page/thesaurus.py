@@ -1,4 +1,7 @@
-"""The page's data for explaining a thesaurus, cut to a size that grows only with the number of words."""
+"""The page's data for explaining a thesaurus, cut to a size that grows only with the number of words.
+
+Its rows are the thesaurus's entries. A cell is the count of one entry in one context.
+"""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -13,10 +16,10 @@ from plsi.similarity.lists import Lists, among_largest
 if TYPE_CHECKING:
     from plsi.thesaurus.classes import LatentClasses
     from plsi.thesaurus.evidence import Evidence, Examples
+    from plsi.thesaurus.thesaurus import Thesaurus
 
-
-# What a page holds per headword, on average. A small thesaurus gets as much as one of `_SMALL` words.
-ENTRIES = 110
+# What a page holds per entry, on average. A small thesaurus gets as much as one of `_SMALL` words.
+CELLS = 110
 SENTENCE_BYTES = 900
 CLASSES = 24
 _SMALL = 4000
@@ -24,11 +27,18 @@ _LARGE = 10_000  # words, past which each one's share of sentences falls to half
 _LEAST_SHARE = 0.005  # of a word's probability, for a class to be kept
 _EXPLAINED = 10  # neighbours of a word whose shared contexts get examples
 _QUOTED = 3  # contexts of a pair that get them
+_UNSHARED = 4.0  # times as late is a context quoted that is only typical of its word
 _SENTENCES_PER_PART = 4096  # the page unpacks a part when it first shows one of its sentences
 
 
+def thesaurus_parts(thesaurus: "Thesaurus", lists: Lists, quote: bool) -> dict[str, Part]:
+    """`lists` are the neighbours that the page shows. With `quote` it holds sentences of the corpus."""
+    parts = {"classes": _class_part(thesaurus.classes)} if thesaurus.classes else {}
+    return parts | (_evidence_parts(thesaurus.evidence, lists.ids, quote) if thesaurus.evidence else {})
+
+
 def _best(rows: Integers, weights: NDArray[Any], n: int) -> tuple[Integers, Integers]:
-    """The `n` heaviest entries of each row, and their ranks. `rows` is sorted, and weights are positive."""
+    """The `n` heaviest cells of each row, and their ranks. `rows` is sorted, and weights are positive."""
     indptr = offsets(np.bincount(rows))
     places = Lists.of_runs(indptr, weights, n).ids
     row, rank = np.nonzero(places >= 0)
@@ -36,12 +46,12 @@ def _best(rows: Integers, weights: NDArray[Any], n: int) -> tuple[Integers, Inte
 
 
 def _heaviest(rows: Integers, weights: NDArray[Any], budget: int) -> Integers:
-    """At most `budget` entries: short rows stay whole, and long ones are cut to one length."""
+    """At most `budget` cells: short rows stay whole, and long ones are cut to one length."""
     sizes = np.bincount(rows)
     return np.flatnonzero(among_largest(offsets(sizes), weights, level(sizes, budget)))
 
 
-def class_part(classes: "LatentClasses") -> Part:
+def _class_part(classes: "LatentClasses") -> Part:
     p = classes.p_z_given_word
     rows, columns = np.nonzero(p >= _LEAST_SHARE)
     kept = _heaviest(rows, p[rows, columns], CLASSES * max(len(p), _SMALL))
@@ -58,20 +68,20 @@ def class_part(classes: "LatentClasses") -> Part:
 def _urgency(
     rows: Integers, columns: Integers, strengths: NDArray[Any], ids: NDArray[np.int32]
 ) -> NDArray[Any]:
-    """How early an explanation would quote each entry: low for the best contexts of the best pairs."""
+    """How early an explanation would quote each cell: low for the best contexts of the best pairs."""
     from scipy.sparse import csr_array
 
-    # An entry is stored as its position plus 1, so that it can be found again in a product.
-    width = int(columns.max()) + 1
-    entries = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (len(ids) + 1, width))
-    present, keys = entries.astype(bool), rows * width + columns
-    urgency = np.full(len(rows), 4.0 * (1 + ENTRIES))
-    strongest, rank_in_row = _best(rows, strengths, ENTRIES)
-    urgency[strongest] = 4.0 * (1 + rank_in_row)
-    for rank, others in enumerate(ids.T[:_EXPLAINED], 1):
-        others = np.append(others, -1).astype(np.int64) % (len(ids) + 1)  # the last row is empty
-        own = entries.multiply(present[others]).data - 1
-        other = np.searchsorted(keys, others[rows[own]] * width + columns[own])
+    # A cell is stored as its position plus 1, so that it can be found again in a product.
+    width, empty_row = int(columns.max()) + 1, len(ids)
+    cells = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (empty_row + 1, width))
+    is_seen, keys = cells.astype(bool), rows * width + columns
+    urgency = np.full(len(rows), _UNSHARED * (1 + CELLS))
+    strongest, rank_in_row = _best(rows, strengths, CELLS)
+    urgency[strongest] = _UNSHARED * (1 + rank_in_row)
+    for rank, neighbours in enumerate(ids.T[:_EXPLAINED], 1):
+        partner = np.append(np.where(neighbours >= 0, neighbours, empty_row), empty_row)
+        own = cells.multiply(is_seen[partner]).data - 1
+        other = np.searchsorted(keys, partner[rows[own]] * width + columns[own])
         quoted, place = _best(rows[own], np.minimum(strengths[own], strengths[other]), _QUOTED)
         for side in (own, other):
             np.minimum.at(urgency, side[quoted], rank**0.5 * (1 + place))
@@ -93,26 +103,28 @@ def _sentence_parts(examples: "Examples", sentences: Integers) -> Iterator[tuple
         yield f"sentences{number}", {"sentences": [str(text[lo:hi], "utf-8", "replace") for lo, hi in spans]}
 
 
-def evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -> dict[str, Part]:
+def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -> dict[str, Part]:
     """The counts by context and, with `quote`, the examples. `ids` are the neighbours that the page lists."""
-    counts, n_words, examples = evidence.counts, len(ids), evidence.examples
-    scale, rows = max(n_words, _SMALL), row_of_entries(counts)
+    counts, n_entries, examples = evidence.counts, len(ids), evidence.examples
+    scale, rows = max(n_entries, _SMALL), row_of_entries(counts)
     strengths = evidence.strengths()
-    kept = _heaviest(rows, strengths, ENTRIES * scale)
+    kept = _heaviest(rows, strengths, CELLS * scale)
     used, columns = np.unique(counts.indices[kept], return_inverse=True)
     totals = np.bincount(counts.indices, counts.data, counts.n_columns)
     part = {
         "contexts": [evidence.contexts[context] for context in used.tolist()],
         "contextShares": (totals[used] / totals.sum()).astype(np.float32),
-        **sparse_rows("entry", rows[kept], columns, n_words),
+        **sparse_rows("cell", rows[kept], columns, n_entries),
         "counts": counts.data[kept],
-        "trimmed": (np.bincount(rows[kept], minlength=n_words) < np.diff(counts.indptr)).astype(np.uint8),
+        "totals": evidence.frequencies.astype(np.float64),
+        "trimmed": (np.bincount(rows[kept], minlength=n_entries) < np.diff(counts.indptr)).astype(np.uint8),
     }
     if not (quote and examples and len(examples.text)):
         return {"evidence": part}
     chosen = examples.chosen[kept]
     order = np.argsort(_urgency(rows[kept], columns, strengths[kept], ids), kind="stable")
-    sentences = _sentences(examples, chosen[order], SENTENCE_BYTES * min(scale, max(_LARGE, n_words // 2)))
+    budget = SENTENCE_BYTES * min(scale, max(_LARGE, n_entries // 2))
+    sentences = _sentences(examples, chosen[order], budget)
     number = np.zeros(len(examples.offsets), np.int64)  # the last slot answers for -1
     number[sentences] = np.arange(1, len(sentences) + 1)
     quoted = number[chosen] > 0

@@ -2,8 +2,6 @@
 
 import base64
 import hashlib
-import json
-import os
 from html import escape
 from pathlib import Path
 from string import Template
@@ -16,17 +14,17 @@ from plsi.io.text import write_text
 from plsi.page.model import model_parts
 from plsi.page.network import link_part
 from plsi.page.packing import Part, packed
-from plsi.page.thesaurus import class_part, evidence_parts
-from plsi.page.words import word_lists
+from plsi.page.review import review_part
+from plsi.page.thesaurus import thesaurus_parts
+from plsi.page.words import word_part
 from plsi.runtime.threads import resolve_threads
-from plsi.similarity.judgements import JudgementRows, Judgements
-from plsi.similarity.words import SimilarWords
+from plsi.similarity.judgements import JudgementRows
 
 MAX_NEIGHBOURS = 1000
 _ASSETS = Path(__file__).with_name("assets")
 # They share one scope, and each uses only those before it while loading.
 _SCRIPTS = """dom parts lexicon decisions chart graph explanation activation
-    words classes review text convergence main"""
+    pair queue words classes review text convergence main"""
 
 
 def view(
@@ -66,33 +64,17 @@ def view(
         convergence, parts["classes"] = model_parts(source, n)
         main |= convergence | {"summary": source.describe()}
     else:
-        review = _review(source, judgements, encoding)
-        words, ids = word_lists(source, n)
-        main |= words | review | {"summary": source.describe()}
-        if kind == "network":
-            parts["links"] = link_part(source)
-        else:
-            parts |= {"classes": class_part(source.classes)} if source.classes else {}
-            parts |= evidence_parts(source.evidence, ids, examples) if source.evidence else {}
+        main |= review_part(source, judgements, encoding)
+        lists = source.entry_neighbours(n)
+        main |= word_part(source, lists) | {"summary": source.describe()}
+        parts |= (
+            {"links": link_part(source)} if kind == "network" else thesaurus_parts(source, lists, examples)
+        )
     with ThreadPoolExecutor(resolve_threads()) as pool:
         texts = dict(zip(parts, pool.map(packed, parts.values()), strict=True))
     with write_text(path) as file:
         file.write(_page(main["title"], texts))
     return "sentences0" in parts
-
-
-def _review(source: SimilarWords, judgements: JudgementRows | None, encoding: str | None) -> Part:
-    """Earlier judgements, in the source's spellings, and the name that the browser keeps new ones under."""
-    judged = Judgements.of(judgements, source.lexicon, encoding)
-    return {
-        "judgements": [
-            (*pair, grade) for pair, grade in zip(judged.pairs, judged.grades.tolist(), strict=True)
-        ],
-        "judgedAt": max(
-            (1000 * os.path.getmtime(file) for file in paths_among(judgements) if file != "-"), default=0
-        ),
-        "identity": hashlib.sha256(json.dumps([source.kind, source.lexicon.words]).encode()).hexdigest()[:12],
-    }
 
 
 def _asset(name: str) -> str:

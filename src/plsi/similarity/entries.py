@@ -47,6 +47,11 @@ class Entries:
         """-1 for a word that is no such part of speech."""
         return words if pos is None else self.table[words, self.number_of(pos)]
 
+    def nearest(self, words: NDArray[np.int64], pos: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Each word's entry in the part of speech of that number, or else its commonest."""
+        own = self.table[words, pos]
+        return np.where(own >= 0, own, words)
+
     def shared(
         self, first: NDArray[np.int64], second: NDArray[np.int64]
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -70,13 +70,15 @@ class Judgements(NamedTuple):
             rows = read_judgements(rows, encoding)
         unknown: dict[str, str] = {}
 
-        def spelt(word: str) -> str:
-            at = lexicon.find(word)
+        def spelt(word: str, aliases: bool) -> str:
+            at = lexicon.find(word, aliases=aliases)
             return unknown.setdefault(fold(word), word) if at is None else lexicon.words[at]
 
         votes = defaultdict(list)
         for headword, neighbour, grade in map(_checked, () if rows is None else rows):
-            votes[spelt(headword), spelt(neighbour)].append(grade)
+            # Two forms of one word, such as "index" and "indices", stay two.
+            aliases = lexicon.find(headword) != lexicon.find(neighbour)
+            votes[spelt(headword, aliases), spelt(neighbour, aliases)].append(grade)
         positions = lexicon.positions(word for pair in votes for word in pair).reshape(-1, 2)
         return cls(list(votes), positions, np.array([fmean(grades) for grades in votes.values()]))
 

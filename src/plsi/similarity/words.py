@@ -1,5 +1,6 @@
 """What a thesaurus and a network have in common. Exports, the page and evaluation read only this."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -15,6 +16,7 @@ from plsi.runtime.threads import resolve_threads
 from plsi.similarity.entries import PARTS_OF_SPEECH, Entries
 from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.scorer import Positions, Scorer
+from plsi.similarity.word_pairs import WordPairs
 
 Ranking = list[tuple[str, float]]
 
@@ -23,6 +25,7 @@ class SimilarWords(ABC):
     """Words and their similarities. `meta` records the parameters and the corpus."""
 
     kind: ClassVar[str]
+    finds_synonyms: ClassVar[bool] = False  # its neighbours stand in for a word, rather than share its topic
 
     def __init__(
         self, lexicon: Lexicon, scorer: Scorer, meta: Mapping[str, Any] | None, entries: Entries | None = None
@@ -54,6 +57,27 @@ class SimilarWords(ABC):
     def coordinated(self, first: Positions, second: Positions) -> NDArray[np.bool_]:
         """Which pairs the corpus is known to join often, as in "north and south"."""
         return np.zeros(len(first), bool)
+
+    @property
+    def related_pairs(self) -> WordPairs | None:
+        """Every relation that was found, both ways, scored by its confidence. None if none was looked for."""
+        return None
+
+    @property
+    def pos_names(self) -> tuple[str, ...]:
+        """What to call each of the entries' parts of speech; "" where that is not known."""
+        return ("",) * len(PARTS_OF_SPEECH)
+
+    @property
+    def counts_contexts(self) -> bool:
+        """Whether `frequencies` are totals of contexts, of which one occurrence can have several."""
+        return False
+
+    @property
+    def language(self) -> str | None:
+        """The corpus's, if it is recorded and has the shape of a BCP 47 tag."""
+        tag = str((self.meta.get("corpus") or {}).get("lang") or "").replace("_", "-")
+        return tag if re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", tag) else None
 
     @property
     def words(self) -> list[str]:
@@ -117,16 +141,33 @@ class SimilarWords(ABC):
         n, rows = whole_number("n", n, 0), self._positions("rows", rows)
         allowed = np.zeros(len(self), bool)
         allowed[slice(None) if among is None else self._positions("among", among)] = True
-        require_memory(8 * n * len(rows), f"the top {n:,} of {len(rows):,} words", "ask for fewer")
-        lists, asking = Lists.empty(len(rows), n), self.entries.of(rows, pos)
+        ids, scores = self._top_entries(self.entries.of(rows, pos), n, allowed[self.entries.word], n_threads)
+        return Lists(np.where(ids >= 0, self.entries.word[ids], -1), scores)
+
+    def entry_neighbours(self, n: int) -> Lists:
+        """For every entry, its top `n` entries."""
+        everyone = np.arange(len(self.entries.word))
+        return self._top_entries(everyone, min(n, len(self)), np.ones(len(everyone), bool), None)
+
+    def neighbour_pairs(self, n: int) -> WordPairs:
+        """Each word with its top `n`, in each of its parts of speech."""
+        (ids, scores), word = self.entry_neighbours(n), self.entries.word
+        rows, is_listed = np.nonzero(ids >= 0)[0], ids >= 0
+        return WordPairs.of(word[rows], word[ids[is_listed]], self.entries.pos[rows], scores[is_listed])
+
+    def _top_entries(
+        self, asking: Positions, n: int, allowed: NDArray[np.bool_], n_threads: int | None
+    ) -> Lists:
+        """Entry -1 gets an empty list."""
+        require_memory(8 * n * len(asking), f"the top {n:,} of {len(asking):,} words", "ask for fewer")
+        lists = Lists.empty(len(asking), n)
         for group in range(len(PARTS_OF_SPEECH)):
             own = np.flatnonzero((self.entries.pos[asking] == group) & (asking >= 0))
-            others = np.flatnonzero(allowed[self.entries.word] & (self.entries.pos == group))
+            others = np.flatnonzero(allowed & (self.entries.pos == group))
             if n and len(own) and len(others):
                 width = min(n, len(others))
                 ids, scores = self.scorer.top(asking[own], width, others, resolve_threads(n_threads))
-                lists.ids[own, :width] = np.where(ids >= 0, self.entries.word[ids], -1)
-                lists.scores[own, :width] = self._checked(scores)
+                lists.ids[own, :width], lists.scores[own, :width] = ids, self._checked(scores)
         return lists
 
     def similarities(

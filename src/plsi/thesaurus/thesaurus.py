@@ -1,6 +1,7 @@
 """The finished thesaurus: queries, saving and loading. Nothing here imports SciPy."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,12 @@ from plsi.io.storage import Archive, write_archive
 from plsi.lazy import LazyFunction
 from plsi.lexicon import Lexicon
 from plsi.similarity.dense import DenseScorer
-from plsi.similarity.entries import Entries
+from plsi.similarity.entries import PARTS_OF_SPEECH, Entries
 from plsi.similarity.listed import ListedScorer
 from plsi.similarity.measures import one_of
 from plsi.similarity.scorer import Positions, Scorer
 from plsi.similarity.sparse import SparseScorer
+from plsi.similarity.word_pairs import WordPairs
 from plsi.similarity.words import Ranking, SimilarWords
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.evidence import Evidence
@@ -37,6 +39,7 @@ class Thesaurus(SimilarWords):
     """
 
     kind = "thesaurus"
+    finds_synonyms = True
     build = LazyFunction("plsi.thesaurus.building")
     from_model = LazyFunction("plsi.thesaurus.building")
 
@@ -100,10 +103,30 @@ class Thesaurus(SimilarWords):
 
     @property
     def frequencies(self) -> NDArray[Any] | None:
+        return (
+            self.evidence.frequencies if self.counts_contexts and self.evidence else self.entries.frequencies
+        )
+
+    @property
+    def counts_contexts(self) -> bool:
         """A thesaurus of models, or of 0.1.0, knows only the totals of its contexts."""
-        if self.entries.counts is None and self.evidence:
-            return self.evidence.frequencies
-        return self.entries.frequencies
+        return self.entries.counts is None
+
+    @property
+    def pos_names(self) -> tuple[str, ...]:
+        return ("", "VERB", "") if self.entries.tagging == "guessed" else PARTS_OF_SPEECH
+
+    @cached_property
+    def related_pairs(self) -> WordPairs | None:
+        if (table := self.relations) is None:
+            return None
+        word, pos = self.entries.word, self.entries.pos
+        pairs = WordPairs.of(word[table.first], word[table.second], pos[table.first], table.confidence)
+        relation, reason = (
+            np.array(RELATIONS, object)[table.relation],
+            np.array(table.reasons, object)[table.reason],
+        )
+        return replace(pairs, relation=relation, confidence=table.confidence, reason=reason)
 
     def coordinated(self, first: Positions, second: Positions) -> NDArray[np.bool_]:
         if self.evidence is None:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from plsi.cli.common import add_json, note, print_json
 from plsi.cli.outputs import check_outputs
 from plsi.export import FORMATS, write
-from plsi.export.pairs import PLAIN, PRECISE
+from plsi.export.filters import NEIGHBOURS, SYNONYM_CUT
 
 
 def add_judgements(parser: "argparse._ActionsContainer", purpose: str) -> None:
@@ -23,22 +23,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--forms", action="store_true", help="solr, skos: add the inflected forms that were seen"
     )
+    parser.add_argument("--weights", action="store_true", help="solr: weight each synonym, as in boat|0.5")
     parser.add_argument("--base", metavar="IRI", help="skos: what the concepts' IRIs begin with")
     add_json(parser)
     pairs = parser.add_argument_group("which pairs", "For every format but word2vec, which holds no pairs.")
-    pairs.add_argument("-n", type=int, help=f"neighbours per word (default: {PLAIN.n}; solr: {PRECISE.n})")
     pairs.add_argument(
-        "--min-score", type=float, metavar="S", help="the score cut-off (default: 0; solr: one for precision)"
+        "-n", type=int, help=f"neighbours per word (default: {NEIGHBOURS}; solr: all synonyms)"
     )
     pairs.add_argument(
-        "--mutual",
-        action=argparse.BooleanOptionalAction,
-        help="only words that are in each other's top N (default: for solr)",
+        "--min-score",
+        type=float,
+        metavar="S",
+        help=f"least similarity (default: 0); solr: least confidence in a synonym (default: {SYNONYM_CUT})",
+    )
+    pairs.add_argument(
+        "--mutual", action=argparse.BooleanOptionalAction, help="only words that are in each other's top N"
     )
     pairs.add_argument(
         "--screen",
         action=argparse.BooleanOptionalAction,
-        help='drop pairs seen as "a and b", a term with a part of it, and rare words (default: for solr)',
+        help="drop opposites and function words (default: for solr)",
     )
     add_judgements(pairs, "accepted pairs are always written, and rejected ones never")
     pairs.add_argument("--accepted-only", action="store_true", help="write no pair that was not accepted")
@@ -46,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, args.file, args.judgements)
-    names = "n min_score mutual screen judgements accepted_only forms base encoding".split()
+    names = "n min_score mutual screen judgements accepted_only forms weights base encoding".split()
     report = write(args.file, args.output, args.format, **{name: getattr(args, name) for name in names})
     if args.json:
         print_json(asdict(report))

@@ -1,6 +1,10 @@
 """LibreOffice's thesaurus: a .dat file of entries, and an .idx file of their byte offsets."""
 
 import os
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
 
 from plsi.errors import InputError
 from plsi.export.formats import Format, Selection
@@ -10,6 +14,9 @@ from plsi.io.text import check_kind
 # libmythes reads an index line into 200 bytes, and a line of synonyms into 16,384.
 _WORD_BYTES = 180
 _WORDS_PER_LINE = 80
+# As LibreOffice's own thesaurus has them. It leaves what is in brackets out of the text.
+_NOTES = {"broader": " (generic term)", "narrower": " (narrower term)", "opposite": " (antonym)"}
+_ORDER = ("variant", "synonym", "", *_NOTES)
 
 
 def files(path: StrPath) -> list[str]:
@@ -32,18 +39,36 @@ def refusal(word: str) -> str | None:
     return f"being over {_WORD_BYTES} bytes long" if too_long else None
 
 
+def _meanings(selection: Selection) -> Iterator[tuple[str, list[str]]]:
+    """Each word with its lines: one for each part of speech, its commonest first."""
+    pairs = selection.pairs
+    if selection.has_relations:
+        place = np.select([pairs.having(relation) for relation in _ORDER], range(len(_ORDER)))
+        is_rarer_use = pairs.pos != selection.source.entries.pos.take(pairs.heads, mode="clip")
+        pairs = pairs[np.lexsort((place, pairs.pos, is_rarer_use, pairs.heads))]
+    labels = selection.parts_of_speech(pairs, lambda pos: f"({pos.lower()})" if pos else "-")
+    items = np.array(selection.words, object)[pairs.tails]
+    for relation, note in _NOTES.items():
+        items[pairs.having(relation)] += note
+    listed = list(zip(labels.tolist(), items.tolist(), strict=True))
+    for head, own in pairs.by_head():
+        meanings = defaultdict(list)
+        for label, item in listed[own]:
+            meanings[label].append(item)
+        lines = [
+            "|".join([label, *others[at : at + _WORDS_PER_LINE]])
+            for label, others in meanings.items()
+            for at in range(0, len(others), _WORDS_PER_LINE)
+        ]
+        yield selection.words[head], lines
+
+
 def write(selection: Selection, dat_path: str, idx_path: str) -> None:
-    part_of_speech = "(noun)" if selection.source.kind == "thesaurus" else "-"
     offsets, known = {}, set(selection.words)
     # Neither file is replaced until both are written.
     with atomic_write(idx_path) as idx, atomic_write(dat_path) as dat:
         offset = dat.write(b"UTF-8\n")
-        for head, tails, _ in selection.pairs.lists():
-            word, synonyms = selection.words[head], [selection.words[tail] for tail in tails]
-            lines = [
-                "|".join([part_of_speech, *synonyms[at : at + _WORDS_PER_LINE]])
-                for at in range(0, len(synonyms), _WORDS_PER_LINE)
-            ]
+        for word, lines in _meanings(selection):
             offsets[word.encode()] = offset
             if word.lower() not in known:  # LibreOffice looks words up in lower case
                 offsets.setdefault(word.lower().encode(), offset)
@@ -53,4 +78,4 @@ def write(selection: Selection, dat_path: str, idx_path: str) -> None:
         idx.flush()
 
 
-FORMAT = Format(write, files, refusal)
+FORMAT = Format(write, files, refusal, relations=("synonym", "variant", "broader", "opposite"))

@@ -1,51 +1,72 @@
 """A synonyms file for Solr, Elasticsearch and OpenSearch."""
 
 import re
+from functools import partial
 
-from plsi.export.formats import Format, Selection, unprintable
-from plsi.export.source import own_forms
+import numpy as np
+
+from plsi.export.formats import Format, Selection
+from plsi.export.function_words import function_word_test
 from plsi.io.text import write_text
 
 _SPECIAL = re.compile(r"[\\,=]|^#")
 _HEADER = "# One-way synonym rules, written by plsi. Use them at query time, in a synonym graph filter.\n"
+_LEAST_WEIGHT = 0.01  # Lucene refuses 0
 
 
 def refusal(word: str) -> str | None:
     """A tokenizer would leave nothing of such a word, and Lucene would then refuse the whole file."""
-    return (
-        None
-        if any(letter.isalpha() or letter.isdecimal() for letter in word)
-        else "having no letter or digit"
-    )
+    has_token = any(letter.isalpha() or letter.isdecimal() for letter in word)
+    return None if has_token else "having no letter or digit"
+
+
+def weighted_refusal(word: str) -> str | None:
+    return "a |, which would be read as the start of a weight" if "|" in word else refusal(word)
 
 
 def key(word: str) -> str:
     return " ".join(word.lower().split())
 
 
-def _escaped(word: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", word.strip())
+def _weights(selection: Selection) -> list[float]:
+    """1 for a variant or an accepted pair, and else the confidence; without relations, the score up to 1."""
+    pairs = selection.pairs
+    scale = 1 if selection.source.scorer.calibrated else pairs.scores.max(initial=1e-30)
+    weights = np.select(
+        [pairs.having("variant"), pairs.having("synonym")], [1, pairs.confidence], pairs.scores / scale
+    )
+    return weights.astype(np.float64).round(2).clip(_LEAST_WEIGHT, 1).tolist()
 
 
-def write(selection: Selection, path: str) -> None:
-    forms = own_forms(selection.source) if selection.forms else {}
-    spellings = {
-        word: [
-            _escaped(one)
-            for one in (selection.words[word], *forms.get(word, ()))
-            if not (unprintable(one) or refusal(one))
-        ]
-        for word in selection.pairs.members()
-    }
+def _spellings(selection: Selection, weighted: bool) -> dict[int, list[str]]:
+    """Each word, and then its other forms, as the file has them."""
+    cannot_hold = weighted_refusal if weighted else refusal
+    is_function_word = function_word_test(selection.source.language)
+    spellings = {}
+    for word in selection.pairs.members():
+        forms = [form for form in selection.forms.get(word, ()) if not cannot_hold(form)]
+        if selection.has_relations:  # "mine" is a form of "mining" to some lemmatisers
+            forms = [form for form in forms if not is_function_word(form)]
+        spellings[word] = [_SPECIAL.sub(r"\\\g<0>", one.strip()) for one in (selection.words[word], *forms)]
+    return spellings
+
+
+def write(selection: Selection, path: str, weighted: bool = False) -> None:
+    pairs, spellings = selection.pairs, _spellings(selection, weighted)
+    tails, weights = pairs.tails.tolist(), _weights(selection) if weighted else [1.0] * len(pairs)
     # A form that is also the headword of a rule gets no second one, which Lucene would merge with the first.
-    headwords = {key(spellings[head][0]) for head in selection.pairs.heads.tolist()}
+    headwords = {key(spellings[head][0]) for head in pairs.heads.tolist()}
     with write_text(path) as file:
         file.write(_HEADER)
-        for head, tails, _ in selection.pairs.lists():
-            headword, *others = spellings[head]
-            synonyms = [spelling for tail in tails for spelling in spellings[tail]]
-            for form in [headword, *(other for other in others if key(other) not in headwords)]:
-                file.write(f"{form} => {', '.join(dict.fromkeys([form, headword, *others, *synonyms]))}\n")
+        for head, own in pairs.by_head():
+            weight_of = dict.fromkeys(spellings[head], 1.0)
+            for tail, weight in zip(tails[own], weights[own], strict=True):
+                weight_of |= {one: max(weight, weight_of.get(one, 0)) for one in spellings[tail]}
+            terms = [one if weight == 1 else f"{one}|{weight:g}" for one, weight in weight_of.items()]
+            headword, *forms = spellings[head]
+            for form in [headword, *(form for form in forms if key(form) not in headwords)]:
+                file.write(f"{form} => {', '.join(dict.fromkeys([form, *terms]))}\n")
 
 
-FORMAT = Format(write, refusal=refusal, key=key)
+FORMAT = Format(write, refusal=refusal, key=key, for_search=True)
+WEIGHTED = FORMAT._replace(write=partial(write, weighted=True), refusal=weighted_refusal)

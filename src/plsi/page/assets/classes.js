@@ -1,9 +1,9 @@
-// The latent classes, largest first, with their likeliest columns (nouns) and rows (contexts).
+// The latent classes, largest first, with their likeliest columns (words) and rows (contexts).
 
-/** A map from each class that a word of a thesaurus has a part in, to P(z|word). */
-function sharesOf(classes, word) {
-  classes.byWord ??= new SparseRows(classes, "share");
-  return new Map([...classes.byWord.entries(word)].map(([z, entry]) => [z, classes.shares[entry]]));
+/** A map from each class that an entry of a thesaurus has a part in, to P(z|entry). */
+function sharesOf(classes, entry) {
+  classes.byEntry ??= new SparseRows(classes, "share");
+  return new Map([...classes.byEntry.entries(entry)].map(([z, at]) => [z, classes.shares[at]]));
 }
 
 class ClassesView {

@@ -1,4 +1,5 @@
 // The reader's decisions. Each is stored under a key of its own, so two tabs never overwrite each other's.
+// A decision is two grades, one for each direction. Pages of 0.1.0 stored only one, under the same keys.
 
 const VERDICTS = [
   { name: "accept", past: "accepted", grade: 1, key: "a", path: "M3 8.5l3.2 3.2L13 4.8" },
@@ -6,7 +7,12 @@ const VERDICTS = [
   { name: "reject", past: "rejected", grade: 0, key: "r", path: "M4 4l8 8M12 4l-8 8" },
 ];
 
-const verdictOf = (grade) => (grade == null ? null : VERDICTS[grade > 0.5 ? 0 : grade < 0.5 ? 2 : 1]);
+const [ACCEPT, NEAR, REJECT] = VERDICTS;
+
+const verdictOf = (grade) => (grade == null ? null : grade > 0.5 ? ACCEPT : grade < 0.5 ? REJECT : NEAR);
+
+/** The same for both orders. */
+const pairKey = (first, second) => JSON.stringify([first, second].sort());
 
 /** As io/tables.py writes a cell: a spreadsheet shows it as text, and `plsi export` reads the word back. */
 function tableCell(word) {
@@ -51,8 +57,9 @@ class Decisions extends EventTarget {
       byId("alert").hidden = !this.unsaved;
     };
     if (!earlier.length) return settle([]);
+    const pairs = new Set(earlier.map(([headword, neighbour]) => pairKey(headword, neighbour)));
     warn(
-      `An earlier version of this page, with other words, has ${plural(earlier.length, "decision")}.`,
+      `An earlier version of this page, with other words, has ${plural(pairs.size, "decision")}.`,
       html("button", { onclick: () => settle(earlier) }, "Bring them over"),
       html("button", { onclick: () => settle([]) }, "Leave them"),
     );
@@ -61,6 +68,9 @@ class Decisions extends EventTarget {
   put(headword, neighbour, decision) {
     if (!this.byHeadword.has(headword)) this.byHeadword.set(headword, new Map());
     this.byHeadword.get(headword).set(neighbour, decision);
+    if (!this.byHeadword.get(neighbour)?.has(headword)) {
+      this.put(neighbour, headword, { grade: null, time: 0 }); // so that either word lists the pair
+    }
   }
 
   /** Take a stored decision, unless the judgements that came with the page are newer. */
@@ -76,34 +86,50 @@ class Decisions extends EventTarget {
     return this.byHeadword.get(headword)?.get(neighbour)?.grade ?? null;
   }
 
-  /** The neighbours of `headword` that have a decision. */
-  decided(headword) {
-    return [...(this.byHeadword.get(headword) ?? [])].filter(([, { grade }]) => grade !== null).map(([word]) => word);
+  /** The better verdict of the two directions, and the way in which an acceptance holds. */
+  of(first, second) {
+    const grades = [this.grade(first, second), this.grade(second, first)];
+    const [forward, back] = grades.map(verdictOf);
+    const verdict = VERDICTS.find((one) => one === forward || one === back) ?? null;
+    return { verdict, way: verdict !== ACCEPT || forward === back ? "both" : forward === ACCEPT ? "forward" : "back" };
   }
 
-  /** Oldest first. */
-  all() {
+  /** The words that `headword` has a decision with. */
+  decided(headword) {
+    return [...(this.byHeadword.get(headword)?.keys() ?? [])].filter((other) => this.of(headword, other).verdict);
+  }
+
+  /** Every direction that has a grade, oldest first. */
+  graded() {
     const rows = [...this.byHeadword].flatMap(([headword, own]) =>
       [...own].map(([neighbour, decision]) => ({ headword, neighbour, ...decision })),
     );
     return rows.filter((row) => row.grade !== null).sort((a, b) => a.time - b.time);
   }
 
-  decide(headword, neighbour, grade) {
-    this.undone.push([headword, neighbour, this.grade(headword, neighbour)]);
-    this.change(headword, neighbour, grade);
+  /** Every pair that has a decision, once, as two words; oldest first. */
+  pairs() {
+    const byPair = Map.groupBy(this.graded(), ({ headword, neighbour }) => pairKey(headword, neighbour));
+    return [...byPair.values()].map(([{ headword, neighbour }]) => [headword, neighbour]);
+  }
+
+  /** A verdict of null withdraws the decision. To accept one way is to reject the other. */
+  decide(first, second, verdict, way = "both") {
+    const grade = (own) => (way === "both" || way === own ? (verdict?.grade ?? null) : REJECT.grade);
+    this.undone.push([first, second, this.grade(first, second), this.grade(second, first)]);
+    this.change(first, second, grade("forward"), grade("back"));
   }
 
   /** Take back the last decision, and return its pair. */
   undo() {
     const last = this.undone.pop();
     if (last) this.change(...last);
-    return last;
+    return last?.slice(0, 2);
   }
 
-  store(headword, neighbour, grade) {
+  store(headword, neighbour, grade, now = Date.now()) {
     // Later than what it replaces, even if that was dated by a clock that is ahead of this one.
-    const time = Math.max(Date.now(), (this.byHeadword.get(headword)?.get(neighbour)?.time ?? 0) + 1);
+    const time = Math.max(now, (this.byHeadword.get(headword)?.get(neighbour)?.time ?? 0) + 1);
     this.put(headword, neighbour, { grade, time });
     try {
       localStorage.setItem(this.prefix + JSON.stringify([headword, neighbour]), JSON.stringify([grade, time]));
@@ -113,46 +139,19 @@ class Decisions extends EventTarget {
     }
   }
 
-  change(headword, neighbour, grade) {
-    this.store(headword, neighbour, grade);
-    byId("spoken").textContent = `${headword}, ${neighbour}: ${verdictOf(grade)?.past ?? "undecided"}`;
+  change(first, second, forward, back) {
+    const now = Date.now();
+    this.store(first, second, forward, now);
+    this.store(second, first, back, now + 0.5); // the pair is listed as it was shown
+    byId("spoken").textContent = `${first}, ${second}: ${this.of(first, second).verdict?.past ?? "undecided"}`;
     this.dispatchEvent(new Event("change"));
   }
 
   download() {
-    const rows = this.all().map((row) => `${tableCell(row.headword)}\t${tableCell(row.neighbour)}\t${row.grade}\n`);
+    const rows = this.graded().map((row) => `${tableCell(row.headword)}\t${tableCell(row.neighbour)}\t${row.grade}\n`);
     if (!rows.length) return;
     const file = new Blob(["headword\tneighbour\tjudgement\n", ...rows], { type: "text/tab-separated-values" });
     html("a", { href: URL.createObjectURL(file), download: "decisions.tsv" }).click();
     this.unsaved = false;
-  }
-
-  /** The three buttons of a pair. Pressing the one that is down withdraws the decision. */
-  buttons(headword, neighbour) {
-    const button = (verdict) =>
-      html(
-        "button",
-        {
-          class: verdict.name,
-          title: `${verdict.name} (${verdict.key})`,
-          "aria-label": `${verdict.name} ${neighbour}`,
-          onclick: () => {
-            const isDown = verdictOf(this.grade(headword, neighbour)) === verdict;
-            this.decide(headword, neighbour, isDown ? null : verdict.grade);
-          },
-        },
-        svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: verdict.path })),
-      );
-    return html("span", { class: "verdicts" }, VERDICTS.map(button));
-  }
-
-  /** Show a pair's decision on an element that stands for it, and on any buttons inside. */
-  mark(element, headword, neighbour) {
-    const verdict = verdictOf(this.grade(headword, neighbour));
-    const mirrored = !verdict && verdictOf(this.grade(neighbour, headword))?.name === "reject";
-    element.dataset.verdict = mirrored ? "mirrored" : (verdict?.name ?? "");
-    element.querySelector(".verdicts")?.childNodes.forEach((button, i) => {
-      button.setAttribute("aria-pressed", VERDICTS[i] === verdict);
-    });
   }
 }

@@ -33,6 +33,8 @@ const asScore = (value) => (value >= 0.01 && value < 1 ? value.toFixed(3) : valu
 const asPercent = (share) => `${(100 * share).toFixed(share < 0.095 ? 1 : 0)}%`;
 const plural = (count, one, many = `${one}s`) => `${asCount(count)} ${count === 1 ? one : many}`;
 
+const joined = (...facts) => facts.filter(Boolean).join(" · ");
+
 const range = (length) => Array.from({ length }, (_, i) => i);
 
 /** The positions of the `n` largest weights above `least`, largest first. */

@@ -1,16 +1,16 @@
-// Why two words are similar, worked out as thesaurus/explanation.py does.
+// Why two entries are similar, worked out as thesaurus/explanation.py does.
 
 const SHOWN = 6;
 const NOTABLE = 0.02;
 
-/** A word's contexts: for each, its entry, its count and how telling it is. */
-function profileOf(evidence, lexicon, word) {
-  evidence.rows ??= new SparseRows(evidence, "entry");
+/** An entry's contexts: for each, its cell, its count and how telling it is. */
+function profileOf(evidence, entry) {
+  evidence.rows ??= new SparseRows(evidence, "cell");
   const profile = new Map();
-  for (const [context, entry] of evidence.rows.entries(word)) {
-    const count = evidence.counts[entry];
-    const expected = lexicon.frequencies[word] * evidence.contextShares[context];
-    profile.set(context, { entry, count, strength: Math.log1p(count) * Math.log1p(count / expected) });
+  for (const [context, cell] of evidence.rows.entries(entry)) {
+    const count = evidence.counts[cell];
+    const expected = evidence.totals[entry] * evidence.contextShares[context];
+    profile.set(context, { cell, count, strength: Math.log1p(count) * Math.log1p(count / expected) });
   }
   return profile;
 }
@@ -21,10 +21,10 @@ function bestKeys(map, n, weight, least = 0) {
   return largest(keys.map(weight), n, least).map((i) => keys[i]);
 }
 
-async function sentenceOf(evidence, entry) {
-  if (!evidence.quoted?.[entry]) return null;
+async function sentenceOf(evidence, cell) {
+  if (!evidence.quoted?.[cell]) return null;
   evidence.quotedBefore ??= offsetsOf(evidence.quoted);
-  const number = evidence.sentenceOfQuoted[evidence.quotedBefore[entry]];
+  const number = evidence.sentenceOfQuoted[evidence.quotedBefore[cell]];
   const { sentences } = await part(`sentences${Math.floor(number / evidence.sentencesPerPart)}`);
   return sentences[number % evidence.sentencesPerPart];
 }
@@ -56,13 +56,13 @@ const twoColumns = (columns) => html("div", { class: "columns" }, columns.map((c
 
 /** The contexts of both words, and those of each alone. */
 async function contextSections(evidence, lexicon, pair) {
-  const profiles = pair.map((word) => profileOf(evidence, lexicon, word));
+  const profiles = pair.map((entry) => profileOf(evidence, entry));
   const shared = bestKeys(profiles[0], SHOWN, (key) => Math.min(...profiles.map((one) => one.get(key)?.strength ?? 0)));
   const sharedItem = async (context) => {
     const uses = profiles.map((profile) => profile.get(context));
-    const sentences = await Promise.all(uses.map(({ entry }) => sentenceOf(evidence, entry)));
+    const sentences = await Promise.all(uses.map(({ cell }) => sentenceOf(evidence, cell)));
     const quote = (sentence, side) => {
-      const forms = [lexicon.words[pair[side]], ...lexicon.formsOf(pair[side])];
+      const forms = [lexicon.wordOf(pair[side]), ...lexicon.formsOf(lexicon.idOf(pair[side]))];
       return sentence && concordance(sentence, forms, side);
     };
     const name = html("b", { dir: "auto" }, evidence.contexts[context]);
@@ -73,10 +73,10 @@ async function contextSections(evidence, lexicon, pair) {
     const item = (key) => html("li", {}, html("bdi", {}, evidence.contexts[key]), html("span", {}, asCount(profile.get(key).count)));
     // Of a very common word the page holds only the most telling contexts, so it cannot say "never".
     const title = evidence.trimmed[pair[1 - side]] ? "Typical of " : "Only with ";
-    const word = html("bdi", { class: `side${side}` }, lexicon.words[pair[side]]);
+    const word = html("bdi", { class: `side${side}` }, lexicon.wordOf(pair[side]));
     return own.length > 0 && [html("h3", {}, title, word), html("ul", { class: "alone" }, own.map(item))];
   };
-  const none = pair.some((word) => evidence.trimmed[word]) ? "None among their most telling ones." : "They were never seen in the same context.";
+  const none = pair.some((entry) => evidence.trimmed[entry]) ? "None among their most telling ones." : "They were never seen in the same context.";
   const items = await Promise.all(shared.map(sharedItem));
   return {
     shared: [html("h3", {}, "Shared contexts", evidence.quoted && wholeSentences()), items.length ? html("ul", { class: "shared" }, items) : note(none)],
@@ -86,8 +86,8 @@ async function contextSections(evidence, lexicon, pair) {
 
 /** The classes of both words, and those in which one has over three times the other's part. */
 function classSections(classes, lexicon, pair) {
-  const entries = pair.map((word) => sharesOf(classes, word));
-  const p = (side, z) => entries[side].get(z) ?? 0;
+  const shares = pair.map((entry) => sharesOf(classes, entry));
+  const p = (side, z) => shares[side].get(z) ?? 0;
   const item = (z) =>
     html(
       "li",
@@ -98,11 +98,11 @@ function classSections(classes, lexicon, pair) {
   const list = (title, chosen) => chosen.length > 0 && [html("h3", {}, title), html("ul", { class: "class-uses" }, chosen.map(item))];
   const mostly = (side) =>
     list(
-      ["Classes mostly of ", html("bdi", { class: `side${side}` }, lexicon.words[pair[side]])],
-      bestKeys(entries[side], 2, (z) => (p(side, z) > 3 * p(1 - side, z) ? p(side, z) - p(1 - side, z) : 0), NOTABLE),
+      ["Classes mostly of ", html("bdi", { class: `side${side}` }, lexicon.wordOf(pair[side]))],
+      bestKeys(shares[side], 2, (z) => (p(side, z) > 3 * p(1 - side, z) ? p(side, z) - p(1 - side, z) : 0), NOTABLE),
     );
   return {
-    shared: list("Shared classes", bestKeys(entries[0], 3, (z) => Math.min(p(0, z), p(1, z)), NOTABLE)),
+    shared: list("Shared classes", bestKeys(shares[0], 3, (z) => Math.min(p(0, z), p(1, z)), NOTABLE)),
     apart: [0, 1].map(mostly),
   };
 }
@@ -113,27 +113,50 @@ function linkSections(activation, lexicon, pair) {
   const chips = (ids) => (ids.length ? html("p", { class: "chips" }, ids.map((id) => wordLink(lexicon.words[id]))) : note("None."));
   const both = largest(weights[0].map((weight, id) => Math.min(weight, weights[1][id])), 16);
   const alone = (own, side) => [
-    html("h3", {}, "Only from ", html("bdi", { class: `side${side}` }, lexicon.words[pair[side]])),
+    html("h3", {}, "Only from ", html("bdi", { class: `side${side}` }, lexicon.wordOf(pair[side]))),
     chips(largest(own.map((weight, id) => (weights[1 - side][id] || pair.includes(id) ? 0 : weight)), 10)),
   ];
   return { shared: [html("h3", {}, "Both pass activation to"), chips(both)], apart: twoColumns(weights.map(alone)) };
 }
 
-async function explanationOf(lexicon, pair) {
-  const [first, second] = pair.map((id) => lexicon.words[id]);
-  const [forward, back] = [pair, [pair[1], pair[0]]].map(([a, b]) => lexicon.neighbours(a).find(({ id }) => id === b));
-  const place = (found, word) => `${found ? `no. ${found.rank + 1}` : "not listed"} for ${word}`;
+/** What is known of each word, and of the pair. */
+function summaryOf(lexicon, pair, related) {
+  const words = pair.map((entry) => lexicon.wordOf(entry));
+  const ranks = [0, 1].map((side) => lexicon.neighbours(pair[side]).find(({ entry }) => entry === pair[1 - side]));
+  const score = (ranks[0] ?? ranks[1])?.score;
+  const about = (entry, side) => {
+    const rank = ranks[side] && `${words[1 - side]} is its no. ${ranks[side].rank + 1}`;
+    return note(html("bdi", { class: `side${side}` }, words[side]), " ", joined(lexicon.posOf(entry), lexicon.seen(entry), rank));
+  };
+  const relation = related?.relation && `${related.relation}, ${asPercent(related.confidence)} likely`;
+  return [
+    html("h2", {}, lexicon.link(pair[0], { class: "side0" }), html("span", {}, " and "), lexicon.link(pair[1], { class: "side1" })),
+    html("p", { class: "finding" }, joined(relation, related?.reason, score && `similarity ${asScore(score)}`)),
+    pair.map(about),
+  ];
+}
+
+/** `pair` is two entries, of which one is undefined if its word is not here. `related` is a row of `pairsOf`. */
+async function explanationOf(lexicon, pair, related = lexicon.relation(...pair)) {
+  if (pair.includes(undefined)) return note("This pair has a word that is no headword. If you accept it, it is exported as you typed it.");
   const [evidence, classes, activation] = await Promise.all([part("evidence"), part("classes"), networkActivation()]);
   const sections = [
     evidence && (await contextSections(evidence, lexicon, pair)),
     classes && classSections(classes, lexicon, pair),
     activation && linkSections(activation, lexicon, pair),
   ].filter(Boolean);
-  const score = (forward ?? back)?.score;
-  return [
-    html("h2", {}, html("bdi", { class: "side0" }, first), html("span", {}, " and "), wordLink(second, { class: "side1" })),
-    note(score && `Similarity ${asScore(score)} · `, `${place(forward, first)} · ${place(back, second)}`),
-    sections.map(({ shared }) => shared),
-    sections.map(({ apart }) => apart),
-  ];
+  return [summaryOf(lexicon, pair, related), sections.map(({ shared }) => shared), sections.map(({ apart }) => apart)];
+}
+
+let explanations = 0;
+
+/** Move the one panel into `home`, and fill it, unless another pair has been asked for meanwhile. */
+async function explain(home, content) {
+  const [panel, turn] = [byId("explanation"), ++explanations];
+  if (panel.parentNode !== home) home.append(panel);
+  panel.setAttribute("aria-busy", "true");
+  const ready = await content;
+  if (turn !== explanations) return;
+  fill(panel, ready).setAttribute("aria-busy", "false");
+  panel.scrollTop = 0;
 }

@@ -41,10 +41,10 @@ function separate(nodes, width, height) {
 
 /** The strongest joins among `around`, by the rank at which one lists the other. */
 function joinsAmong(lexicon, around) {
-  const place = new Map(around.map(({ id }, i) => [id, i]));
+  const place = new Map(around.map(({ entry }, i) => [entry, i]));
   const weights = new Map();
-  around.forEach(({ id }, i) => {
-    for (const { id: other, rank } of lexicon.neighbours(id)) {
+  around.forEach(({ entry }, i) => {
+    for (const { entry: other, rank } of lexicon.neighbours(entry)) {
       if (!place.has(other)) continue;
       const key = Math.min(i, place.get(other)) * around.length + Math.max(i, place.get(other));
       weights.set(key, (weights.get(key) ?? 0) + 1 / (2 + rank));
@@ -54,13 +54,13 @@ function joinsAmong(lexicon, around) {
   return joins.sort((x, y) => y.weight - x.weight).slice(0, 1.5 * around.length);
 }
 
-/** Returns the element of each neighbour drawn, by its word. */
+/** `head` is an entry. Returns the element of each neighbour drawn, by its word. */
 function drawGraph(holder, lexicon, head) {
   const { clientWidth: width, clientHeight: height } = holder;
   const around = lexicon.neighbours(head).slice(0, width < 480 ? 10 : 16);
   const joins = joinsAmong(lexicon, around);
   const font = getComputedStyle(holder).fontFamily;
-  const nodes = [{ word: lexicon.words[head] }, ...around].map(({ word }, i) => {
+  const nodes = [{ word: lexicon.wordOf(head) }, ...around].map(({ word }, i) => {
     const letters = [...word];
     const label = letters.length > 22 ? `${letters.slice(0, 21).join("")}…` : word;
     ruler.font = `${i ? "13px" : "600 14px"} ${font}`;
@@ -82,7 +82,7 @@ function drawGraph(holder, lexicon, head) {
     svg("text", { x, y: y + 4.5 }, label),
   ];
   const links = outer.map((node, i) =>
-    svg("a", { href: address({ word: node.word }) }, svg("title", {}, `${node.word}: ${asScore(around[i].score)}`), pill(node)),
+    svg("a", { href: address(lexicon.place(around[i].entry)) }, svg("title", {}, `${node.word}: ${asScore(around[i].score)}`), pill(node)),
   );
   holder.setAttribute("viewBox", `${-width / 2} ${-height / 2} ${width} ${height}`);
   fill(

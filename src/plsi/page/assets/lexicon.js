@@ -1,4 +1,4 @@
-// The words, their neighbours, and finding them as people type them.
+// The words, their entries, and finding them as people type them. Entry i is word i in its commonest part of speech.
 
 const fold = (text) =>
   text.normalize("NFKC").replaceAll("İ", "i").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
@@ -14,6 +14,10 @@ function searchKey(text) {
     .trim();
 }
 
+/** The rows of what `pair_columns` in words.py packed. */
+const pairsOf = (columns) =>
+  columns.first.map((_, i) => Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column[i]])));
+
 class Lexicon {
   constructor(data) {
     this.data = data;
@@ -24,6 +28,8 @@ class Lexicon {
     this.keys = this.words.map(searchKey);
     this.commonest = range(this.words.length);
     if (this.frequencies) this.commonest.sort((a, b) => this.frequencies[b] - this.frequencies[a]);
+    this.otherEntries = Map.groupBy(range(data.entryWords.length).slice(this.words.length), (entry) => this.idOf(entry));
+    this.relations = Map.groupBy(data.relations ? pairsOf(data.relations) : [], ({ first }) => first);
     this.forms = new Map();
     this.wordOfForm = new Map();
     data.aliases.forEach((form, i) => {
@@ -31,28 +37,92 @@ class Lexicon {
       this.forms.set(id, [...this.formsOf(id), form]);
       this.wordOfForm.set(searchKey(form), id);
     });
+    // These are also other words, or their forms, which a search should find instead.
+    for (const [id, form] of data.sharedForms) this.forms.set(id, [...this.formsOf(id), form]);
   }
 
   formsOf(id) {
     return this.forms.get(id) ?? [];
   }
 
-  neighbours(id) {
-    const { neighbours, scores, inSolr } = this.data;
-    return range(this.offsets[id + 1] - this.offsets[id]).map((rank) => {
-      const at = this.offsets[id] + rank;
-      return { id: neighbours[at], word: this.words[neighbours[at]], score: scores[at], inSolr: inSolr[at] > 0, rank };
+  idOf(entry) {
+    return this.data.entryWords[entry];
+  }
+
+  wordOf(entry) {
+    return this.words[this.idOf(entry)];
+  }
+
+  entriesOf(id) {
+    return [id, ...(this.otherEntries.get(id) ?? [])];
+  }
+
+  /** Such as "verb", or "" if it is not known. */
+  posOf(entry) {
+    return this.data.posNames[this.data.entryPos[entry]];
+  }
+
+  /** The entry of a word in the part of speech of that number, or else its commonest. */
+  entryAs(id, pos) {
+    return this.entriesOf(id).find((entry) => this.data.entryPos[entry] === pos) ?? id;
+  }
+
+  /** The entry of a word that is compared with `entry`; undefined for a word that is not here. */
+  entryBeside(entry, word) {
+    const id = this.find(word);
+    return id === undefined ? id : this.entryAs(id, this.data.entryPos[entry]);
+  }
+
+  /** The address of an entry. */
+  place(entry) {
+    return { word: this.wordOf(entry), ...(entry !== this.idOf(entry) && { pos: this.data.entryPos[entry] }) };
+  }
+
+  link(entry, attributes = {}) {
+    return wordLink(this.wordOf(entry), { href: address(this.place(entry)), ...attributes });
+  }
+
+  /** How often an entry was seen, in words. */
+  seen(entry) {
+    const count = (this.data.entryCounts ?? this.frequencies)?.[entry];
+    return count !== undefined && (this.data.countsContexts ? `in ${plural(count, "context")}` : plural(count, "time"));
+  }
+
+  neighbours(entry) {
+    const { neighbours, scores } = this.data;
+    return range(this.offsets[entry + 1] - this.offsets[entry]).map((rank) => {
+      const at = this.offsets[entry] + rank;
+      return { entry: neighbours[at], word: this.wordOf(neighbours[at]), score: scores[at], rank };
     });
   }
 
-  /** Every word, or those with a pair in the Solr export, in the order that `name` stands for. */
+  relationsOf(entry) {
+    return this.relations.get(entry) ?? [];
+  }
+
+  relation(first, second) {
+    return this.relationsOf(first).find((pair) => pair.second === second);
+  }
+
+  /** Every word, in the order that `name` stands for. */
   listed(name) {
-    if (name === "alphabet") {
-      const { compare } = new Intl.Collator(this.data.lang ?? "en");
-      return (this.alphabetical ??= range(this.words.length).sort((a, b) => compare(this.words[a], this.words[b])));
-    }
-    const inSolr = (id) => this.data.inSolr.subarray(this.offsets[id], this.offsets[id + 1]).includes(1);
-    return name === "solr" ? this.commonest.filter(inSolr) : this.commonest;
+    if (name !== "alphabet") return this.commonest;
+    const { compare } = new Intl.Collator(this.data.lang ?? "en");
+    return (this.alphabetical ??= range(this.words.length).sort((a, b) => compare(this.words[a], this.words[b])));
+  }
+
+  /** The word that `typed` is a spelling of, if any. */
+  find(typed) {
+    if (this.ids.has(typed)) return this.ids.get(typed);
+    this.folded ??= new Map(this.commonest.toReversed().map((id) => [fold(this.words[id]), id]));
+    return this.folded.get(fold(typed));
+  }
+
+  /** A pair as it was typed, in the headwords that an export will take it for: see similarity/judgements.py. */
+  spelt(typed) {
+    const words = typed.map((word) => word.trim().replace(/\s+/g, " "));
+    const ids = words.map((word) => this.find(word) ?? this.wordOfForm.get(searchKey(word)));
+    return words.map((word, side) => this.words[ids[0] === ids[1] ? this.find(word) : ids[side]] ?? word);
   }
 
   /** The word itself, then the word of that form, then words that begin with it, then those that hold it. */

@@ -62,8 +62,10 @@ const data = await part("main");
 const lexicon = data.kind === "model" ? null : new Lexicon(data);
 if (lexicon) {
   const decisions = new Decisions(data);
-  views.words = new WordsView(lexicon, decisions);
-  views.review = new ReviewView(decisions);
+  const queue = new QueueView(lexicon, decisions, pairsOf(data.queue));
+  const words = new WordsView(lexicon, decisions, queue);
+  Object.assign(views, data.opensOnQueue ? { queue, words } : { words, queue });
+  views.review = new ReviewView(lexicon, decisions);
   byId("help-button").hidden = false;
   byId("help-button").addEventListener("click", () => byId("help").showModal());
   // The language picks the right shapes for Han characters.

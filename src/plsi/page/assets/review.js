@@ -1,9 +1,9 @@
 // Every decision so far, newest first.
 
 class ReviewView {
-  constructor(decisions) {
-    this.decisions = decisions;
-    this.rows = new LongList(byId("decisions"), 100, (decision) => this.row(decision));
+  constructor(lexicon, decisions) {
+    Object.assign(this, { lexicon, decisions });
+    this.rows = new LongList(byId("decisions"), 100, (words) => this.row(words));
     decisions.addEventListener("change", () => this.update());
     byId("download").addEventListener("click", () => decisions.download());
     byId("download").hidden = false;
@@ -11,24 +11,22 @@ class ReviewView {
   }
 
   enter() {
-    this.rows.show(this.decisions.all().reverse());
+    this.rows.show(this.decisions.pairs().reverse());
   }
 
-  row({ headword, neighbour }) {
-    const pair = [html("bdi", {}, headword), html("span", { class: "note" }, " → "), html("bdi", {}, neighbour)];
-    const link = html("a", { href: address({ word: headword, with: neighbour }) }, pair);
-    const row = html("li", { class: "row" }, link, this.decisions.buttons(headword, neighbour));
-    this.decisions.mark(row, headword, neighbour);
-    return row;
+  row(words) {
+    const side = words.findIndex((word) => this.lexicon.find(word) !== undefined);
+    const link = html("a", { href: side < 0 ? null : address({ word: words[side], with: words[1 - side] }) }, bothWords(words));
+    return pairRow(this.decisions, words, link, null, words.join(" and "));
   }
 
   /** Rows stay where they are, even when withdrawn, so that a slip can be put right. */
   update() {
-    const all = this.decisions.all();
-    const tally = VERDICTS.map((verdict) => `${asCount(all.filter(({ grade }) => verdictOf(grade) === verdict).length)} ${verdict.past}`);
-    byId("decided").textContent = all.length ? asCount(all.length) : "";
-    byId("download").disabled = !all.length;
-    byId("tally").textContent = all.length ? tally.join(" · ") : "None yet. Accept or reject a word's neighbours under Words.";
-    byId("decisions").childNodes.forEach((row, i) => this.decisions.mark(row, this.rows.items[i].headword, this.rows.items[i].neighbour));
+    const verdicts = this.decisions.pairs().map((words) => this.decisions.of(...words).verdict);
+    const tally = VERDICTS.map((verdict) => `${asCount(verdicts.filter((one) => one === verdict).length)} ${verdict.past}`);
+    byId("decided").textContent = verdicts.length ? asCount(verdicts.length) : "";
+    byId("download").disabled = !verdicts.length;
+    byId("tally").textContent = verdicts.length ? joined(...tally) : "None yet. Accept or reject pairs under Review.";
+    byId("decisions").childNodes.forEach((row, i) => markDecision(this.decisions, row, this.rows.items[i]));
   }
 }

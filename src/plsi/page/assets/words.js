@@ -1,11 +1,14 @@
-// The main view: the list of words, a headword's neighbours, and the pair in hand.
+// The list of words, an entry's relations and neighbours, and the pair in hand.
+
+const RELATION_TITLES = { variant: "Variants", synonym: "Synonyms", opposite: "Opposites", broader: "Broader", narrower: "Narrower" };
+const RELATED_SHOWN = 12;
 
 class WordsView {
-  constructor(lexicon, decisions) {
-    Object.assign(this, { lexicon, decisions, head: -1, rows: [], row: null, position: -1, nodes: new Map() });
+  constructor(lexicon, decisions, queue) {
+    Object.assign(this, { lexicon, decisions, queue, entry: -1, rows: [], row: null, position: -1, nodes: new Map() });
     this.results = new LongList(byId("results"), 50, (id, position) => this.result(id, position));
     const [search, order, other] = ["search", "order", "other"].map(byId);
-    order.value = settings.get("order") ?? "common";
+    order.value = settings.get("order") === "alphabet" ? "alphabet" : "common";
     if (!lexicon.frequencies) order.options[0].text = "In their own order";
     search.addEventListener("input", () => this.list(true));
     search.addEventListener("keydown", (event) => this.searchKey(event));
@@ -19,7 +22,7 @@ class WordsView {
     addEventListener("click", ({ target }) => target.closest("#finder") || byId("finder").classList.remove("open"));
     byId("previous").addEventListener("click", () => this.turn(-1));
     byId("next").addEventListener("click", () => this.turn(1));
-    other.addEventListener("input", () => other.setCustomValidity(""));
+    suggestWords(lexicon, other);
     byId("compare").addEventListener("submit", (event) => {
       event.preventDefault();
       this.compare(other);
@@ -28,23 +31,28 @@ class WordsView {
     this.list();
   }
 
+  /** The word of the entry in hand. */
+  get head() {
+    return this.entry < 0 ? -1 : this.lexicon.idOf(this.entry);
+  }
+
   enter(route) {
-    const asked = route.get("word");
-    const head = this.lexicon.ids.get(asked) ?? (this.head >= 0 ? this.head : (this.results.items[0] ?? 0));
-    this.show(head, route.get("with"));
-    if (asked !== null) this.row?.pick.focus({ preventScroll: true });
-    else history.replaceState(history.state, "", address({ word: this.lexicon.words[head] }));
+    const asked = route.has("word") ? this.lexicon.find(route.get("word")) : undefined;
+    const usual = this.entry >= 0 ? this.entry : (this.results.items[0] ?? 0);
+    this.show(asked === undefined ? usual : this.lexicon.entryAs(asked, parseInt(route.get("pos"))), route.get("with"));
+    if (route.has("word")) this.row?.pick.focus({ preventScroll: true });
+    else history.replaceState(history.state, "", address(this.lexicon.place(this.entry)));
   }
 
   resized() {
-    this.nodes = drawGraph(byId("graph"), this.lexicon, this.head);
+    this.nodes = drawGraph(byId("graph"), this.lexicon, this.entry);
     this.markDecisions();
     this.select(this.row);
   }
 
-  open(head, neighbour) {
+  open(entry, neighbour) {
     byId("finder").classList.remove("open");
-    go({ word: this.lexicon.words[head], ...(neighbour && { with: neighbour }) });
+    go({ ...this.lexicon.place(entry), ...(neighbour && { with: neighbour }) });
   }
 
   // The list of words
@@ -104,27 +112,28 @@ class WordsView {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
     if (step) this.show(this.beside(step));
-    else if (event.key === "Enter" && this.results.items.length) this.open(this.head);
-    else if (event.key === "Escape" && !event.target.value) this.open(this.head);
+    else if (event.key === "Enter" && this.results.items.length) this.open(this.entry);
+    else if (event.key === "Escape" && !event.target.value) this.open(this.entry);
     else return;
     event.preventDefault();
   }
 
-  // The headword
+  // The entry
 
-  show(head, chosen = null) {
+  show(entry, chosen = null) {
     const { lexicon } = this;
-    const word = lexicon.words[head];
-    const forms = lexicon.formsOf(head).slice(0, 8);
-    this.head = head;
+    this.entry = entry;
+    const word = lexicon.wordOf(entry);
+    const forms = lexicon.formsOf(this.head).slice(0, 8);
     byId("headword").textContent = word;
-    const facts = [lexicon.frequencies && `counted ${plural(lexicon.frequencies[head], "time")}`, forms.length && `also seen as ${forms.join(", ")}`];
-    byId("facts").textContent = facts.filter(Boolean).join(" · ");
+    fill(byId("entries"), this.entryTabs());
+    byId("facts").textContent = joined(!byId("entries").firstChild && joined(lexicon.posOf(entry), lexicon.seen(entry)), forms.length && `also seen as ${forms.join(", ")}`);
+    fill(byId("related"), this.relationLists());
 
-    const listed = lexicon.neighbours(head);
+    const listed = lexicon.neighbours(entry);
     const added = new Set([...this.decisions.decided(word), chosen]);
-    for (const other of [word, ...listed.map((one) => one.word)]) added.delete(other);
-    const others = [...added].filter((other) => lexicon.ids.has(other)).map((other) => ({ id: lexicon.ids.get(other), word: other }));
+    for (const other of [null, word, ...listed.map((one) => one.word)]) added.delete(other);
+    const others = [...added].map((other) => ({ entry: lexicon.entryBeside(entry, other), word: other }));
     this.rows = [...listed, ...others].map((neighbour) => this.makeRow(neighbour, listed[0]?.score));
     this.row = this.rows.find((row) => row.word === chosen) ?? this.rows[0];
     byId("detail").append(byId("explanation")); // on a narrow screen it is inside the list that goes
@@ -134,62 +143,67 @@ class WordsView {
     this.markResult();
   }
 
-  makeRow({ id, word, score, inSolr }, best) {
-    const row = { id, word };
+  entryTabs() {
+    const { lexicon } = this;
+    const entries = lexicon.entriesOf(this.head);
+    const tab = (entry) =>
+      html("a", { href: address(lexicon.place(entry)), "aria-current": entry === this.entry }, joined(lexicon.posOf(entry) || "not as a verb", lexicon.seen(entry)));
+    return entries.length > 1 && entries.map(tab);
+  }
+
+  relationLists() {
+    const { lexicon, entry } = this;
+    const chip = ({ second, confidence, reason }) => {
+      const href = address({ ...lexicon.place(entry), with: lexicon.wordOf(second) });
+      return html("a", { href, title: reason }, html("bdi", {}, lexicon.wordOf(second)), " ", html("span", { class: "note" }, asPercent(confidence)));
+    };
+    return Object.entries(RELATION_TITLES).map(([name, title]) => {
+      const own = lexicon.relationsOf(entry).filter(({ relation }) => relation === name);
+      return own.length > 0 && [html("dt", {}, title), html("dd", { class: "chips" }, own.slice(0, RELATED_SHOWN).map(chip))];
+    });
+  }
+
+  makeRow({ entry, word, score }, best) {
+    const headword = this.lexicon.wordOf(this.entry);
+    const row = { entry, word };
     row.pick = html(
       "button",
-      { class: "pick", ondblclick: () => this.open(id) },
+      { class: "pick", ondblclick: () => entry === undefined || this.open(entry) },
       html("bdi", {}, word),
-      inSolr && html("span", { class: "tag", title: "The Solr export has this pair by default" }, "solr"),
+      relationTag(this.lexicon.relation(this.entry, entry)?.relation),
+      solrTag(this.queue.has(headword, word)?.inSolr),
       score && [meter(score / best), html("span", { class: "score" }, asScore(score))],
     );
-    const verdicts = this.decisions.buttons(this.lexicon.words[this.head], word);
-    // On a narrow screen choosing a row moves the rows, which must not happen under a finger that is judging.
-    const onclick = ({ target }) => row === this.row || (narrowScreen.matches && verdicts.contains(target)) || this.select(row);
-    row.element = html("li", {}, html("div", { class: "row", onclick }, row.pick, verdicts));
+    row.element = pairRow(this.decisions, [headword, word], row.pick, () => row === this.row || this.select(row));
     return row;
   }
 
+  /** Any word will do, whether or not it is a headword. */
   compare(input) {
-    const id = input.value.trim() ? this.lexicon.search(input.value.trim()).find((one) => one !== this.head) : undefined;
-    if (id === undefined) {
-      input.setCustomValidity("There is no such word here.");
-      input.reportValidity();
-      return;
-    }
+    const [headword, word] = this.lexicon.spelt([this.lexicon.wordOf(this.entry), input.value]);
+    if (!word || word === headword) return;
     input.value = "";
-    this.open(this.head, this.lexicon.words[id]);
+    this.open(this.entry, word);
     this.row.element.scrollIntoView({ block: "nearest" });
   }
 
   markDecisions() {
-    const headword = this.lexicon.words[this.head];
-    for (const { element, word } of this.rows) this.decisions.mark(element, headword, word);
-    for (const [word, node] of this.nodes) this.decisions.mark(node, headword, word);
+    if (this.entry < 0) return;
+    const headword = this.lexicon.wordOf(this.entry);
+    for (const { element, word } of this.rows) markDecision(this.decisions, element, [headword, word]);
+    for (const [word, node] of this.nodes) markDecision(this.decisions, node, [headword, word]);
     byId("results").querySelector("[aria-selected]")?.classList.toggle("reviewed", this.decisions.decided(headword).length > 0);
   }
 
   // The pair
 
-  async select(row) {
-    const [head, panel] = [this.head, byId("explanation")];
+  select(row) {
     this.row = row;
-    for (const one of this.rows) {
-      one.element.classList.toggle("chosen", one === row);
-      one.pick.setAttribute("aria-current", one === row);
-      for (const button of one.element.firstChild.querySelectorAll("button")) button.tabIndex = one === row ? 0 : -1;
-    }
+    for (const one of this.rows) markChosen(one.element, one === row);
     for (const [word, node] of this.nodes) node.classList.toggle("chosen", word === row?.word);
-    const home = narrowScreen.matches && row ? row.element : byId("detail");
-    if (panel.parentNode !== home) {
-      home.append(panel);
-      if (this.rows.indexOf(row) > 0) row.element.firstChild.scrollIntoView({ block: "nearest" });
-    }
-    panel.setAttribute("aria-busy", "true");
-    const content = row && (await explanationOf(this.lexicon, [head, row.id]));
-    if (row !== this.row) return;
-    fill(panel, content).setAttribute("aria-busy", "false");
-    panel.scrollTop = 0;
+    const isInline = narrowScreen.matches && row;
+    explain(isInline ? row.element : byId("detail"), row && explanationOf(this.lexicon, [this.entry, row.entry]));
+    if (isInline && this.rows.indexOf(row) > 0) row.element.firstChild.scrollIntoView({ block: "nearest" });
   }
 
   move(step) {
@@ -201,21 +215,14 @@ class WordsView {
 
   /** What a key does here, if anything. */
   action(key) {
-    const verdict = VERDICTS.find((one) => one.key === key);
-    const decide = () => {
-      if (this.row) this.decisions.decide(this.lexicon.words[this.head], this.row.word, verdict.grade);
-      this.move(1);
-    };
     const undo = () => {
-      const [headword, neighbour] = this.decisions.undo() ?? [];
-      if (this.lexicon.ids.has(headword)) this.open(this.lexicon.ids.get(headword), neighbour);
+      const [first, second] = this.decisions.undo() ?? [];
+      const entry = first && this.lexicon.entryBeside(this.entry, first);
+      if (entry !== undefined) this.open(entry, second);
     };
     const actions = {
-      ArrowDown: () => this.move(1),
-      j: () => this.move(1),
-      ArrowUp: () => this.move(-1),
-      k: () => this.move(-1),
-      ArrowRight: () => this.row && this.open(this.row.id),
+      ...pairActions(this.decisions, this.row && [this.lexicon.wordOf(this.entry), this.row.word], (step) => this.move(step)),
+      ArrowRight: () => this.row?.entry === undefined || this.open(this.row.entry),
       ArrowLeft: () => history.state?.inner && history.back(),
       "]": () => this.turn(1),
       "[": () => this.turn(-1),
@@ -223,6 +230,6 @@ class WordsView {
       c: () => byId("other").focus(),
       u: undo,
     };
-    return verdict ? decide : actions[key];
+    return actions[key];
   }
 }

@@ -1,0 +1,61 @@
+"""The page's data for a review: the queue of pairs, and the decisions that were taken before."""
+
+import hashlib
+import json
+import os
+
+import numpy as np
+
+from plsi.export.filters import CLOSEST, Filters, neighbours, synonyms
+from plsi.export.formats import skipped_words, solr
+from plsi.export.screen import without_function_words
+from plsi.export.source import paths_among
+from plsi.page.packing import Part
+from plsi.page.words import pair_columns
+from plsi.similarity.judgements import JudgementRows, Judgements
+from plsi.similarity.word_pairs import WordPairs
+from plsi.similarity.words import SimilarWords
+
+
+def review_part(source: SimilarWords, judgements: JudgementRows | None, encoding: str | None) -> Part:
+    """Earlier judgements are in the source's spellings. The browser keeps new ones under `identity`."""
+    judged = Judgements.of(judgements, source.lexicon, encoding)
+    files = [file for file in paths_among(judgements) if file != "-"]
+    exported = _exported(source)
+    queue = _in_order(source, exported + _candidates(source))
+    return {
+        "judgements": [
+            (*pair, grade) for pair, grade in zip(judged.pairs, judged.grades.tolist(), strict=True)
+        ],
+        "judgedAt": 1000 * max(map(os.path.getmtime, files), default=0),
+        # Browsers hold decisions under this name, so it must stay the same from release to release.
+        "identity": hashlib.sha256(json.dumps([source.kind, source.lexicon.words]).encode()).hexdigest()[:12],
+        "queue": pair_columns(source, queue) | {"inSolr": np.isin(queue.keys(), exported.keys()).tolist()},
+        "opensOnQueue": source.finds_synonyms and len(queue) > 0,
+    }
+
+
+def _exported(source: SimilarWords) -> WordPairs:
+    """What the Solr export has by default."""
+    if not source.finds_synonyms:
+        return WordPairs.of([], [], [], np.zeros(0, np.float32))
+    pairs = synonyms(source, Filters()).pairs
+    return pairs[~pairs.touching(list(skipped_words(source, source.words, pairs.members(), [], solr.FORMAT)))]
+
+
+def _candidates(source: SimilarWords) -> WordPairs:
+    """Whatever is likelier to be a synonym or a variant than anything else; or else, mutual neighbours."""
+    if source.related_pairs is None:
+        return neighbours(source, Filters(CLOSEST, mutual=True)).pairs
+    related = source.related_pairs.ranked()
+    related = related.first_of_each(related.entry_keys())
+    return without_function_words(source, related[related.having("synonym", "variant")])
+
+
+def _in_order(source: SimilarWords, pairs: WordPairs) -> WordPairs:
+    """Each pair once, by its score times the logarithm of its use."""
+    pairs = pairs[pairs.heads < pairs.tails]
+    pairs = pairs.first_of_each(pairs.keys())
+    counts = np.ones(len(source)) if source.frequencies is None else source.frequencies
+    use = np.sqrt(counts[pairs.heads].astype(np.float64) * counts[pairs.tails])
+    return pairs[np.argsort(-pairs.scores * np.log1p(use), kind="stable")]
