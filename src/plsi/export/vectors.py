@@ -16,9 +16,9 @@ TOP = 10
 _GOOD_ENOUGH = 0.95  # of the top found
 _SAMPLE = 3000  # words, at least, on which that is measured by exact search
 # Tuned on the default recipe's thesaurus of the reference corpus (benchmarks/exports.py).
-_SEARCHES, _STEPS = 4, 2  # for intruders, and steps after each
-_RATE = 1.2
-_MARGIN = 0.04  # of cosine, on each side of the tenth
+_SEARCHES, _STEPS = 4, 4  # for intruders, and steps after each
+_RATE = 0.8
+_MARGIN = 0.08  # of cosine, on each side of the tenth
 _LEAD = 3  # further margins for the first neighbour
 
 
