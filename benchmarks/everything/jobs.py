@@ -69,8 +69,11 @@ def _looking_up(clock: Clock, path: str) -> plsi.Thesaurus | plsi.Network:
 
 def _exporting(clock: Clock, source: plsi.Thesaurus | plsi.Network, path: str) -> None:
     for name in export.FORMATS:
+        if name == "solr" and not source.finds_synonyms:
+            continue
         clock.call(f"`write`, {name}", export.write, source, f"export.{name}", name)
-    clock.command("export --format solr --forms", f"{path} -o synonyms.txt")
+    if source.finds_synonyms:
+        clock.command("export --format solr --forms", f"{path} -o synonyms.txt")
     clock.command("view", f"{path} -o page.html")
 
 
