@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plsi.corpus import Counts
 from plsi.corpus.contexts import REVERSED, links_of
+from plsi.corpus.counting.abbreviations import Abbreviation, find_abbreviations
 from plsi.corpus.counting.dependencies import ByDependency
 from plsi.corpus.counting.headwords import Headwords
 from plsi.corpus.counting.phrases import Spans
@@ -34,6 +35,7 @@ class Material:
     contexts: list[Counts]  # by dependency, by position, or both
     threshold: int
     n_threads: int
+    abbreviations: Sequence[Abbreviation] = ()  # that the text defines
 
     def __len__(self) -> int:
         return len(self.pos)
@@ -86,8 +88,9 @@ def gather(
     """`selected` are counts from which the user has dropped words or contexts, which then stay out."""
     tokens, pos_of_type = words.tokens, parts_of_speech(words, threshold)
     pos_of_type[words.tagged("PRON") & pronouns] = 0
+    defined = find_abbreviations(words, n_threads) if terms else []
     headwords, pos = choose_headwords(
-        words, threshold, n_threads, terms=terms, listed=listed, pos=pos_of_type
+        words, threshold, n_threads, terms=terms, listed=listed, pos=pos_of_type, abbreviations=defined
     )
     if selected is not None:
         wanted = {word.lower() for word in [*selected.words, *listed]}
@@ -107,7 +110,7 @@ def gather(
         contexts.append(counts if rows.all() else counts.take(rows))
     if 2 * tokens.n_trees < len(tokens.sentence_codes) or not contexts:
         contexts.append(Counts(ByPosition(counted), n_threads))
-    return Material(headwords.sample(most), pos, contexts, threshold, n_threads)
+    return Material(headwords.sample(most), pos, contexts, threshold, n_threads, defined)
 
 
 def _too_few(words: Words, threshold: int) -> str:

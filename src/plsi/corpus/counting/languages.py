@@ -15,6 +15,7 @@ class WordLists(NamedTuple):
 
     closed: frozenset[str]
     ambiguous: frozenset[str]
+    passing: frozenset[str]
     vague: frozenset[str]
     linkers: frozenset[str]
     articles: frozenset[str]

@@ -53,8 +53,11 @@ def mended_lemmas(tokens: Tokens, usage: Usage | None, strings: Strings) -> Inte
 
     if usage:
         # Mr Bates is no bate, but "États" goes with "État".
-        as_written = is_name & has_capital & (lemma == tokens.word) & ~names[tokens.word]
+        as_written = np.flatnonzero(is_name & has_capital & (lemma == tokens.word))
+        plural = as_written[(names & (strings.lengths > 3))[lemma[as_written]] & ~left_alone[as_written]]
+        singular = strings.find(map(str.capitalize, strings.spell(lemma[plural])))
         lemma[as_written] = tokens.form[as_written]
+        lemma[plural] = np.where(singular > 0, singular, lemma[plural])
         if tokens.language == "en":
             _mend_english(tokens, lemma, usage, strings)
         if tokens.language in COMPOUNDING:
@@ -115,14 +118,14 @@ def _by_last_part(tokens: Tokens, lemma: Integers, unknown: Integers, usage: Usa
 
 
 def _mend_english(tokens: Tokens, lemma: Integers, usage: Usage, strings: Strings) -> None:
-    """The dictionary takes "meeting" for a verb, and gives old spellings such as "growe" for "growing"."""
+    """The dictionary takes "meeting" for a verb, and gives old spellings such as "growe" and "labell"."""
     form, word = tokens.lower[tokens.form].astype(np.int64), strings.lower[lemma]
     in_plural = np.bincount(word, tokens.count * (form != word), len(tokens.strings))
     is_noun = (usage.nominal > NOMINAL / 2) | (in_plural > 0.02 * usage.uses)
     types = np.flatnonzero((form != word) & (usage.uses[form] >= 5))
 
     unused = types[50 * usage.uses[word[types]] < usage.uses[form[types]]]
-    unused = unused[strings.end_in(word[unused], "e") & strings.end_in(form[unused], "ed", "ing")]
+    unused = unused[strings.end_in(word[unused], "e", "ll") & strings.end_in(form[unused], "ed", "es", "ing")]
     stems = strings.find(text[:-1] for text in strings.spell(word[unused]))
     lemma[unused] = np.where(usage.uses[stems] > usage.uses[word[unused]], stems, lemma[unused])
     nouns = types[is_noun[form[types]] & strings.end_in(form[types], "ing")]

@@ -2,26 +2,39 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.counting import _stream
+from plsi.corpus.counting.german import Declension
+from plsi.corpus.counting.languages import HEAD_FIRST
 from plsi.corpus.counting.phrases import Phrase, PhraseFinder, Spans
-from plsi.corpus.counting.terms import HEAD_FIRST
 from plsi.corpus.counting.words import Words
-from plsi.matrix.rows import Integers
+from plsi.matrix.rows import Integers, offsets, ranges
 from plsi.runtime.threads import in_parallel
 from plsi.scripts import UNSPACED
 
 PLAIN_VOTES, LOWER_CASE_VOTES = 8, 4  # for a spelling whose head is not inflected, and one without capitals
-_NO_BLANK = re.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])| (?=[-'’])|(?<=[-'’]) ")
+ONLY_PLURAL = 25  # uses, none of them singular, keep a term in the plural: "human rights"
+_NO_BLANK = re.compile(
+    f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])| (?=[-'’,/])|(?<=[-/]) |(?<![sS]['’])(?<=['’]) "
+)
 
 
 def joined(forms: Sequence[str]) -> str:
     text = " ".join(forms)
     return text if "".join(forms).isalnum() and text.isascii() else _NO_BLANK.sub("", text)
+
+
+class _Way(NamedTuple):
+    """One spelling of a term. They sort commonest first."""
+
+    minus_count: int
+    forms: list[str]
+    is_plain: list[bool]  # whether each form is its lemma
 
 
 class Terms(NamedTuple):
@@ -34,19 +47,24 @@ class Terms(NamedTuple):
     def of(cls, words: Words, phrases: Sequence[Phrase], n_threads: int) -> "Terms":
         """A phrase that never occurs is spelt by its words."""
         tokens, (spans, counts) = words.tokens, _distinct_spellings(words, phrases, n_threads)
-        form_of = np.array(tokens.strings, object)[tokens.form]
-        written: list[list[tuple[int, list[str], list[int]]]] = [[] for _ in phrases]
-        for term, start, end, count in zip(*(column.tolist() for column in (*spans, counts)), strict=True):
-            types = tokens.stream[start:end]
-            written[term].append((-count, form_of[types].tolist(), types.tolist()))
+        types = tokens.stream[ranges(spans.starts, spans.ends - spans.starts)]
+        forms, bounds = words.strings.spell(tokens.form[types]), offsets(spans.ends - spans.starts).tolist()
+        lemmas = words.strings.lower[words.string[words.of_type[types]]]
+        is_plain = (tokens.lower[tokens.form[types]] == lemmas).tolist()
+        written: list[list[_Way]] = [[] for _ in phrases]
+        for term, (start, end), count in zip(
+            spans.ids.tolist(), pairwise(bounds), counts.tolist(), strict=True
+        ):
+            written[term].append(_Way(-count, forms[start:end], is_plain[start:end]))
         for ways in written:
             ways.sort()
-        spellings = [
-            _usual(words, ways) if ways else joined([words.spellings[word] for word in phrase])
-            for phrase, ways in zip(phrases, written, strict=True)
-        ]
+        usual = [_usual(words, phrase, ways) for phrase, ways in zip(phrases, written, strict=True)]
+        if tokens.language == "de" and phrases:
+            declension = Declension(words, np.array([phrase[-1] for phrase in phrases]))
+            usual = list(map(declension.nominative, usual, phrases))
         totals = np.bincount(spans.ids, counts, len(phrases)).astype(np.int64)
-        return cls(list(phrases), spellings, totals, [[joined(way[1]) for way in ways] for ways in written])
+        all_forms = [[joined(way.forms) for way in ways] for ways in written]
+        return cls(list(phrases), list(map(joined, usual)), totals, all_forms)
 
     def take(self, which: NDArray[Any]) -> "Terms":
         places: list[int] = np.arange(len(self.phrases))[which].tolist()
@@ -72,23 +90,24 @@ def _distinct_spellings(words: Words, phrases: Sequence[Phrase], n_threads: int)
     )
 
 
-def _usual(words: Words, ways: list[tuple[int, list[str], list[int]]]) -> str:
-    """Of (minus the count, forms, types), the way that a dictionary would list."""
-    tokens = words.tokens
-    head = 0 if tokens.language in HEAD_FIRST else -1
+def _usual(words: Words, phrase: Phrase, ways: list[_Way]) -> list[str]:
+    """The forms that a dictionary would list."""
+    lemmas, language = [words.spellings[word] for word in phrase], words.tokens.language
+    if not ways:
+        return lemmas
+    has_linker = language == "en" and "of" in lemmas[1:]
+    head = 0 if language in HEAD_FIRST else lemmas.index("of", 1) - 1 if has_linker else -1
 
-    def votes(way: tuple[int, list[str], list[int]]) -> int:
-        count, forms, types = way
-        is_plain = tokens.lower[tokens.form[types[head]]] == tokens.word[types[head]]
-        return (
-            -count * (PLAIN_VOTES if is_plain else 1) * (LOWER_CASE_VOTES if "".join(forms).islower() else 1)
-        )
+    def votes(way: _Way) -> int:
+        is_lower_case = language != "de" and "".join(way.forms).islower()
+        return -way.minus_count * PLAIN_VOTES ** way.is_plain[head] * LOWER_CASE_VOTES**is_lower_case
 
-    _, forms, types = max(ways, key=votes)
-    first, last = (words.spellings[words.of_type[types[at]]] for at in (0, -1))
-    forms = forms.copy()
-    if first.islower() and forms[0].istitle() and forms[-1].islower():  # it began a sentence
+    forms = max(ways, key=votes).forms.copy()
+    if lemmas[0].islower() and forms[0].istitle() and "".join(forms[1:]).islower():  # it began a sentence
         forms[0] = forms[0].lower()
-    if tokens.language == "en" and forms[-1].islower() and forms[-1].endswith("s"):
-        forms[-1] = last.lower()
-    return joined(forms)
+    is_plural = -sum(way.minus_count for way in ways) >= ONLY_PLURAL and not any(
+        way.is_plain[head] for way in ways
+    )
+    if language == "en" and forms[head].islower() and forms[head].endswith("s") and not is_plural:
+        forms[head] = lemmas[head].lower()
+    return forms

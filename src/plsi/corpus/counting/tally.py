@@ -12,7 +12,7 @@ from plsi.corpus.counting.cells import count_cells
 from plsi.corpus.counting.dependencies import ByDependency
 from plsi.corpus.counting.headwords import Headwords
 from plsi.corpus.counting.spelling import Terms
-from plsi.corpus.counting.terms import MIN_OCCURRENCES, find_terms
+from plsi.corpus.counting.terms import MIN_OCCURRENCES, find_compounds
 from plsi.corpus.counting.tokens import Tokens
 from plsi.corpus.counting.words import Words
 from plsi.corpus.counting.writing import joined, read_tokens
@@ -64,7 +64,7 @@ class Tally:
         nouns, column = np.unique(words.of_type[is_noun], return_inverse=True)
         column_of_type = np.full(len(is_noun), -1)
         column_of_type[is_noun] = column
-        phrases = find_terms(words, MIN_OCCURRENCES, n_threads, compounds_only=True) if self.terms else []
+        phrases = find_compounds(words, MIN_OCCURRENCES, n_threads) if self.terms else []
         spellings = [words.spellings[noun] for noun in nouns.tolist()]
         return ByDependency(
             Headwords.of(words, column_of_type, spellings, Terms.of(words, phrases, n_threads))

@@ -42,12 +42,12 @@ class Usage:
         uses = np.bincount(tokens.lower[tokens.form], tokens.count, len(tokens.strings)).astype(np.int64)
         described = np.append(0, strings.commonest(uses, FORMS))
         landmarks = described[:LANDMARKS]
-        shares = _neighbours(tokens, landmarks, landmarks, np.zeros_like(landmarks), n_threads)
+        shares = _beside_landmarks(tokens, landmarks, landmarks, np.zeros_like(landmarks), n_threads)
         is_word = strings.have(Has.LETTER) & ~strings.have(Has.LOOSE_END)
         is_determiner, (nominal, before_content) = np.zeros(len(uses), bool), np.zeros((2, len(uses)))
         is_determiner[landmarks] = (shares[:, 1, -1] > BEFORE_CONTENT) & is_word[landmarks]
 
-        shares = _neighbours(tokens, described, landmarks, ~is_determiner[landmarks], n_threads)
+        shares = _beside_landmarks(tokens, described, landmarks, ~is_determiner[landmarks], n_threads)
         nominal[described], before_content[described] = shares[:, 0, 0], shares[:, 1, -1]
         return cls(uses, is_determiner, nominal, before_content, described)
 
@@ -63,7 +63,9 @@ class Usage:
         closed, frequent = np.ones(len(listed)), self.described[self.uses[self.described] >= LEAST_USES]
         compared, landmarks = frequent[:COMPARED], self.described[:LANDMARKS]
         closed[frequent] = CLOSED
-        alike = _most_alike(_neighbours(tokens, compared, landmarks, np.arange(len(landmarks)), n_threads))
+        alike = _most_alike(
+            _beside_landmarks(tokens, compared, landmarks, np.arange(len(landmarks)), n_threads)
+        )
         closed[compared] = (listed | ~strings.have(Has.LETTER))[compared][alike].mean(axis=1)
         closed[self.described[:COMMONEST]] = 1
 
@@ -84,7 +86,7 @@ class Usage:
         return listed
 
 
-def _neighbours(
+def _beside_landmarks(
     tokens: Tokens, described: Integers, landmarks: Integers, groups: NDArray[Any], n_threads: int
 ) -> NDArray[np.float64]:
     """The shares of each form's uses: (forms, before or after, groups of landmarks and the rest)."""
@@ -92,10 +94,17 @@ def _neighbours(
     row_of = np.full(len(tokens.strings), len(described), np.int32)
     column_of = np.full(len(tokens.strings), n_groups, np.int32)
     row_of[described], column_of[landmarks] = np.arange(len(described)), groups
-    rows, columns = row_of.take(form), column_of.take(form)
+    return neighbours(tokens, row_of[form], len(described), column_of[form], n_groups + 1, n_threads)
+
+
+def neighbours(
+    tokens: Tokens, rows: NDArray[Any], n_rows: int, columns: NDArray[Any], n_columns: int, n_threads: int
+) -> NDArray[np.float64]:
+    """The shares of each row's tokens: (rows, before or after, columns). Row `n_rows` is left out."""
+    rows, columns = rows.astype(np.int32), columns.astype(np.int32)
 
     def count(part: Integers) -> Integers:
-        counts = np.zeros((len(described) + 1, 2, n_groups + 1), np.int64)
+        counts = np.zeros((n_rows + 1, 2, n_columns), np.int64)
         _stream.count_neighbours(tokens.stream[part[0] : part[1] + 1], rows, columns, counts)
         return counts[:-1]
 

@@ -21,6 +21,7 @@ from plsi.thesaurus.outside import encode, load_encoder, read_vectors
 from plsi.thesaurus.ranker.perceptron import Perceptron
 from plsi.thesaurus.ranker.ranking import first_signals, rank, screen
 from plsi.thesaurus.recipes.recipe import MAX_RUNS, Job, Learnt, Recipe
+from plsi.thesaurus.relations.text import with_text_relations
 from plsi.thesaurus.signals import classes, contexts, pretrained, spelling
 from plsi.thesaurus.signals.signal import Space
 
@@ -130,6 +131,7 @@ class Default(Recipe):
         spaces |= outside
         screened = screen(*first_signals(material, spaces), Perceptron.packaged("screen"), job.n_threads)
         scorer, relations = rank(material, screened, spaces.get("classes"), Perceptron.packaged("final"), job)
+        relations = with_text_relations(relations, material, scorer)
         job.chosen["threshold"] = material.threshold
         return Learnt(
             material.headwords,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from plsi.io.storage import Archive
 
 RELATIONS = ("synonym", "variant", "opposite", "broader", "narrower")
+Row = tuple[int, int, float, str]  # two entries, the confidence and the reason
 _INVERSE = {"broader": "narrower", "narrower": "broader"}
 _TYPES = {
     "first": np.int32,
@@ -27,6 +28,13 @@ class Found(NamedTuple):
     second: NDArray[Any]
     confidence: NDArray[Any]  # the chance that the relation holds
     reasons: Sequence[str]  # for people to read
+
+    @classmethod
+    def of_rows(cls, relation: str, rows: Iterable[Row]) -> "Found":
+        first, second, confidence, reasons = list(zip(*rows, strict=True)) or [()] * 4
+        return cls(
+            relation, np.array(first, np.int64), np.array(second, np.int64), np.array(confidence), reasons
+        )
 
 
 class Relations(NamedTuple):

@@ -1,0 +1,67 @@
+"""A term is narrower than its head: a primary key is a key, and Fischereipolitik is Politik."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from plsi.corpus.counting._shapes import Has
+from plsi.corpus.counting.languages import NOUNS_IN_CAPITALS, word_lists
+from plsi.corpus.counting.lemmas import COMPOUNDING
+from plsi.corpus.counting.terms import share_after
+from plsi.thesaurus.material import Material
+from plsi.thesaurus.relations.nouns import Nouns
+from plsi.thesaurus.relations.table import Row
+
+# In the model-labelled samples of docs/words.md.
+OF_TERM, OF_COMPOUND = 0.85, 0.85
+WITH_ARTICLE = 0.15  # of its uses tell a German noun from a name
+LEAST_PART = 4  # letters in each part of a compound
+_LINKS = ("", "s", "es", "n", "en", "e")  # between those parts
+
+
+def by_heads(material: Material, nouns: Nouns) -> Iterator[Row]:
+    yield from _of_terms(material, nouns)
+    if material.tokens.language in COMPOUNDING:
+        yield from _of_compounds(material)
+
+
+def _of_terms(material: Material, nouns: Nouns) -> Iterator[Row]:
+    headwords, words, language = material.headwords, material.headwords.words, material.tokens.language
+    if language in NOUNS_IN_CAPITALS:
+        is_name = share_after(words, words.tagged("DET", "ADJ"), material.n_threads) < WITH_ARTICLE
+    else:
+        is_name = (words.strings.have(Has.CAPITAL) & words.strings.have(Has.SMALL))[words.string]
+    is_joint = (words.share(words.is_content | words.tagged("ADV")) < 0.5).tolist()
+    titles = set(words.find(word_lists(language).passing).tolist())
+    for phrase, term in zip(headwords.terms.phrases, headwords.of_term.tolist(), strict=True):
+        spelling = headwords.spellings[term]
+        if nouns.head_first:
+            head, parts = phrase[0], [phrase[:end] for end in range(len(phrase) - 1, 0, -1)]
+        else:
+            head, parts = phrase[-1], [phrase[start:] for start in range(1, len(phrase))]
+            if any(is_joint[word] for word in phrase):  # a point of view is no view, and no point either
+                continue
+        broader = next((entry for part in parts if (entry := nouns.of_phrase(part)) >= 0), -1)
+        if broader in (-1, term) or not nouns.is_noun[broader] or is_name[head] or phrase[0] in titles:
+            continue
+        kind = headwords.spellings[broader]
+        if kind.isupper() or not spelling.isupper():  # a command in capitals is no kind of its last word
+            yield term, broader, OF_TERM, f'"{kind}" is the head of "{spelling}"'
+
+
+def _of_compounds(material: Material) -> Iterator[Row]:
+    headwords, words = material.headwords, material.headwords.words
+    is_noun = words.share(words.tagged("NOUN", "PROPN")) > 0.5
+    single = np.setdiff1d(np.flatnonzero((material.pos == 0) & is_noun[headwords.word]), headwords.of_term)
+    entries = {headwords.spellings[at].lower(): at for at in single[::-1].tolist()}
+    splits = [
+        (at, entries[word[cut:]], word[:cut].rstrip("-"))
+        for word, at in entries.items()
+        for cut in range(LEAST_PART, len(word) - LEAST_PART + 1)
+        if word[cut:] in entries
+    ]
+    modifiers = [words.find(first.removesuffix(link) for _, _, first in splits) for link in _LINKS]
+    is_compound = np.any([is_noun[found] & (found > 0) for found in modifiers], axis=0)
+    heads = {at: head for (at, head, _), fits in zip(splits[::-1], is_compound[::-1], strict=True) if fits}
+    for at, head in heads.items():
+        yield at, head, OF_COMPOUND, f'"{headwords.spellings[at]}" ends in "{headwords.spellings[head]}"'
