@@ -1,5 +1,7 @@
 """Small thesauri and networks, and plain references for what an export should hold."""
 
+from itertools import combinations
+
 import numpy as np
 
 import plsi
@@ -93,6 +95,12 @@ def manual(tagging="tagged", **parts):
     ]
     forms = {"row": ["rows", "row"], "tuple": ["tuples"], "fall": ["falls", "off"], "WAL": ["WALs"]}
     return related(counts, relations, tagging, forms=forms, **parts)
+
+
+def hyphenated():
+    counts = {"WAL": 90, "write-ahead log": 80, "write ahead log": 70, "log": 5, "journal": 4}
+    variants = [(first, "variant", second, 0.99) for first, second in combinations(list(counts)[:3], 2)]
+    return related(counts, [*variants, ("log", "synonym", "journal", 0.1)])
 
 
 def network_of(words):

@@ -38,6 +38,12 @@ def test_the_queue_has_each_pair_once_likeliest_and_most_used_first(page, manual
     assert texts(page, PAIRS) == ["drop · remove", "row · record"]
 
 
+def test_hyphens_cost_the_reviewer_no_time(visit, tmp_path):
+    view(samples.hyphenated(), tmp_path / "page.html")
+    pairs = texts(visit(tmp_path / "page.html"), PAIRS)
+    assert pairs == ["WAL · write-ahead log", "log · journal", "write-ahead log · write ahead log"]
+
+
 def test_a_decision_holds_both_ways_unless_the_reviewer_says_otherwise(page, manual, tmp_path):
     page.keyboard.type("rwjwwjanu")
     assert texts(page, "#pairs [data-verdict=accept] .way") == ["→", "←", "⇄"]

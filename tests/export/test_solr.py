@@ -9,7 +9,7 @@ from benchmarks.solr_rules import exported_rules
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import write
 from plsi.lexicon import Lexicon
-from tests.export.samples import network_of, related, thesaurus_of
+from tests.export.samples import hyphenated, network_of, related, thesaurus_of
 
 
 def pairs_of(source, **options):
@@ -64,6 +64,13 @@ def test_a_judgement_overrules_every_filter(manual):
     rows = [("fast", "slow", 1), ("IN", "key", 1), ("WAL", "write-ahead log", 0), ("row", "tuple", 0.5)]
     expected = USUAL - both_ways("WAL:write-ahead log") | {("fast", "slow"), ("IN", "key")}
     assert pairs_of(manual, judgements=rows) == expected
+
+
+def test_a_rejection_holds_for_the_spellings_that_a_tokenizer_makes_one():
+    spellings, rejection = both_ways("write-ahead log:write ahead log"), ("WAL", "write-ahead log", 0)
+    assert pairs_of(hyphenated(), judgements=[rejection]) == spellings
+    accepted = ("WAL", "write ahead log")
+    assert pairs_of(hyphenated(), judgements=[rejection, (*accepted, 1)]) == spellings | {accepted}
 
 
 @pytest.mark.filterwarnings("ignore:judged and taken as typed")

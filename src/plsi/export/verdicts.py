@@ -13,10 +13,17 @@ from plsi.similarity.words import SimilarWords
 NEAR = 0.5  # a grade above it accepts a pair, and one below it rejects it
 
 
+def first_spellings(words: list[str]) -> NDArray[np.int64]:
+    """For each word, the first that differs from it only in hyphens for blanks: a tokenizer makes them one."""
+    first: dict[str, int] = {}
+    return np.array([first.setdefault(word.replace("-", " "), at) for at, word in enumerate(words)], np.int64)
+
+
 class Verdicts(NamedTuple):
     words: list[str]  # the source's, and then the judged words that it lacks
     accepted: WordPairs
-    rejected: NDArray[np.int64]  # keys
+    rejected: NDArray[np.int64]  # keys, in the spellings below
+    spelling: NDArray[np.int64]  # of each word, as far as a rejection tells them apart
 
     @classmethod
     def of(cls, judgements: Judgements, source: SimilarWords) -> "Verdicts":
@@ -25,16 +32,21 @@ class Verdicts(NamedTuple):
         words = list(dict.fromkeys([*source.lexicon.words, *judged]))
         position = {word: at for at, word in enumerate(words)}
         heads, tails = np.array([position[word] for word in judged], np.int64).reshape(-1, 2).T
-        keys, reverse = pair_keys(heads, tails), pair_keys(tails, heads)
+        spelling = np.arange(len(words)) if source.related_pairs is None else first_spellings(words)
+        keys, reverse = (
+            pair_keys(spelling[heads], spelling[tails]),
+            pair_keys(spelling[tails], spelling[heads]),
+        )
         is_accepted, is_rejected = (judgements.grades > NEAR) & (heads != tails), judgements.grades < NEAR
         rejected = np.union1d(keys[is_rejected], np.setdiff1d(reverse[is_rejected], keys))
-        return cls(words, _scored(source, heads[is_accepted], tails[is_accepted]), rejected)
+        return cls(words, _scored(source, heads[is_accepted], tails[is_accepted]), rejected, spelling)
 
     def accepts(self, pairs: WordPairs) -> NDArray[np.bool_]:
         return np.isin(pairs.keys(), self.accepted.keys())
 
     def rejects(self, pairs: WordPairs) -> NDArray[np.bool_]:
-        return np.isin(pairs.keys(), self.rejected)
+        keys = pair_keys(self.spelling[pairs.heads], self.spelling[pairs.tails])
+        return np.isin(keys, self.rejected) & ~self.accepts(pairs)
 
     def applied(self, pairs: WordPairs) -> WordPairs:
         """Without the rejected pairs, and with every accepted one, as a sure synonym or variant."""

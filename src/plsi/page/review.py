@@ -10,10 +10,11 @@ from plsi.export.filters import CLOSEST, Filters, neighbours, synonyms
 from plsi.export.formats import skipped_words, solr
 from plsi.export.screen import without_function_words
 from plsi.export.source import paths_among
+from plsi.export.verdicts import first_spellings
 from plsi.page.packing import Part
 from plsi.page.words import pair_columns
 from plsi.similarity.judgements import JudgementRows, Judgements
-from plsi.similarity.word_pairs import WordPairs
+from plsi.similarity.word_pairs import WordPairs, pair_keys
 from plsi.similarity.words import SimilarWords
 
 
@@ -53,9 +54,16 @@ def _candidates(source: SimilarWords) -> WordPairs:
 
 
 def _in_order(source: SimilarWords, pairs: WordPairs) -> WordPairs:
-    """Each pair once, by its score times the logarithm of its use."""
+    """Each pair once, in one spelling, by its score times the logarithm of its use.
+
+    Words that differ only in hyphens are many and need no thought, so they come last.
+    """
+    words, spelling = source.lexicon.words, first_spellings(source.lexicon.words)
     pairs = pairs[pairs.heads < pairs.tails]
-    pairs = pairs.first_of_each(pairs.keys())
-    counts = np.ones(len(source)) if source.frequencies is None else source.frequencies
-    use = np.sqrt(counts[pairs.heads].astype(np.float64) * counts[pairs.tails])
-    return pairs[np.argsort(-pairs.scores * np.log1p(use), kind="stable")]
+    counts = np.ones(len(source)) if source.frequencies is None else source.frequencies.astype(np.float64)
+    use = np.sqrt(counts[pairs.heads] * counts[pairs.tails])
+    closed_up = np.array([word.replace("-", "") for word in words], object)
+    is_trivial = closed_up[pairs.heads] == closed_up[pairs.tails]
+    is_trivial |= spelling[pairs.heads] == spelling[pairs.tails]
+    pairs = pairs[np.lexsort((-pairs.scores * np.log1p(use), is_trivial))]
+    return pairs.first_of_each(pair_keys(*np.sort([spelling[pairs.heads], spelling[pairs.tails]], axis=0)))

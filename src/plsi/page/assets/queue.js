@@ -83,7 +83,7 @@ class QueueView {
     const row = this.rows.reach(position);
     markChosen(row, true);
     explain(narrowScreen.matches ? row : byId("queue-detail"), explanationOf(this.lexicon, [pair.first, pair.second], pair));
-    row.firstChild.scrollIntoView({ block: "nearest" });
+    row.firstChild.scrollIntoView({ block: narrowScreen.matches && position ? "start" : "nearest" });
   }
 
   focus() {
