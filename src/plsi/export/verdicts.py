@@ -14,7 +14,7 @@ NEAR = 0.5  # a grade above it accepts a pair, and one below it rejects it
 
 
 def first_spellings(words: list[str]) -> NDArray[np.int64]:
-    """For each word, the first that differs from it only in hyphens for blanks: a tokenizer makes them one."""
+    """For each word, the first that differs from it only in hyphens for blanks, which tokenizers drop."""
     first: dict[str, int] = {}
     return np.array([first.setdefault(word.replace("-", " "), at) for at, word in enumerate(words)], np.int64)
 
