@@ -6,12 +6,10 @@ The time of an iteration is the difference between two iteration counts, so nobo
 import os
 import subprocess
 import sys
-import tracemalloc
 from functools import cache
 
 import numpy as np
 import pytest
-from scipy import sparse
 
 import plsi
 from benchmarks import peers
@@ -32,7 +30,7 @@ def _needs_data():
 def time_fit(benchmark, name, k, beta, rounds, **options):
     X = matrix(name)
     benchmark.extra_info.update(nnz=X.nnz, shape=X.shape)
-    return benchmark.pedantic(lambda: plsi.fit(X, k, beta, **options), rounds=rounds)
+    return benchmark.pedantic(lambda: plsi.fit(X, k, beta, init="random", **options), rounds=rounds)
 
 
 def time_iterations(benchmark, name, k, long, **options):
@@ -108,7 +106,7 @@ def test_variant(benchmark, request, variant, long):
 @pytest.mark.parametrize("name", REAL)
 def test_to_the_textbook_objective(benchmark, name, beta):
     """Times the accelerated call that reaches what `test_textbook` does."""
-    history = plsi.fit(matrix(name), 200, beta).history
+    history = plsi.fit(matrix(name), 200, beta, init="random").history
     reached = np.flatnonzero(history >= textbook(name, beta)[-1])
     benchmark.extra_info.update(iterations=int(reached[0]) + 1, history=history.tolist())
     time_fit(benchmark, name, 200, beta, 3, tol=0, max_iter=reached[0] + 1)
@@ -116,7 +114,7 @@ def test_to_the_textbook_objective(benchmark, name, beta):
 
 @cache
 def textbook(name, beta):
-    return plsi.fit(matrix(name), 200, beta, accelerate=False, tol=0, max_iter=200).history
+    return plsi.fit(matrix(name), 200, beta, init="random", accelerate=False, tol=0, max_iter=200).history
 
 
 @pytest.mark.parametrize("beta", [0.86, 1.0])
@@ -124,29 +122,6 @@ def textbook(name, beta):
 def test_textbook(benchmark, name, beta):
     model = time_fit(benchmark, name, 200, beta, 2, accelerate=False, tol=0, max_iter=200)
     benchmark.extra_info["history"] = model.history.tolist()
-
-
-@pytest.mark.parametrize("beta", ["auto", 0.86])
-@pytest.mark.parametrize(("name", "k"), [("triples", 200), ("docterm", 48), ("docterm", 200)])
-def test_auto(benchmark, name, k, beta):
-    X = matrix(name)
-    held = sparse.csr_array((np.random.default_rng(2).binomial(X.data, 0.1), X.indices, X.indptr), X.shape)
-    train = X - held
-    model = benchmark.pedantic(plsi.fit, (train, k, beta), rounds=2)
-    benchmark.extra_info.update(chosen=model.beta, perplexity=model.perplexity(held))
-    if beta == "auto":
-        grid = [step / 50 for step in range(35, 51)]
-        benchmark.extra_info["fixed"] = [(plsi.fit(train, k, one).perplexity(held), one) for one in grid]
-
-
-@pytest.mark.parametrize("beta", ["auto", 0.86])
-@pytest.mark.parametrize("name", [*REAL, "zipf"])
-def test_memory(benchmark, name, beta):
-    matrix(name)
-    tracemalloc.start()  # the kernels allocate through NumPy alone, which reports to it
-    time_fit(benchmark, name, 200, beta, 1, max_iter=3)
-    benchmark.extra_info["peak"] = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
 
 
 def test_arithmetic_limit(benchmark):

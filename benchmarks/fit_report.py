@@ -108,32 +108,6 @@ def tables(results: Results) -> None:
     ]
     print_table(["k=200", *ALL, "the machine"], rows)
 
-    rows = []
-    for run in (run for run in results.runs if run["test"] == "test_auto" and run["beta"] == "auto"):
-        (best, beta), fixed = min(run["fixed"]), results.one("auto", name=run["name"], k=run["k"], beta=0.86)
-        rows.append(
-            [
-                f"{run['name']}, k={run['k']}",
-                f"{run['perplexity']:.1f} ({run['chosen']})",
-                f"{best:.1f} ({beta})",
-                f"{run['perplexity'] / best - 1:+.1%}",
-                f"{run['seconds']:.2f}",
-                f"{run['seconds'] / fixed['seconds']:.1f}x",
-            ]
-        )
-    print_table(
-        ["matrix", "auto (beta)", "best fixed (beta)", "difference", "seconds", "against beta=0.86"], rows
-    )
-
-    rows = []
-    for name in ALL:
-        runs = [results.one("memory", name=name, beta=beta) for beta in (0.86, "auto")]
-        bound = 24 * nnz[name] + 5 * 4 * 200 * sum(runs[0]["shape"])
-        rows.append([name, *(f"{size / 2**20:,.0f}" for size in (*(run["peak"] for run in runs), bound))])
-    print_table(
-        ["MiB beyond the input, k=200", "beta=0.86", "auto", "24 bytes a non-zero + 5 factor copies"], rows
-    )
-
 
 def plot(results: Results, path: str) -> None:
     import matplotlib.pyplot as plt

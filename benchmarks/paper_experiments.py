@@ -48,7 +48,7 @@ class Experiments:
         self.runs = [self.fit(Paper.k, seed) for seed in range(max(SIZES))]
 
     def fit(self, k: int, seed: int, threshold: int = Paper.threshold) -> np.ndarray:
-        return plsi.fit(self.counts(threshold).matrix, k, Paper.beta, seed=seed).p_z_given_col
+        return plsi.fit(self.counts(threshold).matrix, k, Paper.beta, seed=seed, init="random").p_z_given_col
 
     def score(self, thesaurus: Thesaurus, candidates_at: int = Paper.threshold) -> Report:
         report = self.test(candidates_at).score(thesaurus)

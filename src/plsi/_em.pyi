@@ -7,14 +7,17 @@ _Floats = NDArray[np.float32]
 _Doubles = NDArray[np.float64]
 _Bounds = NDArray[np.int64]
 
+VECTOR: int
+
 def sweep_long(
     matrix: Any,
+    k: int,
     own: _Floats,
     other: _Floats,
     scale: _Floats,
     totals: _Doubles,
-    out: _Floats,
     scoring: bool,
+    expected: _Floats,
     segments: _Bounds,
     bounds: _Bounds,
     objectives: _Doubles,
@@ -22,21 +25,25 @@ def sweep_long(
 ) -> None: ...
 def sweep(
     matrix: Any,
+    k: int,
     own: _Floats,
     other: _Floats,
     scale: _Floats,
     totals: _Doubles,
+    scoring: bool,
+    expected: _Floats,
+    long_from: int,
+    slots: _Bounds,
     out: _Floats,
     velocity: _Floats | None,
     step: Any,
-    scoring: bool,
-    long_from: int,
     bounds: _Bounds,
     sums: _Doubles,
     n_threads: int,
 ) -> None: ...
 def fold_in(
     matrix: Any,
+    k: int,
     other: _Floats,
     scale: _Floats,
     totals: _Doubles,
@@ -47,16 +54,26 @@ def fold_in(
     bounds: _Bounds,
     n_threads: int,
 ) -> None: ...
-def log_likelihood(
+def predict(
     matrix: Any,
+    k: int,
     own: _Floats,
     other: _Floats,
     scale: _Floats,
-    weights: _Doubles,
-    exponent: float,
-    floor: float,
+    out: _Floats,
     bounds: _Bounds,
-    sums: _Doubles,
+    n_threads: int,
+) -> None: ...
+def calibrate(
+    matrix: Any,
+    k: int,
+    own: _Floats,
+    other: _Floats,
+    p_z: _Floats,
+    log_p_z: _Floats,
+    beta: float,
+    out: _Floats,
+    bounds: _Bounds,
     n_threads: int,
 ) -> None: ...
 def temper(
@@ -69,4 +86,5 @@ def temper(
     sums: _Doubles,
     n_threads: int,
 ) -> None: ...
-def randomise(factor: _Floats, key: int, first: int, bounds: _Bounds, n_threads: int) -> None: ...
+def convert(source: _Floats, target: _Floats, k: int) -> None: ...
+def randomise(factor: _Floats, k: int, key: int, first: int, bounds: _Bounds, n_threads: int) -> None: ...

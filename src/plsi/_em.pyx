@@ -5,14 +5,14 @@ are both *items*: each holds its distribution over classes raised to beta, and o
 An item's expected counts need only its own non-zeros and the other side's vectors, so each item has one
 owner, nothing is kept per non-zero, and the result does not depend on the thread count.
 
-Factors are (items, width) with width a multiple of 16. `scale` is P(z)^-beta, and 0 in the padding.
+`scale` is P(z)^-beta for the k classes, and 0 for two lines more.
 Work comes in chunks, items bounds[c] to bounds[c + 1], each with its own float64 sums.
 """
 
 cimport cython
 from cython.parallel cimport prange, threadid
-from libc.math cimport INFINITY, M_LN2, log, log2f
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.math cimport INFINITY, M_LN2, log2f
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from plsi._random cimport mix
@@ -20,6 +20,7 @@ from plsi._simd cimport *
 
 import numpy as np
 
+include "plsi/_factor.pxi"
 include "plsi/_e_step.pxi"
 
 cdef struct Step:  # see plsi.model.backend.Step
@@ -27,26 +28,11 @@ cdef struct Step:  # see plsi.model.backend.Step
     float floor
     float momentum
     float push
+    float sharpness
+    float next_beta
 
 cdef float FLOOR = -60  # as plsi.model.backend.FLOOR
 cdef float LIMIT = 2  # bits: the largest velocity
-
-
-cdef class Scratch:
-    """A few aligned vectors for each thread."""
-
-    cdef object array
-    cdef float *start
-    cdef Py_ssize_t stride
-
-    def __init__(self, int n_threads, Py_ssize_t floats):
-        self.stride = floats + 1024  # a page apart, or one core's prefetcher steals the next one's lines
-        self.array = np.zeros(n_threads * self.stride + LINE, np.float32)
-        self.start = <float *>((<size_t>self.array.ctypes.data + 63) & ~<size_t>63)
-
-    @cython.final
-    cdef float *of(self, int thread) noexcept nogil:
-        return self.start + thread * self.stride
 
 
 cdef inline vec power(vec log_p, float exponent, float floor) noexcept nogil:
@@ -61,22 +47,27 @@ cdef float m_step(
     Leaves the untempered vector in work[:width], and returns its sum. With a velocity, the log-probabilities
     move on past the EM update by Nesterov's rule: v = (update - now) + momentum v, next = update + push v.
     """
-    cdef Py_ssize_t width = s.width, i, j
+    cdef Py_ssize_t width = s.other.width, i, j
+    cdef const float *scale = s.scale
     cdef float *logs = work + width
     cdef vec x, v, total = vset(0), floor = vset(step.floor)
-    cdef float norm
+    cdef float norm, beta = step.next_beta or step.beta
     if velocity == NULL:
         for i in range(width // WIDTH):
-            vstore(out + i * WIDTH, power(vlog2(vload(work + i * WIDTH)), step.beta, step.floor))
+            vstore(out + i * WIDTH, power(vlog2(vload(work + i * WIDTH)), beta, step.floor))
         return 1
+    # Short loops: the processor overlaps many of their rounds, and few of a long one's.
+    for i in range(width // WIDTH):
+        vstore(work + i * WIDTH, vlog2(vload(work + i * WIDTH)))
+        vstore(logs + i * WIDTH, vlog2(vload(own + i * WIDTH)))
     for i in range(width // WIDTH):
         j = i * WIDTH
-        x = vmax(vlog2(vload(work + j)), floor)
-        v = vfma(vlog2(vload(own + j)), vset(-1 / step.beta), x)
+        x = vmax(vmul(vset(step.sharpness), vload(work + j)), floor)
+        v = vfma(vload(logs + j), vset(-1 / step.beta), x)
         v = vmax(vset(-LIMIT), vmin(vset(LIMIT), vfma(vset(step.momentum), vload(velocity + j), v)))
         vstore(velocity + j, v)
         x = vmax(vfma(vset(step.push), v, x), floor)
-        vstore(logs + j, vwhere_less(vset(0), vload(s.scale + j), x, vset(FLOOR)))
+        vstore(logs + j, vwhere_less(vset(0), vload(scale + j), x, vset(FLOOR)))
     for i in range(width // WIDTH):
         x = vexp2(vload(logs + i * WIDTH))
         vstore(work + i * WIDTH, x)
@@ -84,62 +75,85 @@ cdef float m_step(
     norm = vsum(total)
     v = vset(log2f(norm))
     for i in range(width // WIDTH):
-        vstore(out + i * WIDTH, power(vsub(vload(logs + i * WIDTH), v), step.beta, FLOOR))
+        vstore(out + i * WIDTH, power(vsub(vload(logs + i * WIDTH), v), beta, FLOOR))
     return norm
+
+
+cdef inline void commit(
+    const Factor *f, Py_ssize_t item, const float *tempered, float beta, float *p, float *spare
+) noexcept nogil:
+    """Store p^beta. If that rounds it, `p` follows, so that class totals are those of what is stored."""
+    cdef vec ratio
+    cdef Py_ssize_t i
+    store(f, item, tempered)
+    if f.packed:
+        load(f, item, spare)
+        for i in range(f.width // WIDTH):
+            ratio = vdiv(vload(spare + i * WIDTH), vload(tempered + i * WIDTH))
+            ratio = vfma(ratio, vset(1 / beta), vset(1 - 1 / beta))
+            vstore(p + i * WIDTH, vmul(vload(p + i * WIDTH), ratio))
 
 
 def sweep_long(
     matrix,
+    Py_ssize_t k,
     const float[:, ::1] own,
     const float[:, ::1] other,
     const float[::1] scale,
     const double[::1] totals,
-    float[:, ::1] out,
     bint scoring,
+    float[:, ::1] expected,
     const int64_t[:, ::1] segments,
     const int64_t[::1] bounds,
     double[::1] objectives,
     int n_threads,
 ):
-    """The E step of long items into `out` and `objectives`, in the order of `segments`: (item, start, end).
+    """The E step of long items, in the order of `segments`: (item, start, end, its number among the long).
 
-    Each item's segments lie in one chunk, in rising order.
+    By that number it fills `expected` and `objectives`. An item's segments lie in one chunk, in rising order.
     """
-    cdef Walk s = walk_over(matrix, other, scale, scoring)
-    cdef Py_ssize_t width = s.width, chunk, at, following, item
-    cdef Scratch scratch = Scratch(n_threads, 2 * width)
+    cdef Factor now = factor_of(own, k)
+    cdef Walk s = walk_over(matrix, factor_of(other, k), scale, scoring)
+    cdef Py_ssize_t width = now.width, chunk, at, following, item, slot
+    cdef Scratch scratch = Scratch(n_threads, 3 * width)
+    cdef float *work
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
+        work = scratch.of(threadid())
         for at in range(bounds[chunk], bounds[chunk + 1]):
-            item = segments[at, 0]
+            item, slot = segments[at, 0], segments[at, 3]
             if segments[at, 1] == s.indptr[item]:
-                memset(&out[item, 0], 0, width * sizeof(float))
-                objectives[item] = 0
+                memset(&expected[slot, 0], 0, width * sizeof(float))
+                objectives[slot] = 0
             following = min(at + 2, bounds[chunk + 1] - 1)
             fetch(<const float *>s.indices + segments[following, 1], BATCH + LINE)
             fetch(s.data + segments[following, 1], BATCH + LINE)
             following = min(at + 1, following)
-            fetch(&own[segments[following, 0], 0], width)
-            claim(&out[item, 0], width)
-            objectives[item] += e_step(
-                &s, segments[at, 1], segments[at, 2], segments[following, 1], &own[item, 0], totals[item],
-                &out[item, 0], scratch.of(threadid()),
+            fetch(item_of(&now, segments[following, 0]), now.stride)
+            claim(&expected[slot, 0], width)
+            load(&now, item, work)
+            objectives[slot] += e_step(
+                &s, segments[at, 1], segments[at, 2], segments[following, 1], work, totals[item],
+                &expected[slot, 0], work + width,
             )
         restore_denormals(state)
 
 
 def sweep(
     matrix,
+    Py_ssize_t k,
     const float[:, ::1] own,
     const float[:, ::1] other,
     const float[::1] scale,
     const double[::1] totals,
+    bint scoring,
+    const float[:, ::1] expected,
+    int64_t long_from,
+    const int64_t[::1] slots,
     float[:, ::1] out,
     float[:, ::1] velocity,
     step,
-    bint scoring,
-    int64_t long_from,
     const int64_t[::1] bounds,
     double[:, ::1] sums,
     int n_threads,
@@ -147,52 +161,65 @@ def sweep(
     """One E step and M step for the items in `bounds`, from `own` into `out`.
 
     Each chunk's row of `sums` gets the new class totals, then the objective at `own` if `scoring`.
-    Items with `long_from` non-zeros or more have their expected counts, over their totals, in `out` already.
-    Without a `step`, the others get theirs, and there is no M step.
+    Items with `long_from` non-zeros or more have their expected counts, over their totals, in `expected`,
+    from slots[chunk] on. Without a `step` there is no M step, and `out` gets the expected counts.
     """
-    cdef Walk s = walk_over(matrix, other, scale, scoring)
-    cdef bint maximises = step is not None
+    cdef Factor now = factor_of(own, k), new = factor_of(out, k), known = factor_of(expected, k)
+    cdef bint moving = velocity is not None, maximises = step is not None
+    cdef Factor speed = factor_of(velocity if moving else own, k)
+    cdef Walk s = walk_over(matrix, factor_of(other, k), scale, scoring)
     cdef Step move
     if maximises:
         move = step._asdict()
-    cdef Py_ssize_t width = own.shape[1], size = width * sizeof(float), chunk, item, j
-    cdef Scratch scratch = Scratch(n_threads, 5 * width + LINE)
-    cdef bint moving = velocity is not None
+    cdef Py_ssize_t width = now.width, chunk, item, slot, j
+    cdef Scratch scratch = Scratch(n_threads, 7 * width + LINE)
     cdef float *work
+    cdef float *values
+    cdef float *v
     cdef double *mass
     cdef double share
+    cdef bint is_known
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
         work = scratch.of(threadid())
-        mass = <double *>(work + 3 * width)
-        memset(mass, 0, (width + 1) * sizeof(double))
+        values, v, mass = work + 3 * width, work + 4 * width, <double *>(work + 5 * width)
+        memset(mass, 0, (k + 1) * sizeof(double))
+        slot = slots[chunk]
         for item in range(bounds[chunk], bounds[chunk + 1]):
+            is_known = s.indptr[item + 1] - s.indptr[item] >= long_from
+            slot = slot + is_known
             if totals[item] == 0:
-                memcpy(&out[item, 0], &own[item, 0], size)
+                if maximises:
+                    memcpy(item_of(&new, item), item_of(&now, item), now.stride * sizeof(float))
                 continue
-            fetch(&own[item, 0] + width, width)
-            claim(&out[item, 0] + 2 * width, width)
-            if moving:
-                claim(&velocity[item, 0], width)
-            if s.indptr[item + 1] - s.indptr[item] < long_from:
-                mass[width] += whole_e_step(&s, item, &own[item, 0], totals[item], work)
+            fetch(item_of(&now, item + 1), now.stride)
+            claim(item_of(&new, item + 2), new.stride)
+            claim(item_of(&speed, item + 1), speed.stride * moving)
+            load(&now, item, values)
+            if is_known:
+                memset(work, 0, width * sizeof(float))
+                load(&known, slot - 1, work)
             else:
-                memcpy(work, &out[item, 0], size)
+                mass[k] += whole_e_step(&s, item, values, totals[item], work)
             if not maximises:
-                memcpy(&out[item, 0], work, size)
+                store(&new, item, work)
                 continue
-            share = totals[item] / m_step(
-                &s, move, work, &own[item, 0], &velocity[item, 0] if moving else NULL, &out[item, 0]
-            )
-            for j in range(width):
+            if moving:
+                load(&speed, item, v)
+            share = totals[item] / m_step(&s, move, work, values, v if moving else NULL, values)
+            if moving:
+                store(&speed, item, v)
+            commit(&new, item, values, move.next_beta or move.beta, work, v)
+            for j in range(k):
                 mass[j] += share * work[j]
-        memcpy(&sums[chunk, 0], mass, (width + 1) * sizeof(double))
+        memcpy(&sums[chunk, 0], mass, (k + 1) * sizeof(double))
         restore_denormals(state)
 
 
 def fold_in(
     matrix,
+    Py_ssize_t k,
     const float[:, ::1] other,
     const float[::1] scale,
     const double[::1] totals,
@@ -204,10 +231,11 @@ def fold_in(
     int n_threads,
 ):
     """Iterate each item of `own`, by itself, to its optimum against a fixed other side."""
-    cdef Walk s = walk_over(matrix, other, scale, True)
+    cdef Factor found = factor_of(own, k)
+    cdef Walk s = walk_over(matrix, factor_of(other, k), scale, True)
     cdef Step move = step._asdict()
-    cdef Step plain = Step(move.beta, move.floor, 0, 0)
-    cdef Py_ssize_t width = s.width, size = width * sizeof(float), chunk, item
+    cdef Step plain = Step(move.beta, move.floor, 0, 0, 1, 0)
+    cdef Py_ssize_t width = s.other.width, chunk, item
     cdef Scratch scratch = Scratch(n_threads, 5 * width)
     cdef float *work
     cdef float *velocity
@@ -223,7 +251,7 @@ def fold_in(
         for item in range(bounds[chunk], bounds[chunk + 1]):
             if totals[item] == 0:
                 continue
-            memcpy(trial, &own[item, 0], size)
+            load(&found, item, trial)
             best = -INFINITY
             age = 0
             quiet = 0
@@ -232,11 +260,11 @@ def fold_in(
                 quiet = quiet + 1 if objective < best + tol else 0
                 if objective >= best or age == 1:  # a plain step cannot be worse, but for rounding
                     best = objective
-                    memcpy(&own[item, 0], trial, size)
+                    store(&found, item, trial)
                     m_step(&s, move if age else plain, work, trial, velocity, trial)
                     age = age + 1
                 else:
-                    memcpy(trial, &own[item, 0], size)
+                    load(&found, item, trial)
                     best = -INFINITY
                     age = 0
                 if quiet == 3:
@@ -244,42 +272,108 @@ def fold_in(
         restore_denormals(state)
 
 
-def log_likelihood(
+def predict(
     matrix,
+    Py_ssize_t k,
     const float[:, ::1] own,
     const float[:, ::1] other,
     const float[::1] scale,
-    const double[::1] weights,
-    float exponent,
-    double floor,
+    float[::1] out,
     const int64_t[::1] bounds,
-    double[::1] sums,
     int n_threads,
 ):
-    """Per chunk, the sum of count log max(floor, weights[w] sum_z scale own^exponent other^exponent)."""
-    cdef Walk s = walk_over(matrix, other, scale, True)
-    cdef Py_ssize_t width = s.width, chunk, item, i, j
+    """For each non-zero, sum_z scale own other. Neither factor is packed."""
+    cdef Factor rows = factor_of(own, k)
+    cdef Walk s = walk_over(matrix, factor_of(other, k), scale, True)
+    cdef Py_ssize_t chunk, item, i, j
     cdef const float *b
     cdef int64_t p
-    cdef vec x, dot
-    cdef double total
+    cdef vec dot
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
-        total = 0
         for item in range(bounds[chunk], bounds[chunk + 1]):
             for p in range(s.indptr[item], s.indptr[item + 1]):
-                b = s.other + s.indices[p] * width
+                fetch(item_of(&s.other, s.indices[min(p + 4, s.nnz - 1)]), s.other.stride)
+                b = item_of(&s.other, s.indices[p])
                 dot = vset(0)
-                for i in range(width // WIDTH):
+                for i in range(rows.width // WIDTH):
                     j = i * WIDTH
-                    prefetch(s.other + s.indices[min(p + 4, s.nnz - 1)] * width + j)
-                    x = vmul(vload(&own[item, j]), vload(b + j))
-                    if exponent != 1:
-                        x = power(vlog2(x), exponent, -124 / max(exponent, 1))
-                    dot = vfma(x, vload(s.scale + j), dot)
-                total = total + s.data[p] * log(max(floor, weights[s.indices[p]] * vsum(dot)))
-        sums[chunk] = total
+                    dot = vfma(vmul(vload(item_of(&rows, item) + j), vload(b + j)), vload(s.scale + j), dot)
+                out[p] = vsum(dot)
+        restore_denormals(state)
+
+
+cdef inline void add_moments(vec *moments, vec weight, vec x) noexcept nogil:
+    moments[0] = vadd(moments[0], weight)
+    moments[1] = vfma(weight, x, moments[1])
+    moments[2] = vfma(vmul(weight, x), x, moments[2])
+
+
+cdef void log_lift(
+    const float *a, const float *b, const float *p_z, const float *log_p_z, Py_ssize_t width, float beta,
+    float *out
+) noexcept nogil:
+    """With x = log2(P(z|d) / P(z)) and y = log2(P(z|w) / P(z)), sharpening both by g gives a lift of
+
+        sum_z P(z) 2^(g (x + y)) / sum_z P(z) 2^(g x) / sum_z P(z) 2^(g y).
+
+    `out` gets its log2, and the two derivatives of that by g, at g = 1: they are moments of x + y, x and y.
+    """
+    cdef vec moments[12]
+    cdef vec x, y, prior, row, column
+    cdef float sums[12]
+    cdef float mean
+    cdef Py_ssize_t i
+    for i in range(12):
+        moments[i] = vset(0)
+    for i in range(width // WIDTH):
+        prior = vload(log_p_z + i * WIDTH)
+        x = vsub(vmax(vmul(vlog2(vload(a + i * WIDTH)), vset(1 / beta)), vset(FLOOR)), prior)
+        y = vsub(vmax(vmul(vlog2(vload(b + i * WIDTH)), vset(1 / beta)), vset(FLOOR)), prior)
+        prior, row, column = vload(p_z + i * WIDTH), vexp2(x), vexp2(y)
+        add_moments(moments, vmul(vmul(prior, row), column), vadd(x, y))
+        add_moments(moments + 3, vmul(prior, row), x)
+        add_moments(moments + 6, vmul(prior, column), y)
+    for i in range(0, 12, 4):
+        vsum4(sums + i, moments[i], moments[i + 1], moments[i + 2], moments[i + 3])
+    for i in range(0, 9, 3):
+        mean = sums[i + 1] / sums[i]
+        sums[i + 1], sums[i + 2] = mean, <float>M_LN2 * (sums[i + 2] / sums[i] - mean * mean)
+    out[0] = log2f(sums[0] / sums[3] / sums[6])
+    for i in range(1, 3):
+        out[i] = sums[i] - sums[3 + i] - sums[6 + i]
+
+
+def calibrate(
+    matrix,
+    Py_ssize_t k,
+    const float[:, ::1] own,
+    const float[:, ::1] other,
+    const float[::1] p_z,
+    const float[::1] log_p_z,
+    float beta,
+    float[:, ::1] out,
+    const int64_t[::1] bounds,
+    int n_threads,
+):
+    """For each non-zero, the three values of `log_lift`."""
+    cdef Factor rows = factor_of(own, k)
+    cdef Walk s = walk_over(matrix, factor_of(other, k), p_z, True)
+    cdef Py_ssize_t width = rows.width, chunk, item
+    cdef Scratch scratch = Scratch(n_threads, 2 * width)
+    cdef float *work
+    cdef int64_t p
+    cdef uint64_t state
+    for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
+        state = flush_denormals()
+        work = scratch.of(threadid())
+        for item in range(bounds[chunk], bounds[chunk + 1]):
+            for p in range(s.indptr[item], s.indptr[item + 1]):
+                fetch(item_of(&s.other, s.indices[min(p + 2, s.nnz - 1)]), s.other.stride)
+                load(&rows, item, work)
+                load(&s.other, s.indices[p], work + width)
+                log_lift(work, work + width, s.scale, &log_p_z[0], width, beta, &out[p, 0])
         restore_denormals(state)
 
 
@@ -294,43 +388,67 @@ def temper(
     int n_threads,
 ):
     """Turn weights raised to `old_beta` into distributions raised to `beta`; `sums` gets class totals."""
-    cdef Py_ssize_t width = factor.shape[1], chunk, item, i, j
-    cdef float *row
+    cdef Factor f = factor_of(factor, k)
+    cdef Py_ssize_t width = f.width, chunk, item, i, j
+    cdef Scratch scratch = Scratch(n_threads, 5 * width)
+    cdef double *mass
+    cdef float *p
+    cdef float *tempered
     cdef float norm
-    cdef vec logs, total
+    cdef vec x, total
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
-        memset(&sums[chunk, 0], 0, (width + 1) * sizeof(double))
+        p = scratch.of(threadid())
+        tempered, mass = p + width, <double *>(p + 3 * width)
+        memset(mass, 0, k * sizeof(double))
         for item in range(bounds[chunk], bounds[chunk + 1]):
-            row = &factor[item, 0]
-            if old_beta != 1:
-                for i in range(width // WIDTH):
-                    logs = vlog2(vload(row + i * WIDTH))
-                    vstore(row + i * WIDTH, power(logs, 1 / old_beta, -100 * old_beta))
-            memset(row + k, 0, (width - k) * sizeof(float))
+            load(&f, item, p)
             total = vset(0)
             for i in range(width // WIDTH):
-                total = vadd(total, vload(row + i * WIDTH))
+                x = vload(p + i * WIDTH)
+                if old_beta != 1:
+                    x = power(vlog2(x), 1 / old_beta, -100 * old_beta)
+                x = vwhere_less(vload(LANE), vset(k - i * WIDTH), x, vset(0))
+                vstore(p + i * WIDTH, x)
+                total = vadd(total, x)
             norm = 1 / vsum(total)
-            for j in range(width):
-                row[j] *= norm
-                sums[chunk, j] += totals[item] * row[j]
             for i in range(width // WIDTH):
-                if beta == 1:
-                    vstore(row + i * WIDTH, vmax(vload(row + i * WIDTH), vexp2(vset(FLOOR))))
-                else:
-                    vstore(row + i * WIDTH, power(vlog2(vload(row + i * WIDTH)), beta, FLOOR))
+                x = vmul(vload(p + i * WIDTH), vset(norm))
+                vstore(p + i * WIDTH, x)
+                x = vmax(x, vexp2(vset(FLOOR))) if beta == 1 else power(vlog2(x), beta, FLOOR)
+                vstore(tempered + i * WIDTH, x)
+            commit(&f, item, tempered, beta, p, tempered + width)
+            for j in range(k):
+                mass[j] += totals[item] * p[j]
+        memcpy(&sums[chunk, 0], mass, k * sizeof(double))
         restore_denormals(state)
 
 
-def randomise(float[:, ::1] factor, uint64_t key, int64_t first, const int64_t[::1] bounds, int n_threads):
+def convert(const float[:, ::1] source, float[:, ::1] target, Py_ssize_t k):
+    """Copy a factor into another stride."""
+    cdef Factor old = factor_of(source, k), new = factor_of(target, k)
+    cdef Scratch scratch = Scratch(1, max(old.width, new.width))
+    cdef Py_ssize_t item
+    for item in range(source.shape[0]):
+        load(&old, item, scratch.start)
+        store(&new, item, scratch.start)
+
+
+def randomise(
+    float[:, ::1] factor, Py_ssize_t k, uint64_t key, int64_t first, const int64_t[::1] bounds, int n_threads
+):
     """Fill with weights in (0, 1) that depend on the key, the class and first + item alone."""
+    cdef Factor f = factor_of(factor, k)
+    cdef Scratch scratch = Scratch(n_threads, f.width + 1)
     cdef Py_ssize_t lo = bounds[0], hi = bounds[bounds.shape[0] - 1], item, j
+    cdef float *values
     cdef uint64_t stream, bits
     for item in prange(lo, hi, nogil=True, num_threads=n_threads):
+        values = scratch.of(threadid())
         stream = mix(key, first + item)
-        for j in range(factor.shape[1] // 2):
+        for j in range((k + 1) // 2):
             bits = mix(stream, j)
-            factor[item, 2 * j] = (<int32_t>(bits >> 41) + <float>0.5) / <float>8388608
-            factor[item, 2 * j + 1] = (<int32_t>(bits & 8388607) + <float>0.5) / <float>8388608
+            values[2 * j] = (<int32_t>(bits >> 41) + <float>0.5) / <float>8388608
+            values[2 * j + 1] = (<int32_t>(bits & 8388607) + <float>0.5) / <float>8388608
+        store(&f, item, values)

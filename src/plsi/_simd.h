@@ -50,8 +50,8 @@ typedef __m512 vec;
 #define vbits(op, a, b) _mm512_castsi512_ps(_mm512_##op(_mm512_castps_si512(a), b))
 #define viadd(a, b) vbits(add_epi32, a, _mm512_castps_si512(b))
 #define visub(a, b) vbits(sub_epi32, a, _mm512_castps_si512(b))
-#define vshift_up(a) vbits(slli_epi32, a, 23)
-#define vshift_down(a) vbits(srai_epi32, a, 23)
+#define vshift_up(a, n) vbits(slli_epi32, a, n)
+#define vshift_down(a, n) vbits(srai_epi32, a, n)
 #define vfrom_int(a) _mm512_cvtepi32_ps(_mm512_castps_si512(a))
 #define vmask_less(a, b) ((unsigned)_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ))
 #define vwhere_less(a, b, yes, no) _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), no, yes)
@@ -75,8 +75,8 @@ typedef __m256 vec;
 #define vbits(op, a, b) _mm256_castsi256_ps(_mm256_##op(_mm256_castps_si256(a), b))
 #define viadd(a, b) vbits(add_epi32, a, _mm256_castps_si256(b))
 #define visub(a, b) vbits(sub_epi32, a, _mm256_castps_si256(b))
-#define vshift_up(a) vbits(slli_epi32, a, 23)
-#define vshift_down(a) vbits(srai_epi32, a, 23)
+#define vshift_up(a, n) vbits(slli_epi32, a, n)
+#define vshift_down(a, n) vbits(srai_epi32, a, n)
 #define vfrom_int(a) _mm256_cvtepi32_ps(_mm256_castps_si256(a))
 #define vmask_less(a, b) ((unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ)))
 #define vwhere_less(a, b, yes, no) _mm256_blendv_ps(no, yes, _mm256_cmp_ps(a, b, _CMP_LT_OQ))
@@ -130,8 +130,8 @@ PLSI_INLINE vec vmin(vec a, vec b) { return vwhere_less(a, b, a, b); }
 PLSI_INLINE vec vmax(vec a, vec b) { return vwhere_less(b, a, a, b); }
 #define viadd(a, b) vfrom_bits(vto_bits(a) + vto_bits(b))
 #define visub(a, b) vfrom_bits(vto_bits(a) - vto_bits(b))
-#define vshift_up(a) vfrom_bits(vto_bits(a) << 23)
-#define vshift_down(a) vfrom_bits((uvec)((ivec)vto_bits(a) >> 23))
+#define vshift_up(a, n) vfrom_bits(vto_bits(a) << n)
+#define vshift_down(a, n) vfrom_bits((uvec)((ivec)vto_bits(a) >> n))
 #define vfrom_int(a) vfloats((ivec)vto_bits(a))
 
 #endif
@@ -153,13 +153,33 @@ PLSI_INLINE void vsum4(float *out, vec a, vec b, vec c, vec d) {
 #endif
 }
 
+/* A load whose result is used more than once. GCC would repeat it for each use, and wait for the load ports. */
+PLSI_INLINE vec vload_once(const float *p) {
+    vec a = vload(p);
+#if defined(__GNUC__) && defined(__x86_64__)
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+}
+
 PLSI_INLINE vec vabs(vec a) { return vmax(a, vsub(vset(0.0f), a)); }
+
+/* Two values to a word, each with 8 significant bits. The word itself is the first value, and its lower half
+ * is the upper half of the second. Packing what was unpacked gives the same word. */
+#define vsecond(words) vshift_up(words, 16)
+PLSI_INLINE vec vpack(vec first, vec second) {
+    const union { uint32_t bits; float value; } half = {0x8000};
+    vec low = vshift_down(viadd(second, vset(half.value)), 16);
+    first = vwhere_less(vabs(first), vset(1e-37f), vset(2e-37f), first); /* so that no borrow passes 0 */
+    vec high = vshift_down(viadd(visub(first, low), vset(half.value)), 16);
+    return viadd(vshift_up(high, 16), low);
+}
 
 /* log2 of a positive normal number, to about 2 ulp; 0 gives -127. With x = m 2^e and m within a factor
  * sqrt 2 of 1, log2 m = 2 atanh(s) / ln 2 for s = (m - 1) / (m + 1), and |s| < 0.172. */
 PLSI_INLINE vec vlog2(vec x) {
-    vec e = vshift_down(visub(x, vset(0.70710678f)));
-    vec m = visub(x, vshift_up(e));
+    vec e = vshift_down(visub(x, vset(0.70710678f)), 23);
+    vec m = visub(x, vshift_up(e, 23));
     vec s = vdiv(vsub(m, vset(1.0f)), vadd(m, vset(1.0f)));
     vec t = vmul(s, s);
     vec p = vfma(t, vset(0.43171768f), vset(0.57671520f));
@@ -177,7 +197,7 @@ PLSI_INLINE vec vexp2(vec x) {
     p = vfma(f, p, vset(0.24022242f));
     p = vfma(f, p, vset(0.69314698f));
     p = vfma(f, p, vset(1.0f));
-    return viadd(p, vshift_up(rounded));
+    return viadd(p, vshift_up(rounded, 23));
 }
 
 /* Treat denormals as zero on this thread, which they would slow a hundredfold. Pass the result to

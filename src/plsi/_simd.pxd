@@ -11,6 +11,7 @@ cdef extern from "_simd.h" nogil:
         REGISTERS
 
     vec vload(const float *p)
+    vec vload_once(const float *p)
     void vstore(float *p, vec a)
     vec vset(float x)
     vec vadd(vec a, vec b)
@@ -22,6 +23,8 @@ cdef extern from "_simd.h" nogil:
     vec vfma(vec a, vec b, vec c)  # a b + c
     vec vabs(vec a)
     vec vsqrt(vec a)
+    vec vpack(vec first, vec second)
+    vec vsecond(vec words)
     vec vlog2(vec a)
     vec vexp2(vec a)
     vec vwhere_less(vec a, vec b, vec yes, vec no)

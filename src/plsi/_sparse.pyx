@@ -145,11 +145,11 @@ cdef double token_weight(const float *values, int64_t n) noexcept nogil:
         while other:
             divisor, other = other, divisor % other
     if whole:
-        return divisor
+        return max(divisor, 1)
     for octave in range(64):
         mass[octave] = members[octave] = 0
     for p in range(n):
-        octave = min(63, ilogb(1.001 * largest / values[p]))
+        octave = min(63, ilogb(1.001 * largest / values[p])) if values[p] else 63
         mass[octave] += values[p]
         members[octave] += 1
     octave = 64

@@ -39,6 +39,35 @@ def test_fit_then_transform(cli):
     np.testing.assert_array_equal(np.load("out.npy"), model.transform(X))
 
 
+def test_k_is_chosen_and_the_start_can_be_random(cli):
+    result = json.loads(cli(*"fit x.npz -k auto --init random -o m.plsi --json".split()).out)
+    assert (result["k"], result["k_search"][5][0]) == (6, 6)
+    assert_same_bits(plsi.load("m.plsi"), plsi.fit(X, 6, init="random"))
+
+
+@pytest.mark.parametrize("option", ["--col-labels", "--row-labels"])
+def test_a_transposed_file_with_a_table_of_labels(cli, tmp_path, option):
+    sparse.save_npz("genes.npz", X.T)
+    (tmp_path / "genes.tsv").write_text("".join(f"E{at}\tg{at}\tgene\n" for at in range(150)))
+    assert (
+        cli(*f"fit genes.npz --transpose {option} genes.tsv --label-column 2 -k 6 -o m.plsi".split()).status
+        == 0
+    )
+    assert_same_bits(plsi.load("m.plsi"), plsi.fit(X, 6))
+    assert plsi.load("m.plsi").col_labels == [f"g{at}" for at in range(150)]
+
+
+def test_tables_are_matched_by_name_and_pairs_may_end_early(cli, tmp_path):
+    (tmp_path / "x.csv").write_text("text,ship,nurse,ward\nsea,9,0,0\nland,0,5,4\n")
+    (tmp_path / "new.csv").write_text("text,ward,unicorn,ship\nport,0,3,2\n")
+    (tmp_path / "new.ldac").write_text("1 0:2\n")
+    cli(*"fit x.csv -k 2 -o m.plsi".split())
+    for name, label in [("new.csv", "port"), ("new.ldac", 0)]:
+        assert cli("transform", "m.plsi", name, "-o", "out.tsv").status == 0
+        table = pd.read_csv("out.tsv", sep="\t", index_col=0)
+        np.testing.assert_allclose(table.loc[label], plsi.load("m.plsi").p_z_given_row[0], atol=1e-3)
+
+
 def test_pack_stacks_files(cli):
     assert cli(*"pack x.npz x.npz -o both.plsi".split()).status == 0
     assert cli(*"fit both.plsi -k 6 -o m.plsi".split()).status == 0

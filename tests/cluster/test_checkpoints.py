@@ -1,4 +1,5 @@
 import itertools
+import json
 import os
 import random
 import signal
@@ -12,8 +13,10 @@ import pytest
 
 import plsi
 from plsi.errors import InputError
-from plsi.model.training import Settings
+from plsi.io.storage import write_archive
+from plsi.model.settings import Settings
 from plsi.runtime import kernels
+from tests.model.planted import SHORT
 from tests.model.reference import assert_same_bits, random_start
 from tests.processes import PLSI, finish, run, start, wait_for
 
@@ -87,21 +90,34 @@ def test_resuming_on_another_cpu(counts):
     assert plsi.load("m.plsi").history[-1] == pytest.approx(uninterrupted(counts).history[-1], abs=5e-3)
 
 
-def test_every_iteration_is_a_point_to_resume_from(counts, caplog):
+@pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"k": 8, "init": random_start((400, 300), 8), "max_iter": 12},
+        {"X": SHORT, "k": 9},
+        {"k": 34, "beta": 0.92, "tol": 3e-3, "prior": [[9] + [0] * 299]},
+        {"k": 34, "beta": 0.7, "tol": 0, "max_iter": 60},
+    ],
+    ids=["given start", "copies refounded", "annealed", "widened"],
+)
+def test_every_iteration_is_a_point_to_resume_from(counts, caplog, monkeypatch, options):
     """A signal is sent from the log line of each checkpoint, so no call gets further than two iterations."""
+    monkeypatch.setattr("plsi.model.settings._ROUNDED_WORK", 0)
+    monkeypatch.setattr("plsi.model.run._WINDOW_WORK", 0)
     caplog.set_level("INFO", "plsi")
     caplog.handler.addFilter(lambda record: "wrote" in record.msg and signal.raise_signal(signal.SIGUSR1))
-    options = {"init": random_start(counts.shape, 8), "max_iter": 12}
+    options = {"X": counts, **options}
     for stops in itertools.count():  # noqa: B007
         try:
-            model = plsi.fit(counts, 8, checkpoint="c.plsi", checkpoint_interval=0, **options)
+            model = plsi.fit(checkpoint="c.plsi", checkpoint_interval=0, **options)
             break
         except SystemExit as stop:
             status = stop.code
     caplog.handler.filters.clear()
-    assert (stops > 20, status) == (True, 75)
+    assert (stops > 12, status) == (True, 75)
     assert signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL
-    assert_same_bits(model, plsi.fit(counts, 8, **options))
+    assert_same_bits(model, plsi.fit(**options))
 
 
 def test_a_second_job_is_refused_until_the_first_has_died(counts):
@@ -130,6 +146,26 @@ def test_a_resumed_fit_lets_go_of_its_checkpoint(counts, caplog):
     assert ("c.plsi" in maps["resum"], "c.plsi" in maps["wrote"]) == (True, False)
 
 
+def test_a_search_that_release_0_1_0_saved_is_taken_over(counts):
+    """It was one run for each beta, under the name of the last."""
+    stop_once(FIT)
+    with np.load("c.plsi") as saved:
+        meta = json.loads(saved["plsi.json"])["meta"]
+        arrays = {name: saved[name] for name in meta["by_row"] + meta["shared"]}
+    del meta["identity"]["prior"]
+    run_then = {"beta": 0.8, "k": 40, "accelerate": True, "depth": 12.0, "window": 4, "history": [-4.0]}
+    meta["state"] = {
+        "searching": True,
+        "probes": [[0.86, 99.0, False], [0.5, np.inf, False]],
+        "run": run_then,
+    }
+    write_archive("c.plsi", "checkpoint", meta, {**arrays, "shift": np.zeros(1)})
+    assert "resuming" in run(*FIT).stderr
+    model = plsi.load("m.plsi")
+    assert model.beta_search[:2] == [(0.86, 99), (0.5, None)]
+    assert model.beta == pytest.approx(uninterrupted(counts).beta, abs=0.04)
+
+
 def test_a_new_setting_at_its_default_is_no_part_of_a_checkpoint():
     @dataclass(frozen=True)
     class Later(Settings):
@@ -150,6 +186,8 @@ def test_another_fits_checkpoint_is_refused_and_kept(counts):
         ({"beta": "auto"}, "beta=0.9, not auto"),
         ({"seed": 1}, "seed=0, not 1"),
         ({"init": random_start(counts.shape, 4)}, "other init"),
+        ({"init": "random"}, "other init"),
+        ({"prior": counts[:1]}, "other prior"),
     ]:
         with pytest.raises(InputError, match=rf"c\.plsi: the checkpoint is of a fit with {cause}"):
             plsi.fit(**{"X": counts, "k": 4, "beta": 0.9, **arguments}, checkpoint="c.plsi")

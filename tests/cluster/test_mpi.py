@@ -4,9 +4,11 @@ import sys
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import plsi
 from tests.cluster.test_checkpoints import EVERY_ITERATION, FIT, uninterrupted
+from tests.model.planted import SHORT
 from tests.model.reference import assert_same_bits
 from tests.processes import PLSI, finish, output_of, run, start, wait_for
 
@@ -35,13 +37,32 @@ def assert_close(model, serial):
 
 
 @pytest.mark.parametrize("bounds", [[0, 400], [0, 130, 400], [0, 0, 399, 400], [0, 250, 250, 400]])
-@pytest.mark.parametrize("options", [{}, {"beta": 0.9, "accelerate": False}])
+@pytest.mark.parametrize("options", [{}, {"beta": 0.9, "accelerate": False, "prior": [[9] + [0] * 299]}])
 def test_ranks_agree_with_the_serial_fit(counts, mpirun, bounds, options):
     run_script(mpirun, bounds, f"options.update({options})")
     for rank in range(len(bounds) - 1):
         model = plsi.load(f"{rank}.plsi")
         assert_close(model, plsi.fit(counts, 20, max_iter=6, tol=0, **options))
         assert model.row_labels == [str(row) for row in range(400)]
+
+
+def test_ranks_agree_on_k(counts, mpirun):
+    run_script(mpirun, [0, 130, 400], "options.update(k='auto')")
+    assert plsi.load("1.plsi").k == 12
+
+
+def test_ranks_agree_on_a_sample(counts, mpirun, monkeypatch):
+    sizes = {"_SAMPLE_ENTRIES": 3000, "_ENTRIES_PER_CLASS": 1, "_POINTS": 200, "_ROWS_PER_CLASS": 1}
+    run_script(mpirun, [0, 130, 400], f"import plsi.model.spectral as s; vars(s).update({sizes})")
+    for name, size in sizes.items():
+        monkeypatch.setattr(f"plsi.model.spectral.{name}", size)
+    assert_close(plsi.load("1.plsi"), plsi.fit(counts, 20, max_iter=6, tol=0))
+
+
+def test_ranks_found_the_same_new_classes(counts, mpirun):
+    sparse.save_npz("x.npz", SHORT)
+    run_script(mpirun, [0, 130, 400], "options.update(k=9, max_iter=1000, tol=1e-4)")
+    np.testing.assert_allclose(plsi.load("1.plsi").p_col_given_z, plsi.fit(SHORT, 9).p_col_given_z, atol=0.01)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ import plsi
 from plsi.errors import InputError
 from plsi.matrix import npz
 from plsi.matrix.convert import as_csr
-from plsi.matrix.files import read_counts, read_labels
+from plsi.matrix.files import read_counts, read_labelled
+from plsi.matrix.label_files import read_labels
 from plsi.matrix.packed import pack
 from tests.model.reference import assert_same_bits, topical
 
@@ -73,6 +74,7 @@ def test_matrix_market_as_people_save_it(tmp_path, text):
         ("2 3 4", "2;3;4", "line 5: expected 'row column value'.*not '2;3;4'"),
         ("2 3 4", "2 3 4 000", "line 5: expected 'row column value'.*not '2 3 4 000'"),
         ("2 3 4", "0 3 4", "entry 2: .*counts from 1"),
+        ("2 3 4", "2 2.5 4", "entry 2: row 2, column 2.5 is not in the 2 x 3 matrix"),
         ("2 3 4", "2 3 -4", "row 1, column 2 .*negative"),
         ("2 3 4\n", "", "truncated: it has 2 of its 3 entries"),
         ("2 3 3", "2 3 2", "more than the 2 entries"),
@@ -133,6 +135,71 @@ def test_labels(tmp_path):
 def test_labels_from_a_spreadsheet(tmp_path):
     (tmp_path / "l.csv").write_text('"null",\n"New\xa0York, NY",\n', encoding="utf-8")
     assert read_labels(tmp_path / "l.csv", 2, "row") == ["null", "New York, NY"]
-    (tmp_path / "l.tsv").write_text("0\tship\n1\tboat\n")
-    with pytest.raises(InputError, match=r"l\.tsv, line 1: has 2 cells"):
+    (tmp_path / "l.tsv").write_text("E7\tship\nE9\tboat\n")
+    with pytest.raises(InputError, match=r"l\.tsv, line 1: has several cells.*--label-column"):
         read_labels(tmp_path / "l.tsv", 2, "row")
+    assert read_labels(tmp_path / "l.tsv", 2, "row", column=2) == ["ship", "boat"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1\tb\t9\n2\tc\t1\n0\ta\t4\n", "17\n1\tb\t9\n0\ta\t4\n2\tc\t1", "id\tword\n3\tc\n1\ta\n2\tb"]
+)
+def test_labels_with_ids_go_where_their_ids_say(tmp_path, text):
+    (tmp_path / "l.txt").write_text(text)
+    assert read_labels(tmp_path / "l.txt", 3, "column") == ["a", "b", "c"]
+
+
+NAMES = ["a", "b"], ["x", "y", "z"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "labels"),
+    [
+        ("uci.txt", "2\n3\n3\n1 1 5\n1 3 1\n2 2 7\n", (None, None)),
+        (
+            "r.mtx",
+            "%%MatrixMarket matrix coordinate real general\n2e+00 3 3\n1 1 5\n1 3e+00 1\n2 2 7\n",
+            (None, None),
+        ),
+        ("x.ldac", "2 0:5 2:1\n1 1:7\n", (None, None)),
+        ("x.dat", "2 0:5 2:1\r\n\r\n1 1:7", (None, None)),
+        ("x.svm", "2 1:5 3:1\n1 2:7\n", (None, None)),
+        ("x.txt", "# note\n-1 qid:4 1:5.0 3:1e0 # one\n+1 2:7\n", (None, None)),
+        ("zero.svmlight", "0 0:5 2:1\n0 1:7\n", (None, None)),
+        ("x.csv", "text,x,y,z\na,5,0,1\nb,0,7,0\n", NAMES),
+        ("x.csv", "My counts;;;\r\n\r\n;x;y;z\r\na;5,0;;1\r\n;;;\r\nb;;7;\r\n", NAMES),
+        ("x.csv", '"x","y","z"\n"a",5,0,1\n"b",0,7,0\n', NAMES),
+        ("x.tsv", "x\ty\tz\t\n5\t0\t1\t\n0\t7\t0\t\n", (None, NAMES[1])),
+        ("x.csv", "a,5,0,1\nb,0,7,0\n", (NAMES[0], None)),
+        ("x.csv", "5,0,1\n0,7,0\n", (None, None)),
+        ("x.csv", "doc_id,x,y,z\n10,5,0,1\n11,0,7,0\n", (["10", "11"], NAMES[1])),
+        ("x.csv", ",0,1,2\n0,5,0,1\n1,0,7,0\n", (["0", "1"], ["0", "1", "2"])),
+    ],
+)
+def test_other_formats(tmp_path, name, text, labels):
+    (tmp_path / name).write_bytes(text.encode())
+    found = read_labelled(tmp_path / name)
+    np.testing.assert_array_equal(dense(found.counts), [[5, 0, 1], [0, 7, 0]])
+    assert (found.rows, found.columns) == labels
+    halves = [read_labelled(tmp_path / name, part, 2, transpose=True) for part in (0, 1)]
+    np.testing.assert_array_equal(np.vstack([dense(half.counts) for half in halves]), dense(found.counts).T)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("x.ldac", "2 0:5 2:1\n2 1:7\n", "row 2: has not as many pairs"),
+        ("x.svm", "0 1:5\n0 2:1,5\n", "line 2: expected 'number index:count"),
+        ("x.csv", "text,x,y\na,5,0\nb,many,7\n", "line 3: a count is not a plain number: 'many'"),
+        ("x.csv", "text,x,y\na,5,0\nb,7\n", "line 3: has 2 cells in a table of 3 columns"),
+        ("x.csv", "text;x;y\na;1.500;0\n", "line 2: '1.500' may have decimals or thousands"),
+        ("x.csv", "text,x,y\na,5,0\nb,1,7\nTotal,6,7\n", "line 4: is the sum of the rows above"),
+        ("x.csv", "text,x,y,All\na,5,0,5\nb,1,7,8\n", "the last column is the sum of the others"),
+        ("x.csv", "text,x,y\n", "not a matrix of counts: .* a header and no rows"),
+        ("x.csv", "row,column,count\n1,1,5\n", "lists one count a line"),
+    ],
+)
+def test_a_bad_file_of_another_format(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=f"{name}[,:] {message}"):
+        read_counts(tmp_path / name)

@@ -46,10 +46,26 @@ def test_perplexity(variant, model, counts):
     assert model.perplexity(counts) == pytest.approx(expected, rel=1e-5)
 
 
+def test_new_rows_are_predicted_from_their_other_tokens():
+    counts = topical(240, tokens=100)
+    train, new = counts[:120], counts[120:]
+    model = plsi.fit(train, 6)
+    seen = np.maximum(model.transform(new).astype(float) @ model.p_col_given_z, 1e-7)
+    flattering = np.exp(-(new.toarray() * np.log(seen)).sum() / new.sum())
+    assert 1.01 * flattering < model.perplexity(new, new=True) < 1.15 * flattering < model.perplexity(new)
+    one_class = plsi.fit(train, 1)
+    assert one_class.perplexity(new[:50], new=True) == pytest.approx(
+        plsi.fit(train, 1).perplexity(new[:50][np.arange(120) % 50] * (np.arange(120) < 50)[:, None]),
+        rel=1e-5,
+    )
+
+
 def test_counts_of_another_shape_are_refused(model):
     with pytest.raises(InputError, match="149 columns, but the model has 150"):
         model.transform(X[:, 1:])
-    with pytest.raises(InputError, match="was fitted to"):
+    with pytest.raises(
+        InputError, match=r"shape \(119, 150\), but the model was fitted to \(120, 150\).*new=True"
+    ):
         model.perplexity(X[1:])
 
 

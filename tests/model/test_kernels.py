@@ -72,16 +72,19 @@ def test_any_shape(n_rows, n_columns, k, beta, density, seed):
 
 @pytest.mark.parametrize("beta", [1.0, 0.8])
 def test_the_textbook_objective_never_falls(variant, beta):
-    history = plsi.fit(topical(), 8, beta, accelerate=False, tol=0, max_iter=300).history
+    history = plsi.fit(topical(), 8, beta, init="random", accelerate=False, tol=0, max_iter=300).history
     assert len(history) == 300
     assert np.diff(history).min() > -5e-7
     assert history[-1] > history[0] + 0.2
 
 
-@pytest.mark.parametrize("options", [{"beta": "auto"}, {"beta": 0.9, "accelerate": False}])
+@pytest.mark.parametrize(
+    "options", [{"beta": "auto"}, {"beta": 0.9, "accelerate": False}, {"beta": 0.8, "k": 301}]
+)
 def test_the_same_bits_at_any_thread_count(variant, options):
+    """The last is large enough for factors of 16 bits."""
     X = topical(900, 700, tokens=500)
-    fits = [plsi.fit(X, 130, n_threads=n, max_iter=5, **options) for n in (1, 2, 5)]
+    fits = [plsi.fit(X, n_threads=n, max_iter=5, **{"k": 130, **options}) for n in (1, 2, 5)]
     assert_same_bits(fits[0], fits[1])
     assert_same_bits(fits[0], fits[2])
     np.testing.assert_array_equal(

@@ -78,7 +78,6 @@ def test_auto_is_near_the_best_fixed_beta():
     scores = {beta: plsi.fit(train, 40, beta).perplexity(held) for beta in (0.65, 0.7, 0.75, 0.8, 0.86, 1)}
     model = plsi.fit(train, 40)
     assert model.perplexity(held) < 1.02 * min(scores.values()) < 0.9 * scores[1]
-    assert_same_bits(model, plsi.fit(train, 40, model.beta))
 
 
 @pytest.mark.parametrize("factor", [1e-12, 0.37, 1000, 1e12])
@@ -116,9 +115,54 @@ def test_auto_does_not_collapse_when_iterations_are_capped():
     assert spread(plsi.fit(np.random.default_rng(0).poisson(0.3, (500, 500)), 8, tol=0, max_iter=100)) > 0.02
 
 
+@pytest.mark.parametrize("accelerate", [True, False])
+def test_from_a_random_start_auto_only_chooses_beta(accelerate):
+    options = {"init": "random", "accelerate": accelerate, "max_iter": 9}
+    model = plsi.fit(topical(), 6, **options)
+    assert 0.7 < model.beta < 1
+    assert_same_bits(model, plsi.fit(topical(), 6, model.beta, **options))
+
+
 def test_auto_ends_with_the_textbook_iteration_if_asked():
-    model = plsi.fit(topical(), 6, accelerate=False, max_iter=9)
-    assert_same_bits(model, plsi.fit(topical(), 6, model.beta, accelerate=False, max_iter=9))
+    fifth, sixth = (plsi.fit(topical(), 6, accelerate=False, max_iter=n) for n in (5, 6))
+    start = fifth.p_z_given_row.astype(float), fifth.p_col_given_z.astype(float)
+    _, classes = reference.em_step(topical().toarray(), *start, fifth.beta)
+    np.testing.assert_allclose(sixth.p_col_given_z, classes, atol=1e-6)
+
+
+def test_a_high_beta_is_reached_by_annealing():
+    X = topical(600, 500, k=40, tokens=30)
+    ends = [
+        [plsi.fit(X, 20, 1, seed=seed, init=init).history[-1] for seed in range(3)]
+        for init in (None, "random")
+    ]
+    assert min(ends[0]) > max(ends[1])
+
+
+@pytest.fixture
+def _rounded(monkeypatch):
+    monkeypatch.setattr("plsi.model.settings._ROUNDED_WORK", 0)
+
+
+@pytest.mark.usefixtures("_rounded")
+@pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
+@pytest.mark.parametrize("k", [33, 48, 100])
+def test_rounded_factors_have_the_objective_that_is_reported(variant, k):
+    X = topical(300, 400, k=60, tokens=200).toarray()
+    X[0] *= 300  # one row's rounding must not show either
+    model = plsi.fit(X, k, 0.9)
+    actual = reference.objective(X, model.p_z_given_row, model.p_col_given_z, 0.9)
+    assert actual == pytest.approx(model.history[-1], abs=1e-5)
+    np.testing.assert_allclose(model.p_col_given_z.sum(axis=1), 1, atol=1e-5)
+
+
+@pytest.mark.usefixtures("_rounded")
+def test_a_long_fit_goes_on_in_full_precision():
+    X = topical(300, 400, k=60, tokens=200)
+    model = plsi.fit(X, 40, 0.9, tol=0, max_iter=400)
+    start = model.p_z_given_row, model.p_col_given_z
+    further = plsi.fit(X, 40, 0.9, init=start, accelerate=False, tol=0, max_iter=20)
+    assert further.history[-1] - model.history[-1] < 1e-6
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -154,8 +198,10 @@ def test_a_start_with_zeros_can_still_explain_every_count():
     assert model.perplexity(topical()) < 1.3 * plsi.fit(topical(), 6, 1.0).perplexity(topical())
 
 
-def test_seeds_differ():
-    assert not np.allclose(plsi.fit(topical(), 6, 1, seed=1).p_z, plsi.fit(topical(), 6, 1, seed=2).p_z)
+def test_short_fits_differ_by_seed():
+    X = topical(300, 400, k=40)
+    one, other = (plsi.fit(X, 12, 0.8, seed=seed, max_iter=7, tol=0).p_col_given_z for seed in (1, 2))
+    assert np.abs(one[:, None] - other).sum(axis=2).min(axis=1).mean() > 0.5
 
 
 def test_progress_is_shown_only_when_asked_or_on_a_terminal(capsys):

@@ -32,7 +32,7 @@ def test_the_paper_recipe_is_the_papers(corpus):
     }
     assert expected.items() <= thesaurus.meta["parameters"].items()
     matrix = count(Corpus(corpus), kinds=["verb"], terms=False).threshold(15).matrix
-    runs = [plsi.fit(matrix, 100, 0.86, seed=run).p_z_given_col for run in range(5)]
+    runs = [plsi.fit(matrix, 100, 0.86, seed=run, init="random").p_z_given_col for run in range(5)]
     found = thesaurus.scorer.block(np.arange(12), 1)
     assert_allclose(found, reference.similarities("skew", runs, thesaurus.scorer.rates), rtol=1e-4)
 

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice, repeat, tee, zip_longest
 from operator import add
 from typing import IO, NamedTuple
@@ -287,6 +287,13 @@ def read_table(path: StrPath, columns: Sequence[Column], encoding: str | None = 
     """The rows that are not empty. Each has something in every column that is not optional."""
     for block in read_in_blocks(path, columns, encoding):
         yield from map(block.row, range(len(block)))
+
+
+def read_cells(path: StrPath, separator: str, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
+    """Every line's number and cells."""
+    tidy = lru_cache(1 << 12)(lambda cell: _tidy(cell, separator))
+    rows = _rows(path, chain.from_iterable(read_line_blocks(path, encoding)), 1, separator)
+    return ((number, list(map(tidy, cells))) for number, cells in rows)
 
 
 def read_column(path: StrPath, encoding: str | None = None) -> list[str]:

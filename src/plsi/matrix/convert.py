@@ -1,6 +1,6 @@
 """Check any array of counts and bring it into the kernels' form. The caller's arrays are only read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,8 @@ from plsi.matrix.entries import BLOCK, Block, Entries, from_stream, tidied
 
 def as_array(X: Any) -> Any:
     """`X` as a two-dimensional matrix of real numbers, sparse or dense, without a copy where possible."""
+    if isinstance(X, np.ma.MaskedArray) and X.mask.any():
+        raise InputError("the counts are a masked array; if what it hides counts as 0, give its .filled(0)")
     if not hasattr(X, "tocsr"):
         try:
             X = np.asarray(X)
@@ -85,16 +87,3 @@ def as_csr(X: Any, n_threads: int = 1) -> Csr:
             )
 
     return from_stream(Entries(X.shape, len(coo.data), blocks), 0, X.shape[0])
-
-
-def as_labels(labels: Sequence[Any] | None, count: int, axis: str) -> list[str] | None:
-    if labels is None:
-        return None
-    if isinstance(labels, str | dict | set):
-        raise InputError(
-            f"the {axis} labels must be a list in the {axis}s' order, not a {type(labels).__name__}"
-        )
-    texts = [str(label) for label in labels]
-    if len(texts) != count:
-        raise InputError(f"there are {len(texts):,} {axis} labels for {count:,} {axis}s")
-    return texts

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +20,7 @@ _PIECE = 1 << 23  # non-zeros per kernel call: Ctrl-C is answered between calls
 
 def divide(cost: NDArray[np.int64], parts: int) -> NDArray[np.int64]:
     """Bounds of `parts` runs of items, possibly empty, of about equal cost. `cost` is cumulative."""
-    bounds = np.searchsorted(cost, np.linspace(cost[0], cost[-1], parts + 1))
+    bounds = np.searchsorted(cost, np.ceil(np.linspace(cost[0], cost[-1], parts + 1)).astype(np.int64))
     bounds[-1] = len(cost) - 1
     return bounds.astype(np.int64)
 
@@ -109,6 +109,15 @@ class Csr:
             Csr(indptr, indices, data, self.n_columns, self.mapped),
             tokens,
         )
+
+    def folds(self, n: int, n_threads: int) -> Iterator[tuple["Csr", "Csr"]]:
+        """The tokens dealt at random into `n` parts: for each, all the others and itself. Zeros stay in."""
+        left = self
+        for fold in range(n):
+            later = left.split(1 / (n - fold), fold, 0, n_threads)[0]
+            data = left.data - later.data
+            yield replace(self, data=np.maximum(self.data - data, 0)), replace(self, data=data)
+            left = later
 
     def fingerprint(self, first_row: int) -> int:
         """A hash that adds up, modulo 2^64, over any division of the rows."""

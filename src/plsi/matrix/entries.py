@@ -22,6 +22,14 @@ class Entries(NamedTuple):
     shape: tuple[int, int]
     nnz: int  # at most
     blocks: Callable[[], Iterator[Block]]
+    labels: tuple[list[str] | None, list[str] | None] = None, None  # of the rows and of the columns
+    open_ended: bool = False  # empty columns may follow
+
+    def transposed(self) -> "Entries":
+        def blocks() -> Iterator[Block]:
+            return ((columns, rows, values) for rows, columns, values in self.blocks())
+
+        return Entries(self.shape[::-1], self.nnz, blocks, self.labels[::-1])
 
 
 def tidied(matrix: Csr) -> Csr:

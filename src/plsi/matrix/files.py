@@ -1,24 +1,31 @@
-"""Read counts, or a share of their rows, and their labels from files."""
+"""Read counts, or a share of their rows, from a file in any format."""
 
 import errno
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath
 from plsi.io.storage import DAMAGE, Archive, is_archive
-from plsi.io.tables import read_column
+from plsi.io.text import read_lines
 from plsi.matrix.checks import check_indices, check_shape
 from plsi.matrix.convert import as_array, dense_entries
 from plsi.matrix.csr import Csr, divide
 from plsi.matrix.entries import Entries, from_stream
-from plsi.matrix.market import market_entries
+from plsi.matrix.labelled import Labelled
+from plsi.matrix.market import is_market, market_entries
 from plsi.matrix.npz import npz_entries
 from plsi.matrix.packed import packed_header, packed_rows
+from plsi.matrix.pairs import is_pairs, pair_entries
+from plsi.matrix.table import separator_of, table_entries
+
+FORMATS = ".npz, .npy, Matrix Market, UCI, LDA-C, SVMlight, a table, or a packed matrix"
+_FIRST_LINES = 20
 
 
 @contextmanager
@@ -37,49 +44,68 @@ def _naming(path: StrPath) -> Iterator[None]:
         raise InputError(f"{path}: the file is truncated or damaged ({error})") from error
 
 
-def _entries(path: StrPath) -> Entries:
+def _text_entries(path: StrPath, encoding: str | None) -> Entries:
+    first_lines = list(islice((line for _, line in read_lines(path, encoding) if line.strip()), _FIRST_LINES))
+    if is_market(first_lines):
+        return market_entries(path)
+    if is_pairs(first_lines):
+        return pair_entries(path)
+    if separator := separator_of(first_lines):
+        return table_entries(path, separator, encoding)
+    raise InputError(f"{path}: not a matrix of counts; expected {FORMATS}")
+
+
+def _entries(path: StrPath, encoding: str | None = None) -> Entries:
     with open(path, "rb") as file:
         magic = file.read(2)
     if magic == b"\x93N":
         return dense_entries(as_array(np.load(path, mmap_mode="r")))
-    entries = npz_entries(path) if magic == b"PK" else market_entries(path)
+    entries = npz_entries(path) if magic == b"PK" else _text_entries(path, encoding)
     check_shape(entries.shape)
     return entries
 
 
-def size_of(path: StrPath) -> tuple[tuple[int, int], int, bool]:
-    """The shape and the non-zeros, from the file's header, and whether it is packed."""
+def size_of(path: StrPath, encoding: str | None = None) -> tuple[tuple[int, int], int, bool]:
+    """The shape and the non-zeros, from the file's header if it has one, and whether it is packed."""
     with _naming(path):
         if is_archive(path):
             whole = packed_header(Archive(path, mmap=True))
             return whole.shape, whole.nnz, True
-        return *_entries(path)[:2], False
+        return *_entries(path, encoding)[:2], False
 
 
-def read_counts(path: StrPath, part: int = 0, parts: int = 1, *, mapped: bool = False) -> Csr:
+def read_labelled(
+    path: StrPath,
+    part: int = 0,
+    parts: int = 1,
+    *,
+    mapped: bool = False,
+    transpose: bool = False,
+    encoding: str | None = None,
+) -> Labelled:
     """One of `parts` runs of rows with about equal non-zeros. No others are kept.
 
     With `mapped`, they are kept in temporary files, not in memory.
     """
     with _naming(path):
         if is_archive(path):
-            return packed_rows(Archive(path, mmap=True), part, parts)
-        (n_rows, _), _, blocks = entries = _entries(path)
-        lo, hi = 0, n_rows
+            if not transpose:
+                return Labelled(packed_rows(Archive(path, mmap=True), part, parts))
+            whole = packed_rows(Archive(path, mmap=True)).transposed(1)
+            return Labelled(whole.rows(*divide(whole.indptr, parts)[part : part + 2].tolist()))
+        entries = _entries(path, encoding)
+        entries = entries.transposed() if transpose else entries
+        lo, hi = 0, entries.shape[0]
         if parts > 1:
-            sizes = np.zeros(n_rows + 1, np.int64)
-            for rows, _, _ in blocks():
-                check_indices(rows, n_rows, "row")
+            sizes = np.zeros(hi + 1, np.int64)
+            for rows, _, _ in entries.blocks():
+                check_indices(rows, hi, "row")
                 np.add.at(sizes[1:], rows, 1)
             lo, hi = divide(sizes.cumsum(), parts)[part : part + 2].tolist()
-        return from_stream(entries, lo, hi, mapped=mapped)
+        row_labels, col_labels = entries.labels
+        counts = from_stream(entries, lo, hi, mapped=mapped)
+        return Labelled(counts, row_labels and row_labels[lo:hi], col_labels, entries.open_ended)
 
 
-def read_labels(path: StrPath, count: int, axis: str, encoding: str | None = None) -> list[str]:
-    """One label a line. Empty lines are passed over, unless they are needed to make up the `count`."""
-    lines = read_column(path, encoding)
-    labels = [line for line in lines if line]
-    if count not in (len(labels), len(lines)):
-        hint = f"; if {labels[0][:40]!r} is a heading, remove it" if 0 < len(labels) - count <= 3 else ""
-        raise InputError(f"{path}: has {len(labels):,} labels, one a line, for {count:,} {axis}s{hint}")
-    return labels if len(labels) == count else lines
+def read_counts(path: StrPath, part: int = 0, parts: int = 1) -> Csr:
+    return read_labelled(path, part, parts).counts

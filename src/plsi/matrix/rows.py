@@ -32,6 +32,12 @@ def take_rows(matrix: Csr, rows: NDArray[Any]) -> Csr:
     return Csr(offsets(sizes), matrix.indices[entries], matrix.data[entries], matrix.n_columns)
 
 
+def stacked(parts: list[Csr]) -> Csr:
+    sizes = np.concatenate([np.diff(part.indptr) for part in parts])
+    indices = np.concatenate([part.indices for part in parts])
+    return Csr(offsets(sizes), indices, np.concatenate([part.data for part in parts]), parts[0].n_columns)
+
+
 def only(matrix: Csr, kept: NDArray[np.bool_]) -> Csr:
     """`matrix` with just the entries that are `kept`."""
     at = np.flatnonzero(kept)

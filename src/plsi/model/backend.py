@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import NamedTuple, Protocol, Self
+from typing import Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,20 +30,34 @@ class Step(NamedTuple):
     floor: float = FLOOR
     momentum: float = 0.0
     push: float = 0.0
+    sharpness: float = 1.0  # the power to which the update is raised: under 1 it anneals
+    next_beta: float = 0.0  # if not 0, the proposal is tempered by this
+
+
+Part = Literal["current", "proposed", "velocity"]
 
 
 class Side(Protocol):
     """Each item, a row or a column, has a distribution over the classes, raised to beta.
 
-    A non-zero's posterior is proportional to its row's vector, its column's, and `scale`.
+    A non-zero's posterior is proportional to its row's vector, its column's, and `scale`. Beside the current
+    factor there is a proposed one, and perhaps the previous one and a velocity.
     """
 
     totals: Doubles  # each item's count, which weighs it in the class totals
-    ring: list[Floats]  # the current factor, the proposed one and perhaps the previous one: (items, >= k)
-    velocity: Floats | None
 
-    def use(self, counts: Csr, axis: int, depth: int, accelerate: bool) -> None:
-        """Take the rows (axis 0) or the columns of `counts` as the items, with a ring of `depth` factors."""
+    def use(self, counts: Csr, axis: int) -> None:
+        """Take the rows (axis 0) or the columns of `counts` as the items. The factors stay."""
+
+    def hold(self, depth: int, *, moving: bool = False, rounded: bool = False) -> None:
+        """Hold `depth` factors, and a velocity if `moving`. If `rounded`, 8 significant bits will do."""
+
+    def turn(self, by: int) -> None:
+        """Make the proposed factor the current one (1), or go back to the previous one (-1)."""
+
+    def read(self, part: Part, items: slice | NDArray[np.int32]) -> Floats: ...
+
+    def write(self, part: Part, items: slice, values: Floats) -> None: ...
 
     def randomise(self, key: int, first: int) -> None:
         """Draw weights that depend on the key, the class and first + item alone."""
@@ -51,21 +65,25 @@ class Side(Protocol):
     def temper(self, old_beta: float, beta: float) -> Doubles:
         """Turn weights raised to `old_beta` into distributions raised to `beta`. Returns the class totals."""
 
-    def expect(self, other: Self, scale: Doubles) -> None:
-        """The E step alone: propose each item's expected counts, over its total."""
+    def expect(self, other: Self, scale: Doubles) -> Floats:
+        """The E step alone: each item's expected counts, over its total."""
 
     def propose(
-        self, other: Self, scale: Doubles, step: Step, *, scoring: bool = False, expected: bool = False
+        self,
+        other: Self,
+        scale: Doubles,
+        step: Step,
+        *,
+        scoring: bool = False,
+        expected: Floats | None = None,
     ) -> tuple[Doubles, float]:
-        """The E step, unless it is `expected` already, and the M step.
+        """The E step, unless its result is given as `expected`, and the M step.
 
         Returns the new class totals and, if `scoring`, the sum of count x log(the posterior's normaliser).
         """
 
-    def log_likelihood(
-        self, counts: Csr, other: Self, scale: Doubles, weights: Doubles, beta: float
-    ) -> float:
-        """The sum of count x log P(w|d), where P(w|d) = weights[w] sum_z scale (own other)^(1 / beta)."""
+    def log_lifts(self, counts: Csr, other: Self, p_z: Doubles, beta: float) -> Floats:
+        """(non-zeros, 3): log2(P(w|d) / P(w)), and its two derivatives by an exponent on both factors."""
 
 
 Backend = Callable[[int], Side]  # from k

@@ -17,13 +17,15 @@ from plsi.errors import InputError
 from plsi.io.files import StrPath, check_writable, remove_drafts
 from plsi.io.storage import Archive, Blocks, write_archive
 from plsi.matrix.csr import Csr
-from plsi.model.backend import Factors
-from plsi.model.training import Saved, Settings, State
+from plsi.model.settings import Settings
+from plsi.model.start import Start
+from plsi.model.state import Saved, State
 from plsi.runtime.group import Group
 from plsi.runtime.lock import locked
 
 INTERVAL = 600.0
 _MAX_SHARE = 0.02  # of the time that writing may take, under the default interval
+_DIGESTS = "counts", "init", "prior"
 
 log = logging.getLogger("plsi")
 
@@ -36,15 +38,17 @@ class Slot(NamedTuple):
 
 
 def identity_of(
-    counts: Csr, start: Factors | None, settings: Settings, own_rows: slice, n_rows: int, group: Group
+    counts: Csr, start: Start, settings: Settings, own_rows: slice, n_rows: int, group: Group
 ) -> dict[str, Any]:
     """What a checkpoint must share with this fit. None of it depends on how the rows are divided."""
     digest = sum(group.collect(counts.fingerprint(own_rows.start))) % 2**64
-    init = None
-    if start:
-        rows = sum(zlib.crc32(row.tobytes(), at) for at, row in enumerate(start[0], own_rows.start))
-        init = [group.total(rows), zlib.crc32(np.ascontiguousarray(start[1]).data)]
-    return {"counts": [n_rows, counts.n_columns, digest], **settings.given(), "init": init}
+    init: Any = "random" if start.random else None
+    if start.columns is not None:
+        rows = enumerate(() if start.rows is None else start.rows, own_rows.start)
+        checksum = sum(zlib.crc32(row.tobytes(), at) for at, row in rows)
+        init = [group.total(checksum), zlib.crc32(np.ascontiguousarray(start.columns).data)]
+    prior = start.prior and start.prior.fingerprint(0)
+    return {"counts": [n_rows, counts.n_columns, digest], **settings.given(), "init": init, "prior": prior}
 
 
 class Checkpoint:
@@ -76,9 +80,7 @@ class Checkpoint:
             meta = archive.meta
             for name in self._identity | meta["identity"]:
                 if (was := meta["identity"].get(name)) != (value := self._identity.get(name)):
-                    cause = (
-                        f"other {name}" if name in ("counts", "init") else f"{name}={was!r:.40}, not {value}"
-                    )
+                    cause = f"other {name}" if name in _DIGESTS else f"{name}={was!r:.40}, not {value}"
                     raise InputError(
                         f"{self.path}: the checkpoint is of a fit with {cause}; delete it or name another"
                     )
@@ -93,16 +95,20 @@ class Checkpoint:
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
 
-    def save(
-        self, state: State, by_row: Mapping[str, NDArray[Any]], shared: Mapping[str, NDArray[Any]]
-    ) -> None:
-        began = time.monotonic()
-        arrays = {
-            name: Blocks(
-                (sum(self._group.collect(len(rows))), *rows.shape[1:]), rows.dtype, self._group.relay(rows)
+    def _of_all_ranks(self, rows: Blocks) -> Blocks:
+        if self._group.size == 1:
+            return rows
+
+        def blocks() -> Iterator[NDArray[Any]]:
+            yield from self._group.relay(
+                np.concatenate([np.empty((0, *rows.shape[1:]), rows.dtype), *rows.blocks])
             )
-            for name, rows in by_row.items()
-        }
+
+        return Blocks((sum(self._group.collect(rows.shape[0])), *rows.shape[1:]), rows.dtype, blocks())
+
+    def save(self, state: State, by_row: Mapping[str, Blocks], shared: Mapping[str, Any]) -> None:
+        began = time.monotonic()
+        arrays = {name: self._of_all_ranks(rows) for name, rows in by_row.items()}
         if self._group.rank:
             for array in arrays.values():
                 list(array.blocks)

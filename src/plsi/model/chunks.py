@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr, divide
 
-_ITEM_COST = 10  # an item's M step costs about as much as this many non-zeros
+ITEM_COST = 10  # an item's M step costs about as much as this many non-zeros
 _CHUNK_WORK = 400_000  # non-zeros times classes
 _MAX_CHUNKS = 2048
 _MAX_SEGMENTS = 1024  # per item, roughly: they are summed in float32
@@ -22,8 +22,11 @@ class Chunks:
     def __init__(
         self, matrix: Csr, width: int, n_threads: int, repeats: int = 1, long_from: float = math.inf
     ) -> None:
-        sizes = np.diff(matrix.indptr)
-        cost = np.concatenate([[0], np.cumsum(np.where(sizes < long_from, sizes, 0) + _ITEM_COST)])
+        cost = np.zeros_like(matrix.indptr)  # in place: at a small k this is as large as a factor
+        sizes = np.subtract(matrix.indptr[1:], matrix.indptr[:-1], out=cost[1:])
+        sizes[sizes >= long_from] = 0
+        sizes += ITEM_COST
+        np.cumsum(cost, out=cost)
         work = int(cost[-1]) * max(width, 64) * repeats
         self.count = max(min(1 + work // _CHUNK_WORK, _MAX_CHUNKS), int(8 * work / _CALL_WORK))
         self.bounds = divide(cost, self.count)
@@ -48,7 +51,7 @@ class Segments:
         shortest = 64 * max(1, 128 // width)
         self.long_from = 4 * shortest
         sizes = np.diff(matrix.indptr)
-        items = np.flatnonzero(sizes >= self.long_from)
+        self.items = items = np.flatnonzero(sizes >= self.long_from)
         lengths = np.maximum(shortest, 64 * (sizes[items] // (64 * _MAX_SEGMENTS)))
         counts = -(-sizes[items] // lengths)
         firsts = np.concatenate([[0], np.cumsum(counts)])
@@ -63,7 +66,8 @@ class Segments:
         end = np.minimum(start + length, matrix.indptr[item + 1])
         chunk = np.repeat(np.arange(len(self._bounds) - 1), np.diff(self._bounds))
         order = np.argsort((chunk << 32) + matrix.indices[(start + end) // 2])
-        self.table = np.stack([item[order], start[order], end[order]], axis=1)
+        number = np.repeat(np.arange(len(items)), counts)
+        self.table = np.stack([item, start, end, number], axis=1)[order]
 
     def __iter__(self) -> Iterator[NDArray[np.int64]]:
         """For each call, the bounds in `table` of one chunk per thread."""

@@ -1,21 +1,30 @@
 """The steps of tempered EM, on any back end. Ranks divide the rows, and each holds all the columns."""
 
 import math
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.io.storage import Blocks
 from plsi.matrix.csr import Csr
-from plsi.model.backend import FLOOR, Backend, Doubles, Factors, Floats, Side, Step
+from plsi.matrix.rows import row_of_entries
+from plsi.model.backend import FLOOR, Backend, Doubles, Factors, Part, Side, Step
+from plsi.model.inference import log_likelihood
 from plsi.model.seeds import Purpose, key
 from plsi.runtime.group import Group
 
-_BLOCK = 1 << 16  # values transposed at a time: they stay in cache
+_BLOCK = 1 << 16  # values read or written at a time: they stay in cache
+_DOUBT = 0.25  # the weight that a row's first class leaves to all the others
 
 
-def _turn(side: Side, by: int) -> None:
-    side.ring = side.ring[by:] + side.ring[:by]
+class Calibration(NamedTuple):
+    perplexity: float
+    # Of the log-likelihood in bits a token, by an exponent on both factors. Too sharp a model slopes down.
+    slope: float
+    curvature: float
 
 
 class Em:
@@ -25,113 +34,208 @@ class Em:
     Values that are returned cover all ranks' rows.
     """
 
-    def __init__(self, k: int, backend: Backend, group: Group, first_row: int, n_threads: int) -> None:
-        self._k, self._group, self._first_row, self._n_threads = k, group, first_row, n_threads
-        self._rows, self._columns = backend(k), backend(k)
-        self._beta = 1.0
-        self._p_z = self._other_p_z = np.ones(k)
-        self._shift = self._other_shift = 0.0
+    def __init__(
+        self, k: int, backend: Backend, group: Group, first_row: int, prior: Csr | None = None
+    ) -> None:
+        """`prior` has pseudo-counts, as (classes, columns)."""
+        self.k, self._group, self._first_row, self._prior = k, group, first_row, prior
+        self._backend = backend
+        self.reset()
 
-    def use(self, counts: Csr, *, accelerate: bool) -> None:
-        """Train on `counts` from now on. `randomise`, `assign`, `temper` or `restore` follows."""
-        self._rows.use(counts, 0, 3 if accelerate else 2, accelerate)
-        self._columns.use(counts, 1, 2, accelerate)
-        self._group.add(self._columns.totals)
-        self._total = float(self._columns.totals.sum())
-        self._p_column = self._columns.totals / self._total
-        self._entropy = -self._mean_log(self._p_column)
+    def reset(self) -> None:
+        """Let go of the counts and the factors."""
+        k = self.k
+        self._rows, self._columns = self._backend(k), self._backend(k)
+        self.beta, self._accelerate, self.rounded = 1.0, False, False
+        self._p_z = self._other_p_z = np.ones(k)
+        # What to add to the objective, over beta, for each of the factors that a side holds.
+        self._row_shifts, self._column_shifts = np.zeros(3), np.zeros(2)
+
+    def use(self, counts: Csr) -> None:
+        """Train on `counts` from now on. The factors stay."""
+        self._rows.use(counts, 0)
+        self._columns.use(counts, 1)
+        totals = self._columns.totals
+        self._group.add(totals)
+        self._tokens = float(totals.sum())
+        if self._prior:
+            np.add.at(totals, self._prior.indices, self._prior.data)
+        self._total = float(totals.sum())  # with the pseudo-counts
+        self._entropy = math.log(self._total) - self._mean_log(totals)
+
+    def hold(self, *, accelerate: bool, rounded: bool) -> None:
+        self._rows.hold(3 if accelerate else 2, moving=accelerate, rounded=rounded)
+        self._columns.hold(2, moving=accelerate, rounded=rounded)
+        self._accelerate, self.rounded = accelerate, rounded
+
+    def _blocks(self, side: Side) -> Iterator[slice]:
+        step = max(16, _BLOCK // self.k)
+        return (slice(at, at + step) for at in range(0, len(side.totals), step))
 
     def _mean_log(self, weights: Doubles) -> float:
-        seen = self._p_column > 0
-        return float((self._p_column[seen] * np.log(weights[seen])).sum())
+        totals = self._columns.totals
+        logs = np.log(weights, out=np.zeros(len(totals)), where=totals > 0)
+        return float(np.multiply(logs, totals, out=logs).sum()) / self._total
 
-    def _shares(self, class_totals: Doubles) -> Doubles:
+    def _shift(self, mass: float, due: float) -> float:
+        """Rounded distributions do not quite sum to 1, which must not pass for a gain or a loss."""
+        return math.log(due / mass) if self.rounded else 0.0
+
+    def _shares(self, class_totals: Doubles) -> tuple[Doubles, float]:
         totals = self._group.collect(class_totals)[0]  # each rank's sums round differently
-        return np.maximum(totals / totals.sum(), 2.0**FLOOR)
+        return np.maximum(totals / totals.sum(), 2.0**FLOOR), self._shift(totals.sum(), self._total)
 
     def _retemper(self, old_beta: float, beta: float) -> None:
-        self._rows.temper(old_beta, beta)
-        self._p_z = self._shares(self._columns.temper(old_beta, beta))
-        self._beta, self._shift = beta, 0.0
+        mass = self._group.total(self._rows.temper(old_beta, beta).sum())
+        self._row_shifts[0] = self._shift(mass, self._tokens)
+        self._p_z, self._column_shifts[0] = self._shares(self._columns.temper(old_beta, beta))
+        self.beta = beta
 
     def randomise(self, seed: int, beta: float) -> None:
         self._rows.randomise(key(seed, Purpose.ROWS), self._first_row)
         self._columns.randomise(key(seed, Purpose.COLUMNS), 0)
         self._retemper(1.0, beta)
 
-    def assign(self, factors: Factors, beta: float) -> None:
-        rows, columns = factors
-        weights = np.maximum(columns.sum(axis=0, dtype=np.float64), 1e-30)
-        np.maximum(rows, 2.0**FLOOR, out=self._rows.ring[0][:, : self._k])
-        block = self._columns.ring[0][:, : self._k]
-        np.divide(columns.T, weights[:, None], out=block, casting="same_kind")
-        np.maximum(block, 2.0**FLOOR, out=block)
+    def classify(self, classes: NDArray[np.integer], seed: int, beta: float) -> None:
+        """Start from one class for each row. The columns follow, by one update from random weights."""
+        sizes = np.bincount(classes, minlength=self.k) + 0.0
+        self._group.add(sizes)
+        doubt = (_DOUBT * (sizes + 1) / (sizes + 1).sum()).astype(
+            np.float32
+        )  # or it would swamp a small class
+        for block in self._blocks(self._rows):
+            rows = np.tile(doubt, (len(classes[block]), 1))
+            rows[np.arange(len(rows)), classes[block]] = 1
+            self._rows.write("current", block, rows)
+        self._columns.randomise(key(seed, Purpose.COLUMNS), 0)
         self._retemper(1.0, beta)
-        self._p_z, self._shift = np.ones(self._k), self._mean_log(weights) + self._entropy
+        self.propose_columns(Step(beta))
+        self.accept_columns()
+
+    def assign(self, factors: Factors, beta: float) -> None:
+        """The caller can let go of `factors` before it calls `hold`."""
+        rows, columns = factors
+        self._rows.hold(1)
+        self._columns.hold(1)
+        self.rounded = False
+        weights = np.maximum(columns.sum(axis=0, dtype=np.float64), 1e-30)
+        for block in self._blocks(self._rows):
+            self._rows.write("current", block, np.maximum(rows[block], 2.0**FLOOR))
+        for block in self._blocks(self._columns):
+            self._columns.write(
+                "current", block, np.maximum((columns[:, block] / weights[block]).T, 2.0**FLOOR)
+            )
+        self._retemper(1.0, beta)
+        self._p_z = np.ones(self.k)
+        self._column_shifts[0] = self._mean_log(weights) + self._entropy
 
     def temper(self, beta: float) -> None:
         """Keep the factors, and change beta."""
-        self._retemper(self._beta, beta)
+        self._retemper(self.beta, beta)
 
     def propose_rows(self, step: Step) -> float:
         """Returns the tempered objective of the current factors."""
-        _, objective = self._rows.propose(self._columns, self._p_z**-step.beta, step, scoring=True)
-        return self._group.total(objective) / self._total + step.beta * (self._shift - self._entropy)
+        totals, objective = self._rows.propose(self._columns, self._p_z**-step.beta, step, scoring=True)
+        mass, objective = map(sum, zip(*self._group.collect((totals.sum(), objective)), strict=True))
+        self._row_shifts[1] = self._shift(mass, self._tokens)
+        shift = float(self._row_shifts[0] + self._column_shifts[0])
+        return (objective + self._log_prior()) / self._total + step.beta * (shift - self._entropy)
+
+    def _log_prior(self) -> float:
+        """The pseudo-counts' part of the objective: that of rows which are certain of their class."""
+        if not self._prior:
+            return 0.0
+        classes, columns = row_of_entries(self._prior), self._prior.indices
+        tempered = self._columns.read("current", columns)[np.arange(len(columns)), classes]
+        return float((self._prior.data * np.log(tempered * self._p_z[classes] ** -self.beta)).sum())
 
     def propose_columns(self, step: Step) -> None:
-        columns, scale, shared = self._columns, self._p_z**-step.beta, self._group.size > 1
-        if shared:
-            columns.expect(self._rows, scale)
-            self._group.add(columns.ring[1])
-        totals, _ = columns.propose(self._rows, scale, step, expected=shared)
-        self._other_p_z, self._other_shift = self._shares(totals), 0.0
+        scale, expected = self._p_z**-step.beta, None
+        if self._group.size > 1 or self._prior:
+            expected = self._columns.expect(self._rows, scale)
+            self._group.add(expected)
+            if prior := self._prior:
+                shares = prior.data / self._columns.totals[prior.indices]
+                expected[prior.indices, row_of_entries(prior)] += shares
+        totals, _ = self._columns.propose(self._rows, scale, step, expected=expected)
+        self._other_p_z, self._column_shifts[1] = self._shares(totals)
 
-    def accept_rows(self) -> None:
-        _turn(self._rows, 1)
+    def accept_rows(self, by: int = 1) -> None:
+        self._rows.turn(by)
+        self._row_shifts = np.roll(self._row_shifts, -by)
 
     def accept_columns(self) -> None:
-        _turn(self._columns, 1)
+        self._columns.turn(1)
         self._p_z, self._other_p_z = self._other_p_z, self._p_z
-        self._shift, self._other_shift = self._other_shift, self._shift
+        self._column_shifts = self._column_shifts[::-1]
+
+    def advance(self, step: Step) -> float:
+        """A whole iteration, which may change beta. Returns the objective before it."""
+        objective = self.propose_rows(step)
+        self.accept_rows()
+        self.propose_columns(step)
+        self.accept_columns()
+        self.beta = step.next_beta or step.beta
+        return objective
 
     def retreat(self) -> None:
         """Undo the last `accept_rows` and `accept_columns`. Only when accelerating."""
-        _turn(self._rows, -1)
+        self.accept_rows(-1)
         self.accept_columns()
 
     def trivial_objective(self) -> float:
         """The best objective that identical classes reach."""
-        return (1 - self._beta) * math.log(self._k) - self._beta * self._entropy
+        return (1 - self.beta) * math.log(self.k) * (self._tokens / self._total) - self.beta * self._entropy
 
-    def perplexity(self, counts: Csr) -> float:
-        total = self._rows.log_likelihood(counts, self._columns, 1 / self._p_z, self._p_column, self._beta)
-        tokens = float(counts.row_totals(self._n_threads).sum())
-        return math.exp(-self._group.total(total) / self._group.total(tokens))
+    def calibration(self, held: Csr) -> Calibration:
+        """Of held-out tokens."""
+        lifts = self._rows.log_lifts(held, self._columns, self._p_z, self.beta)
+        p_column = (self._columns.totals[held.indices] / self._total).astype(np.float32)
+        seen = held.data * (p_column > 0) * np.repeat(self._rows.totals > 0, np.diff(held.indptr))
+        sums = np.zeros(5)
+        sums[:2] = log_likelihood(held, np.exp2(lifts[:, 0]) * p_column), held.data.sum(dtype=np.float64)
+        sums[2:] = *np.einsum("p,pi->i", seen, lifts[:, 1:], dtype=np.float64), seen.sum(dtype=np.float64)
+        self._group.add(sums)
+        slope, curvature = sums[2:4] / (sums[4] or 1)
+        return Calibration(math.exp(-sums[0] / sums[1]), float(slope), float(curvature))
 
-    def state(self) -> tuple[dict[str, NDArray[Any]], dict[str, NDArray[Any]]]:
+    def _saved(self) -> Iterator[tuple[str, Side, Part]]:
+        yield "rows", self._rows, "current"
+        yield "proposed_rows", self._rows, "proposed"
+        yield "columns", self._columns, "current"
+        if self._accelerate:
+            yield "row_velocity", self._rows, "velocity"
+            yield "column_velocity", self._columns, "velocity"
+
+    def state(self) -> tuple[dict[str, Blocks], dict[str, Any]]:
         """The arrays that an identical continuation needs: those by row, and the rest."""
-        by_row = {"rows": self._rows.ring[0], "proposed_rows": self._rows.ring[1]}
-        rest: dict[str, NDArray[Any]] = {"columns": self._columns.ring[0]}
-        if self._rows.velocity is not None and self._columns.velocity is not None:
-            by_row["row_velocity"], rest["column_velocity"] = self._rows.velocity, self._columns.velocity
-        return by_row, {**rest, "prior": self._p_z, "shift": np.array([self._shift])}
+        by_row: dict[str, Blocks] = {}
+        rest: dict[str, Any] = {"prior": self._p_z, "shift": np.r_[self._column_shifts[0], self._row_shifts]}
+        for name, side, part in self._saved():
+            blocks = map(partial(side.read, part), self._blocks(side))
+            array = Blocks((len(side.totals), self.k), np.dtype(np.float32), blocks)
+            (by_row if side is self._rows else rest)[name] = array
+        return by_row, rest
 
     def restore(self, arrays: dict[str, NDArray[Any]], beta: float) -> None:
-        self._beta, self._p_z, self._shift = beta, np.empty(self._k), float(arrays["shift"][0])
-        for part in self.state():
-            for name, array in part.items():
-                array[...] = arrays[name].reshape(array.shape)
+        self.beta, self._p_z = beta, np.array(arrays["prior"], np.float64).reshape(self.k)
+        self._column_shifts[0], self._row_shifts[:] = arrays["shift"][0], np.r_[arrays["shift"], 0, 0, 0][1:4]
+        for name, side, part in self._saved():
+            for block in self._blocks(side):
+                side.write(part, block, arrays[name][block, : self.k])
 
-    def finish(self) -> tuple[Floats, Floats, Doubles]:
-        """Give up the working memory for P(z|d), P(w|z) and the row totals."""
-        for side in (self._rows, self._columns):
-            side.ring, side.velocity = side.ring[:1], None
-        k, columns = self._k, self._columns.ring[0]
-        self._retemper(self._beta, 1.0)
-        p_col_given_z = np.empty((k, len(columns)), np.float32)
-        weight, inverse = self._p_column.astype(np.float32), (1 / self._p_z).astype(np.float32)
-        step = max(1, _BLOCK // k)
-        for at in range(0, len(columns), step):
-            part = slice(at, at + step)
-            p_col_given_z[:, part] = (columns[part, :k] * inverse * weight[part, None]).T
-        return np.ascontiguousarray(self._rows.ring[0][:, :k]), p_col_given_z, self._rows.totals
+    def finish(self) -> tuple[Factors, Doubles]:
+        """Give up the working memory for the factors, and the row totals."""
+        self._rows.hold(1)
+        self._columns.hold(1)
+        self.rounded = False
+        self.temper(1.0)
+        p_z_given_row = self._rows.read("current", slice(None))
+        self._rows.hold(0)
+        p_col_given_z = np.empty((self.k, len(self._columns.totals)), np.float32)
+        inverse = (1 / self._p_z).astype(np.float32)
+        for block in self._blocks(self._columns):
+            weights = (self._columns.totals[block, None] / self._total).astype(np.float32)
+            p_col_given_z[:, block] = (self._columns.read("current", block) * inverse * weights).T
+        self._columns.hold(0)
+        return (p_z_given_row, p_col_given_z), self._rows.totals

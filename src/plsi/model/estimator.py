@@ -1,9 +1,13 @@
 """`plsi.fit` as a scikit-learn transformer."""
 
+import math
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from plsi.errors import import_extra
+from plsi.matrix.convert import as_array
 from plsi.model.backend import Floats
 from plsi.model.fitting import MAX_ITER, TOL, fit
 
@@ -22,11 +26,12 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def __init__(
         self,
-        n_components: int = 10,
+        n_components: int | str = 10,
         *,
         beta: float | str = "auto",
         max_iter: int = MAX_ITER,
         tol: float = TOL,
+        init: str | None = None,
         accelerate: bool = True,
         random_state: Any = 0,
         n_threads: int | None = None,
@@ -36,12 +41,15 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.beta = beta
         self.max_iter = max_iter
         self.tol = tol
+        self.init = init
         self.accelerate = accelerate
         self.random_state = random_state
         self.n_threads = n_threads
         self.progress = progress
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
+        if isinstance(X, np.ma.MaskedArray):
+            X = as_array(X)  # scikit-learn would count what the mask hides
         X = validate_data(self, X, accept_sparse=("csr", "csc", "coo"), reset=reset)
         check_non_negative(X, "PLSI")
         return X
@@ -51,7 +59,10 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         k, seed = options.pop("n_components"), options.pop("random_state")
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
-        self.model_ = fit(self._checked(X, reset=True), k, seed=int(seed), **options)
+        X = self._checked(X, reset=True)
+        self.model_ = fit(
+            X, k, seed=int(seed), col_labels=getattr(self, "feature_names_in_", None), **options
+        )
         self.components_, self.beta_, self.n_iter_ = (
             self.model_.p_col_given_z,
             self.model_.beta,
@@ -63,6 +74,12 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self.model_.transform(self._checked(X, reset=False), n_threads=self.n_threads)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The mean log-likelihood of a token of new rows, as `perplexity(X, new=True)` has it."""
+        check_is_fitted(self)
+        X = self._checked(X, reset=False)
+        return -math.log(self.model_.perplexity(X, new=True, n_threads=self.n_threads))
 
     def inverse_transform(self, X: Any) -> Floats:
         """Each mixture's distribution over the columns."""

@@ -1,5 +1,6 @@
 """A fitted PLSI model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,11 +11,14 @@ from numpy.typing import NDArray
 from plsi.errors import InputError, real_number, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
-from plsi.matrix.convert import as_csr
+from plsi.matrix.csr import Csr
+from plsi.matrix.labelled import as_labelled
 from plsi.model import inference
 from plsi.model.backend import MIN_BETA, Floats
 from plsi.runtime.memory import padded, require_memory
 from plsi.runtime.threads import resolve_threads
+
+_FOLDS = 5
 
 
 @dataclass(eq=False, repr=False)
@@ -37,6 +41,7 @@ class Model:
     col_labels: list[str] | None = None
     params: dict[str, Any] = field(default_factory=dict)  # what `fit` was asked for
     beta_search: list[tuple[float, float | None]] = field(default_factory=list)  # (beta, held-out perplexity)
+    k_search: list[tuple[int, float]] = field(default_factory=list)  # (k, the strength of the k-th direction)
 
     @property
     def k(self) -> int:
@@ -77,36 +82,49 @@ class Model:
         """
         n_threads = resolve_threads(n_threads)
         max_iter, tol = whole_number("max_iter", max_iter, 1, 10**9), real_number("tol", tol, 0)
-        counts = as_csr(X, n_threads)
-        if counts.n_columns != self.shape[1]:
-            raise InputError(
-                f"the counts have {counts.n_columns:,} columns, but the model has {self.shape[1]:,}"
-            )
+        return self._fold_in(self._counts(X, n_threads)[0], max_iter, tol, n_threads)
+
+    def _counts(self, X: Any, n_threads: int) -> tuple[Csr, list[str] | None]:
+        """In the model's columns, and the labels of their rows."""
+        given = as_labelled(X, n_threads=n_threads)
+        return given.over(self.col_labels, self.shape[1]), given.rows
+
+    def _fold_in(self, counts: Csr, max_iter: int, tol: float, n_threads: int) -> Floats:
         size = 4 * padded(self.k) * (2 * counts.shape[0] + counts.n_columns)
         require_memory(size, f"folding in {counts.shape[0]:,} rows", "fold them in a part at a time")
         return inference.fold_in(counts, self.p_col_given_z, self.p_z, self.beta, max_iter, tol, n_threads)
 
-    def perplexity(self, X: Any, *, n_threads: int | None = None) -> float:
-        """exp(-mean log P(w|d)) of counts for the fitted rows, held out or not.
+    def perplexity(self, X: Any, *, new: bool = False, n_threads: int | None = None) -> float:
+        """exp(-mean log P(w|d)) of counts for the fitted rows, held out or not, or for `new` rows.
 
-        To keep it finite, P(w|d) counts as at least 1e-7, or 0.01 / columns if that is less.
+        Each fifth of a new row's tokens is predicted from the mixture of the other four. To keep the result
+        finite, P(w|d) counts as at least 1e-7, or 0.01 / columns if that is less.
         """
         n_threads = resolve_threads(n_threads)
-        counts = as_csr(X, n_threads)
-        if counts.shape != self.shape:
+        counts, labels = self._counts(X, n_threads)
+        if not new and counts.shape != self.shape:
             raise InputError(
-                f"the counts have shape {counts.shape}, but the model was fitted to {self.shape}"
+                f"the counts have shape {counts.shape}, but the model was fitted to {self.shape}; "
+                "for other rows say new=True"
+            )
+        if not new and labels and self.row_labels and labels != self.row_labels:
+            raise InputError(
+                "the rows are not labelled as those that were fitted; for other rows say new=True"
             )
         if not counts.nnz:
             raise InputError("the counts are all zero, so they have no perplexity")
-        rows, columns = inference.widened(self.p_z_given_row), inference.widened(self.p_col_given_z.T)
-        scale = inference.widened(np.ones(self.k))
-        total = inference.log_likelihood(counts, rows, columns, scale, np.ones(len(columns)), 1.0, n_threads)
+        parts: Iterable[tuple[Floats, Csr]] = [(self.p_z_given_row, counts)]
+        if new:
+            folds = counts.folds(_FOLDS, n_threads)
+            parts = ((self._fold_in(rest, 100, 1e-5, n_threads), fold) for rest, fold in folds)
+        total = sum(inference.score(part, rows, self.p_col_given_z, n_threads) for rows, part in parts)
         return float(np.exp(-total / counts.row_totals(n_threads).sum()))
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Write the model for `plsi.load`. `numpy.load` opens the same file."""
-        meta = {name: getattr(self, name) for name in ("beta", "converged", "params", "beta_search")}
+        meta = {
+            name: getattr(self, name) for name in ("beta", "converged", "params", "beta_search", "k_search")
+        }
         write_archive(
             path, "model", meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)}, force=force
         )
@@ -123,6 +141,7 @@ class Model:
             converged=bool(meta["converged"]),
             params=dict(meta["params"]),
             beta_search=[(beta, perplexity) for beta, perplexity in meta["beta_search"]],
+            k_search=[(k, strength) for k, strength in meta.get("k_search", ())],
         )
         return model.checked()
 

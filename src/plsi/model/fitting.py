@@ -1,45 +1,48 @@
 """`plsi.fit`: check the request, set the training loop up, and wrap its result."""
 
+import math
 import warnings
-from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from plsi.errors import InputError, PlsiWarning, real_number, whole_number
+from plsi.errors import InputError, PlsiWarning, real_number
 from plsi.io.files import StrPath
-from plsi.matrix.convert import as_csr, as_labels
+from plsi.io.storage import Blocks
 from plsi.matrix.csr import MIN_COUNT, Csr
-from plsi.model import tuning
-from plsi.model.backend import MIN_BETA, Factors, backend_for
+from plsi.matrix.labelled import as_labelled
+from plsi.model import spectrum
+from plsi.model.backend import backend_for
 from plsi.model.checkpoint import Checkpoint, Slot, identity_of
+from plsi.model.copies import count_distinct
 from plsi.model.em import Em
 from plsi.model.fitted import Model
 from plsi.model.memory import memory_for
-from plsi.model.run import window_for
-from plsi.model.start import as_factors
-from plsi.model.training import Settings, State, Training
+from plsi.model.settings import Settings, check_settings
+from plsi.model.start import as_prior, as_start
+from plsi.model.state import State
+from plsi.model.training import Training
 from plsi.model.watcher import Watcher
 from plsi.runtime.group import Group, group_of
 from plsi.runtime.memory import require_memory
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.stopping import noting_signals
 
-MAX_K = 100_000
 MAX_ITER, TOL = 1000, 1e-4
 
 
 def fit(
     X: Any,
-    k: int,
+    k: int | str,
     beta: float | str = "auto",
     *,
     seed: int = 0,
     max_iter: int = MAX_ITER,
     tol: float = TOL,
-    init: Model | tuple[Any, Any] | None = None,
+    init: Model | tuple[Any, Any] | str | None = None,
+    prior: Any = None,
     accelerate: bool = True,
     n_threads: int | None = None,
     device: str = "cpu",
@@ -48,19 +51,22 @@ def fit(
     checkpoint_interval: float | None = None,
     comm: Any = None,
     gather: bool = True,
-    row_labels: Sequence[Any] | None = None,
-    col_labels: Sequence[Any] | None = None,
+    row_labels: Any = None,
+    col_labels: Any = None,
 ) -> Model:
     """Fit PLSI with `k` latent classes to the counts `X` by tempered EM.
 
     Args:
-        X: a SciPy sparse array or matrix, a dense array, or a packed matrix from `plsi.load`.
-        beta: the inverse temperature, up to 1 (plain EM). "auto" chooses it by held-out perplexity, or takes
+        X: a SciPy sparse array or matrix, a dense array, a data frame, a gensim corpus, or a packed matrix.
+        k: "auto" chooses it from the counts' singular values, or takes that of the model given as `init`.
+        beta: the inverse temperature, up to 1 (plain EM). "auto" chooses it by held-out tokens, or takes
             that of the model given as `init`.
-        seed: decides the random start and the held-out tokens.
+        seed: decides the start and the held-out tokens.
         tol: stop once an iteration adds under this share of what the objective has gained over identical
             classes. 0 runs exactly `max_iter` iterations.
-        init: a model, or (p_z_given_row, p_col_given_z), to start from.
+        init: by default the start comes from the counts. Or "random"; or a model, which may have other rows
+            and fewer columns; or (p_z_given_row or None, p_col_given_z).
+        prior: pseudo-counts that draw the first classes to chosen columns, as (at most k, columns).
         accelerate: False gives the textbook iteration.
         n_threads: by default every CPU that the process may use. The result does not depend on it.
         progress: by default a bar is shown on a terminal only.
@@ -76,18 +82,22 @@ def fit(
             real_number("checkpoint_interval", checkpoint_interval, 0)
         n_threads = group.threads(n_threads)
         backend = backend_for(device, n_threads)
-        counts = as_csr(X, n_threads)
-        labels = (
-            as_labels(row_labels, counts.shape[0], "row"),
-            as_labels(col_labels, counts.n_columns, "column"),
-        )
+        given = as_labelled(X, row_labels, col_labels, n_threads)
+        counts = given.widened(max(group.collect(given.counts.n_columns))).counts
+        given = given._replace(counts=counts)
         own_rows, n_rows = _place(counts, settings, group)
+        prior = as_prior(prior, counts.n_columns)
+        k_search: list[tuple[int, float]] = []
+        if not settings.k:
+            chosen, k_search = spectrum.choose_k(counts, settings.seed, group, own_rows.start, n_threads)
+            settings = replace(settings, k=max(chosen, prior.shape[0] + 1) if prior else chosen)
+        size = memory_for(counts.shape, counts.nnz, counts.mapped, settings, init, group.size)
         require_memory(
-            group.on_this_node() * memory_for(counts.shape, 0 if counts.mapped else counts.nnz, settings),
-            f"a fit of {counts.shape[0]:,} rows and {counts.n_columns:,} columns with k={k:,}",
+            group.on_this_node() * size,
+            f"a fit of {counts.shape[0]:,} rows and {counts.n_columns:,} columns with k={settings.k:,}",
             "lower k, drop rare rows and columns, or spread the fit over more nodes",
         )
-        start = as_factors(init, counts.shape, settings.k, own_rows, n_rows)
+        start = as_start(init, prior, given, settings.k, own_rows, n_rows)
         store = None
         if isinstance(checkpoint, Slot):
             identity = {**checkpoint.origin, "fit": [n_rows, counts.n_columns, settings.given()]}
@@ -99,35 +109,16 @@ def fit(
             store.claimed() if store else nullcontext(),
             progress_bar(progress if group.rank == 0 else False, "fitting") as bar,
         ):
-            em = Em(settings.k, backend, group, own_rows.start, n_threads)
-            model = _train(
-                em, counts, start, settings, own_rows, Watcher(bar, store, signals, group), n_threads
-            )
-        model.row_labels, model.col_labels = labels
+            em = Em(settings.k, backend, group, own_rows.start, prior)
+            watcher = Watcher(bar, store, signals, group)
+            training = Training(settings, start, em, group, own_rows, n_threads, watcher.after_iteration)
+            model = _train(training, counts, store)
+        model.row_labels, model.col_labels, model.k_search = given.rows, given.columns, k_search
         if gather and group.size > 1:
             model = gathered(model, group, everywhere=True)
     if group.rank == 0:
-        _warn_if_identical(model)
+        _warn_of_copies(model, n_threads)
     return model
-
-
-def check_settings(
-    k: Any, beta: Any, seed: Any, max_iter: Any, tol: Any, accelerate: bool, init: Any = None
-) -> Settings:
-    if not isinstance(beta, str):
-        beta = real_number("beta", beta, MIN_BETA, 1)
-    elif beta != "auto":
-        raise InputError(f"beta must be 'auto' or a number from {MIN_BETA} to 1, not {beta!r}")
-    elif isinstance(init, Model):
-        beta = init.beta
-    return Settings(
-        whole_number("k", k, 1, MAX_K),
-        beta,
-        whole_number("seed", seed, 0),
-        whole_number("max_iter", max_iter, 1),
-        real_number("tol", tol, 0),
-        bool(accelerate),
-    )
 
 
 def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
@@ -146,29 +137,17 @@ def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
     return slice(first, first + counts.shape[0]), sum(heights)
 
 
-def _train(
-    em: Em,
-    counts: Csr,
-    start: Factors | None,
-    settings: Settings,
-    own_rows: slice,
-    watcher: Watcher,
-    n_threads: int,
-) -> Model:
-    store, group = watcher.checkpoint, watcher.group
-    saved = store.load(own_rows) if store else None
+def _train(training: Training, counts: Csr, store: Checkpoint | None) -> Model:
+    settings, group = training.settings, training.group
+    saved = store.load(training.own_rows) if store else None
     if saved and "p_z" in saved.arrays:  # the fit had finished
         with saved.reading():
-            copies = {name: np.array(array) for name, array in saved.arrays.items()}
-            return _model(saved.state, settings, copies).checked()
-    state = saved.state if saved else State(searching=settings.beta == "auto")
-    training = Training(settings, em, state, saved, watcher.after_iteration)
+            arrays = {name: np.array(array) for name, array in saved.arrays.items()}
+            return _model(saved.state, settings, arrays).checked()
+    if saved:
+        training.state, training.saved = saved.state, saved
     del saved  # Windows cannot replace a file that is mapped
-    if state.searching and (parts := tuning.split(counts, settings.seed, group, own_rows.start, n_threads)):
-        training.search(*parts)
-        del parts
-    training.finish(counts, start, window_for(group.total(counts.nnz), settings.k))
-    p_z_given_row, p_col_given_z, totals = em.finish()
+    (p_z_given_row, p_col_given_z), totals = training.train(counts)
     p_row = totals / group.total(totals.sum())
     p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
     group.add(p_z)
@@ -176,19 +155,24 @@ def _train(
     by_row: dict[str, Any] = {"p_z_given_row": p_z_given_row, "p_row": p_row}
     shared = {"p_col_given_z": p_col_given_z, "p_z": p_z.astype(np.float32)}
     if store:
-        store.save(state, by_row, shared)
-    return _model(state, settings, by_row | shared)
+        store.save(
+            training.state,
+            {name: Blocks(one.shape, one.dtype, [one]) for name, one in by_row.items()},
+            shared,
+        )
+    return _model(training.state, settings, by_row | shared)
 
 
 def _model(state: State, settings: Settings, arrays: dict[str, Any]) -> Model:
-    assert state.run
+    if not state.run:
+        raise ValueError("the fit has not finished")
     return Model(
         **arrays,
         beta=state.run.beta,
         history=np.array(state.run.history),
         converged=state.run.has_converged(settings.tol),
         params=asdict(settings),
-        beta_search=[(probe.beta, None if probe.collapsed else probe.perplexity) for probe in state.probes],
+        beta_search=[(beta, score if math.isfinite(score) else None) for beta, score in state.probes],
     )
 
 
@@ -202,14 +186,27 @@ def gathered(model: Model, group: Group, *, everywhere: bool) -> Model:
     return model
 
 
-def _warn_if_identical(model: Model) -> None:
-    classes = model.p_col_given_z
-    if model.k == 1 or any(np.abs(other - classes[0]).sum() > 0.02 for other in classes[1:]):
+class SomeCopies(PlsiWarning):
+    """Not all the classes are distinct."""
+
+
+def _warn_of_copies(model: Model, n_threads: int) -> None:
+    k, beta = model.k, model.beta
+    distinct = count_distinct(model.p_col_given_z, n_threads)
+    if distinct == k:
         return
-    why = (
-        f"at beta={model.beta:g} classes separate only along structure with a singular value above "
-        f"{1 / model.beta - 1:.2g}, and these counts have none; raise beta, or use beta='auto'"
-        if model.beta < 1
-        else "the rows of the counts are all but proportional, or the fit stopped before it left its start"
-    )
-    warnings.warn(f"all {model.k} classes came out identical: {why}", PlsiWarning, stacklevel=3)
+    if model.params["beta"] == "auto" or beta == 1:
+        why = (
+            "the counts bear no more"
+            + (", or the fit stopped too soon" * (not model.converged))
+            + "; lower k"
+        )
+    else:
+        why = (
+            f"at beta={beta:g} classes separate only along structure with a singular value above "
+            f"{1 / beta - 1:.2g}; raise beta, lower k, or use beta='auto'"
+        )
+    if distinct == 1:
+        warnings.warn(f"all {k:,} classes came out identical: {why}", PlsiWarning, stacklevel=3)
+    else:
+        warnings.warn(f"only {distinct:,} of the {k:,} classes are distinct: {why}", SomeCopies, stacklevel=3)

@@ -8,36 +8,28 @@ from numpy.typing import NDArray
 from plsi.matrix.csr import Csr, allocate
 from plsi.model.backend import MOMENTUM, PUSH, Floats, Step
 from plsi.model.chunks import Chunks
+from plsi.model.layout import factor_of, factor_zeros, scale_of, stride_for
 from plsi.runtime import kernels
-from plsi.runtime.memory import aligned_zeros, padded
+from plsi.runtime.memory import padded
 
 
-def widened(factor: NDArray[np.floating]) -> Floats:
-    """A copy in the kernels' layout."""
-    wide = aligned_zeros(*factor.shape[:-1], padded(factor.shape[-1]))
-    wide[..., : factor.shape[-1]] = factor
-    return wide
+def score(counts: Csr, p_z_given_row: Floats, p_col_given_z: Floats, n_threads: int) -> float:
+    """The log-likelihood."""
+    k, columns, total = len(p_col_given_z), factor_of(p_col_given_z.T), 0.0
+    for lo, hi in counts.pieces():
+        piece, rows = counts.rows(lo, hi), factor_of(p_z_given_row[lo:hi])
+        found, chunks = np.empty(piece.nnz, np.float32), Chunks(piece, k, n_threads)
+        for bounds, _ in chunks:
+            kernels.em.predict(piece, k, rows, columns, scale_of(np.ones(k)), found, bounds, chunks.n_threads)
+        total += log_likelihood(piece, found)
+    return total
 
 
-def log_likelihood(
-    counts: Csr,
-    rows: Floats,
-    columns: Floats,
-    scale: Floats,
-    weights: NDArray[np.float64],
-    beta: float,
-    n_threads: int,
-) -> float:
-    """The sum of N(d,w) log P(w|d), where P(w|d) = weights[w] sum_z scale (rows columns)^(1 / beta)."""
+def log_likelihood(counts: Csr, p_col_given_row: NDArray[np.floating]) -> float:
+    """The sum of N(d,w) log P(w|d), from P(w|d) at each non-zero."""
     # One unforeseen token must not make perplexity infinite. All models of the counts share this floor.
     floor = min(1e-7, 0.01 / counts.n_columns)
-    chunks = Chunks(counts, rows.shape[1], n_threads, repeats=2)
-    sums = np.zeros(chunks.count)
-    for bounds, part in chunks:
-        kernels.em.log_likelihood(
-            counts, rows, columns, scale, weights, 1 / beta, floor, bounds, sums[part], chunks.n_threads
-        )
-    return float(sums.sum())
+    return float((counts.data * np.log(np.maximum(p_col_given_row, floor))).sum(dtype=np.float64))
 
 
 def fold_in(
@@ -56,19 +48,19 @@ def fold_in(
 
     def temper(factor: Floats, old_beta: float, new_beta: float) -> None:
         bounds = np.linspace(0, len(factor), n_threads + 1).astype(np.int64)
-        sums = np.empty((n_threads, factor.shape[1] + 1))
+        sums = np.empty((n_threads, k + 1))
         kernels.em.temper(factor, k, old_beta, new_beta, np.ones(len(factor)), bounds, sums, n_threads)
 
-    columns = widened(p_col_given_z.T)
+    columns = factor_of(p_col_given_z.T)
     columns[~known] = 1
     temper(columns, 1.0, beta)
-    rows = aligned_zeros(len(totals), padded(k))
+    rows = factor_zeros(len(totals), stride_for(k))
     rows += k**-beta
-    scale, step = widened(np.ones(k)), Step(beta, -40.0, MOMENTUM, PUSH)
+    scale, step = scale_of(np.ones(k)), Step(beta, -40.0, MOMENTUM, PUSH)
     chunks = Chunks(counts, padded(k), n_threads, repeats=min(max_iter, 50))
     for bounds, _ in chunks:
         kernels.em.fold_in(
-            counts, columns, scale, totals, rows, step, max_iter, tol, bounds, chunks.n_threads
+            counts, k, columns, scale, totals, rows, step, max_iter, tol, bounds, chunks.n_threads
         )
     temper(rows, beta, 1.0)
     mixtures = np.ascontiguousarray(rows[:, :k])

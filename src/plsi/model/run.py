@@ -9,17 +9,22 @@ from plsi.model.em import Em
 # An objective this close to that of identical classes is on the opening plateau, or has collapsed.
 PLATEAU = 1e-5
 _ROUNDING = 5e-7  # of an objective computed in float32
-SHORT_WINDOW, _LONG_WINDOW, _WINDOW_WORK = 4, 25, 5e7
+_SHORT_WINDOW, _LONG_WINDOW, _WINDOW_WORK = 4, 25, 5e7
 
 # Extrapolation drives probabilities towards 0, from where multiplicative updates hardly return. So it
 # starts under a high floor, in bits below 1/k, that sinks with each iteration, and fast once gains are small.
-_COLD_DEPTH, _WARM_DEPTH, _FULL_DEPTH = 6.0, 12.0, 32.0
+COLD_DEPTH, CLUSTERED_DEPTH, WARM_DEPTH, _FULL_DEPTH = 6.0, 8.0, 12.0, 32.0
 _SINK, _FAST_SINK, _SETTLING = 0.25, 2.0, 3e-4
 
+# Updates that are flattened at first, under more momentum, end in a better optimum. Tuned at k = 200 on
+# verb-noun counts and Reuters.
+ANNEALING, _FLATTENING, _EXTRA_MOMENTUM = 16, 0.0044, 0.05
+_ROUNDED_GAIN = 5e-6  # less than this in an iteration takes all of float32's digits
 
-def window_for(nnz: float, k: int) -> int:
-    """The saddles of a small problem look like an optimum, and it can afford to wait them out."""
-    return int(min(max(_WINDOW_WORK / (nnz * k), SHORT_WINDOW), _LONG_WINDOW))
+
+def window_for(work: float) -> int:
+    """By non-zeros x k. A small problem's saddles look like an optimum, and it has time to wait them out."""
+    return int(min(max(_WINDOW_WORK / work, _SHORT_WINDOW), _LONG_WINDOW))
 
 
 @dataclass
@@ -31,18 +36,25 @@ class Run:
     accelerate: bool
     depth: float
     window: int  # iterations over which gains are judged
+    haste: float = 1.0  # times the tolerance
+    annealing: int = 0  # iterations of it that are left
+    rounded: bool = False
+    exacting: bool = False  # it goes on in float32 once rounded factors gain no more
+    length: int = 0  # if not 0, it is done after so many iterations
     start: float = -math.inf  # the objective before the first iteration
     best: float = -math.inf
     trivial: float = 0.0
     history: list[float] = field(default_factory=list)
     extrapolating: bool = False
 
-    @classmethod
-    def begin(cls, em: Em, beta: float, k: int, window: int, *, accelerate: bool, warm: bool) -> "Run":
-        run = cls(beta, k, accelerate, _WARM_DEPTH if warm else _COLD_DEPTH, window)
-        run.start, run.trivial = em.propose_rows(Step(beta)), em.trivial_objective()
-        run.best = run.start
-        return run
+    def begin(self, em: Em) -> None:
+        em.hold(accelerate=self.accelerate, rounded=self.rounded)
+        self.start = self.best = em.propose_rows(Step(self.beta))
+        self.trivial = em.trivial_objective()
+
+    @property
+    def iterations(self) -> int:
+        return len(self.history)
 
     @property
     def objective(self) -> float:
@@ -61,6 +73,11 @@ class Run:
         self.history.append(self._accelerated(em) if self.accelerate else self._textbook(em))
         self.best = max(self.best, self.objective)
 
+    def _fast_step(self) -> Step:
+        extra = _EXTRA_MOMENTUM if self.annealing else 0.0
+        floor = -math.log2(self.k) - self.depth
+        return Step(self.beta, floor, MOMENTUM + extra, PUSH + extra, 1 - _FLATTENING * self.annealing)
+
     def _textbook(self, em: Em) -> float:
         em.propose_columns(Step(self.beta))
         em.accept_columns()
@@ -69,17 +86,22 @@ class Run:
 
     def _accelerated(self, em: Em) -> float:
         """Columns follow the new rows, and both are extrapolated. A worse result is taken back."""
-        plain = Step(self.beta)
-        fast = Step(self.beta, -math.log2(self.k) - self.depth, MOMENTUM, PUSH)
+        plain, fast = Step(self.beta), self._fast_step()
         em.accept_rows()
         em.propose_columns(fast if self.extrapolating else plain)
         em.accept_columns()
         objective = em.propose_rows(fast)
+        gain = objective - self.objective
+        is_stalling = gain < _ROUNDED_GAIN and (gain >= 0 or not self.extrapolating) and not self.annealing
+        if self.rounded and self.exacting and is_stalling:
+            em.hold(accelerate=True, rounded=False)
+            self.rounded = False
         # On the plateau true gains are smaller than rounding, and must not be mistaken for losses.
         flat = abs(objective - self.trivial) < PLATEAU
         self.extrapolating = objective >= (self.best - _ROUNDING if flat else self.objective)
-        settling = objective - self.objective < _SETTLING * abs(objective - self.trivial)
+        settling = gain < _SETTLING * abs(objective - self.trivial)
         self.depth = min(_FULL_DEPTH, self.depth + (_FAST_SINK if settling else _SINK))
+        self.annealing = max(0, self.annealing - 1)
         if self.extrapolating:
             return objective
         em.retreat()
@@ -93,9 +115,11 @@ class Run:
         the plateau's tiny gains are large, and growing.
         """
         window = 1 if self.k == 1 else self.window if not self.on_plateau else 15 if self.accelerate else 60
-        if tol == 0 or len(self.history) <= 2 * window:
+        if self.length:
+            return self.iterations >= self.length
+        if tol == 0 or self.annealing or self.iterations <= 2 * window:
             return False
         before, then, now = self.history[-1 - 2 * window :: window]
         if self.on_plateau:
             return now - before < _ROUNDING
-        return now - then <= min(tol * window * (now - self.trivial), max(then - before, 0.0))
+        return now - then <= min(self.haste * tol * window * (now - self.trivial), max(then - before, 0.0))

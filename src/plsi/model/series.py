@@ -2,6 +2,7 @@
 
 import logging
 import os
+import warnings
 from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
 from typing import Any
@@ -12,11 +13,22 @@ from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import divide
 from plsi.model.checkpoint import Slot
 from plsi.model.fitted import Model
-from plsi.model.fitting import fit, gathered
+from plsi.model.fitting import SomeCopies, fit, gathered
 from plsi.runtime.group import group_of
 from plsi.runtime.lock import locked
 
 log = logging.getLogger("plsi")
+
+
+def _quietly(**arguments: Any) -> Model:
+    """A few copies among its classes do a job no harm."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SomeCopies)
+        return fit(**arguments)
+
+
+def _for_rows(init: Any, lo: int, hi: int) -> Any:
+    return (init[0][lo:hi], init[1]) if isinstance(init, tuple) else init
 
 
 class FitSeries:
@@ -54,16 +66,16 @@ class FitSeries:
             slot = Slot(os.path.join(self._folder, f"fit-{self._fits}.plsi"), self.origin)
             options.update(checkpoint=slot, checkpoint_interval=self._interval)
         if self._group.size == 1:
-            return fit(X, k, init=init, **options)
+            return _quietly(X=X, k=k, init=init, **options)
         counts = as_csr(X)
         shares = [
-            {"X": counts.rows(lo, hi), "k": k, "init": init and (init[0][lo:hi], init[1]), **options}
+            {"X": counts.rows(lo, hi), "k": k, "init": _for_rows(init, lo, hi), **options}
             for lo, hi in pairwise(divide(counts.indptr, self._group.size))
         ]
         return self._fit_share(self._group.deal(shares), options.get("n_threads"))
 
     def _fit_share(self, share: dict[str, Any], n_threads: int | None) -> Model:
-        model = fit(**{**share, "n_threads": n_threads}, comm=self._comm, gather=False)
+        model = _quietly(**{**share, "n_threads": n_threads}, comm=self._comm, gather=False)
         return gathered(model, self._group, everywhere=False)
 
     def serve(self, n_threads: int) -> None:

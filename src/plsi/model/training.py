@@ -1,125 +1,198 @@
-"""The one training loop: probe betas if asked to, then run to convergence on all the counts."""
+"""The one training loop: start, steer beta if that is wanted, then run to convergence on all the counts."""
 
-import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, fields
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
 
-from numpy.typing import NDArray
+import numpy as np
 
 from plsi.matrix.csr import Csr
-from plsi.model import tuning
-from plsi.model.backend import Factors
+from plsi.model import copies, tuning
+from plsi.model.backend import Doubles, Factors
+from plsi.model.chunks import ITEM_COST
 from plsi.model.em import Em
-from plsi.model.run import SHORT_WINDOW, Run
-from plsi.model.tuning import Probe
+from plsi.model.run import ANNEALING, CLUSTERED_DEPTH, COLD_DEPTH, WARM_DEPTH, Run, window_for
+from plsi.model.settings import Settings
+from plsi.model.spectral import first_classes
+from plsi.model.start import Start
+from plsi.model.state import Saved, State
+from plsi.model.tuning import Steering
+from plsi.runtime.group import Group
 
-_PROBE_TOL, _PROBE_MAX_ITER = 1e-3, 100
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Everything but the counts and the start that decides the result. A new one must have a default."""
-
-    k: int
-    beta: float | str
-    seed: int
-    max_iter: int
-    tol: float
-    accelerate: bool
-
-    def given(self) -> dict[str, Any]:
-        """Those that differ from their defaults, as a checkpoint of any release records them."""
-        values = ((one, getattr(self, one.name)) for one in fields(self))
-        return {one.name: value for one, value in values if value != one.default}
-
-
-@dataclass
-class State:
-    """How far a fit has come."""
-
-    searching: bool
-    probes: list[Probe] = field(default_factory=list)
-    run: Run | None = None
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "State":
-        run = Run(**saved["run"])
-        probes = [Probe(float(beta), float(score), bool(careful)) for beta, score, careful in saved["probes"]]
-        numbers = [run.beta, run.depth, run.start, run.best, run.trivial, *run.history]
-        if not (
-            all(abs(number) < 1e9 for number in numbers)
-            and all(0 < beta <= 1 for beta in [run.beta, *(probe.beta for probe in probes)])
-            and all(isinstance(count, int) and 0 < count < 2**31 for count in (run.k, run.window))
-            and isinstance(run.history, list)
-        ):
-            raise ValueError("the state of the fit is out of range")
-        return cls(saved["searching"], probes, run)
-
-
-class Saved(NamedTuple):
-    """A checkpoint's contents. It stays mapped for as long as they are held."""
-
-    state: State
-    arrays: dict[str, NDArray[Any]]
-    reading: Callable[[], AbstractContextManager[None]]  # names the file if they prove unusable
+_HASTE = 3.0  # from the default start, a fit at this times `tol` is past where a random one stops at `tol`
+# Held-out perplexity, for which beta is chosen, settles sooner. A small problem can wait for its last 0.3%.
+_CHOSEN_HASTE, _UNHURRIED_COST = 10.0, 7e6
+# Classes founded in place of copies need this long to find their rows, and more beta to stay apart.
+# Where most classes are copies, no small rise would part them.
+_REFOUNDED_ITERATIONS, _RISE_BY_SHARE = 10, ([0, 0.4, 0.6], [0.005, 0.021, 0.01])
+# Added to a chosen beta at which so many iterations do not beat identical classes.
+_ESCAPE, _PATIENCE = 0.03, 8
 
 
 @dataclass
 class Training:
     settings: Settings
+    start: Start
     em: Em
-    state: State
-    saved: Saved | None  # until its arrays are restored
+    group: Group
+    own_rows: slice
+    n_threads: int
     after_iteration: Callable[[State, Em], None]
+    saved: Saved | None = None  # until its arrays are restored
 
-    def _run(
-        self,
-        beta: float,
-        start: Callable[[float], None],
-        max_iter: int,
-        tol: float,
-        window: int,
-        *,
-        warm: bool,
-    ) -> Run:
-        """Iterate at `beta`, from `start(beta)` or from where the checkpoint was."""
-        state, em = self.state, self.em
-        if state.run and self.saved is not None:
-            with self.saved.reading():
-                em.restore(self.saved.arrays, beta)
-            self.saved = None
+    def __post_init__(self) -> None:
+        self.state = State(self.settings.is_steered(self.start.is_default))
+        self._first_row = self.own_rows.start
+
+    def train(self, counts: Csr) -> tuple[Factors, Doubles]:
+        """The factors and the totals of this rank's rows."""
+        settings, state = self.settings, self.state
+        nnz = self.group.total(counts.nnz)
+        self._work, self._may_round = nnz * settings.k, settings.may_round(nnz)
+        items = self.group.total(counts.shape[0]) + counts.n_columns
+        self._cost = self._work + ITEM_COST * items * settings.k
+        if state.searching:
+            self._search(counts)
+            state.searching = False
+        if self.saved or (state.steering and self.start.is_default):
+            self._go_on(counts)
         else:
-            start(beta)
-            accelerate = state.searching or self.settings.accelerate
-            state.run = Run.begin(em, beta, self.settings.k, window, accelerate=accelerate, warm=warm)
-        while len(state.run.history) < max_iter and not state.run.has_converged(tol):
-            state.run.iterate(em)
-            self.after_iteration(state, em)
-        return state.run
+            self._start(counts, self.start, self._beta(), self.settings.accelerate)
+        if not state.run:
+            self._anneal()
+            self._begin(self._new_run(self._beta()))
+        run = self._converge()
+        while self._has_collapsed(run):
+            self._escape(counts, run)
+            run = self._converge()
+        is_ours = settings.beta == "auto" and self.start.is_default
+        if is_ours and run.has_converged(settings.tol) and not run.length:
+            return self._without_copies(run)
+        return self.em.finish()
 
-    def search(self, kept: Csr, held: Csr) -> None:
-        """Probe betas: fit `kept` loosely, and score `held`."""
-        em, probes = self.em, self.state.probes
-        em.use(kept, accelerate=True)
-        while wanted := tuning.next_probe(probes):
-            beta, careful = wanted
-            warm = bool(probes) and not (careful or probes[-1].collapsed)
-            start = em.temper if warm else partial(em.randomise, self.settings.seed)
-            run = self._run(beta, start, _PROBE_MAX_ITER, _PROBE_TOL, SHORT_WINDOW, warm=warm)
-            probes.append(Probe(beta, math.inf if run.on_plateau else em.perplexity(held), careful))
+    def _has_collapsed(self, run: Run) -> bool:
+        """Whether a beta that was chosen prefers identical classes, as it may with less noise to split on."""
+        if self.settings.beta != "auto" or run.beta == 1 or run.k == 1 or run.length:
+            return False
+        if not self.start.is_default:  # any other start may lie on the plateau for long, and still leave it
+            return run.is_flat and self._has_ended(run)
+        return run.on_plateau and (self._has_ended(run) or (run.accelerate and run.iterations >= _PATIENCE))
 
-    def finish(self, counts: Csr, init: Factors | None, window: int) -> None:
-        """The run on all the counts. With less noise to split on, a chosen beta may yet collapse there."""
-        settings, em, probes = self.settings, self.em, self.state.probes
-        self.state.searching = False
-        em.use(counts, accelerate=settings.accelerate)
-        while True:
-            beta = tuning.best_beta(probes) if isinstance(settings.beta, str) else settings.beta
-            start = partial(em.assign, init) if init else partial(em.randomise, settings.seed)
-            run = self._run(beta, start, settings.max_iter, settings.tol, window, warm=init is not None)
-            if not (probes and beta < 1 and run.is_flat):
-                return
-            probes[:] = [one._replace(perplexity=math.inf) if one.beta <= beta else one for one in probes]
+    def _escape(self, counts: Csr, run: Run) -> None:
+        beta = min(1.0, round(run.beta + _ESCAPE, 3))
+        if self.start.is_default and not run.is_flat:
+            self.em.temper(beta)
+        else:
+            self.em.reset()
+            self._start(counts, self.start, beta, run.accelerate)
+        self._begin(self._new_run(beta))
+
+    def _has_ended(self, run: Run) -> bool:
+        return run.iterations >= self.settings.max_iter or run.has_converged(self.settings.tol)
+
+    def _beta(self) -> float:
+        """Without evidence, plain EM."""
+        if isinstance(self.settings.beta, str):
+            return self.state.steering.beta if self.state.steering else 1.0
+        return self.settings.beta
+
+    def _start(self, counts: Csr, start: Start, beta: float, accelerate: bool) -> None:
+        em, seed = self.em, self.settings.seed
+        if start.is_default:
+            classes = first_classes(
+                counts, em.k, start.prior, seed, self.group, self._first_row, self.n_threads
+            )
+            em.use(counts)
+            em.hold(accelerate=accelerate, rounded=accelerate and self._may_round)
+            em.classify(classes, seed, beta)
+        elif start.random:
+            em.use(counts)
+            em.hold(accelerate=accelerate, rounded=False)
+            em.randomise(seed, beta)
+        else:
+            factors = start.factors(counts, beta, self.n_threads)
+            em.use(counts)
+            em.assign(factors, beta)
+
+    def _go_on(self, counts: Csr) -> None:
+        """With the factors that there are, or with the checkpoint's."""
+        em, run = self.em, self.state.run
+        em.use(counts)
+        if not self.saved:
+            return
+        phase = run or self.state.steering
+        assert phase
+        em.hold(accelerate=not run or run.accelerate, rounded=run.rounded if run else self._may_round)
+        with self.saved.reading():
+            em.restore(self.saved.arrays, phase.beta)
+        self.saved = None
+
+    def _search(self, counts: Csr) -> None:
+        """Always from the default start: one that the user gives may have seen the held-out tokens."""
+        state = self.state
+        parts = tuning.split(counts, self.settings.seed, self.group, self._first_row, self.n_threads)
+        if not parts:
+            return
+        kept, held = parts
+        if state.steering:
+            self._go_on(kept)
+        else:
+            self._start(kept, Start(prior=self.start.prior), tuning.FIRST, accelerate=True)
+            state.steering = Steering(tuning.FIRST)
+        while not state.steering.has_settled:
+            state.steering.search(self.em, held, state.probes)
+            self.after_iteration(state, self.em)
+
+    def _anneal(self) -> None:
+        """From the beta that the search found to the one that was given."""
+        steering, beta = self.state.steering, self._beta()
+        if steering and self.start.is_default:
+            while steering.beta < beta:
+                steering.rise(self.em, beta)
+                self.after_iteration(self.state, self.em)
+            if steering.beta != beta:
+                self.em.temper(beta)
+
+    def _new_run(self, beta: float) -> Run:
+        settings = self.settings
+        run = Run(beta, settings.k, settings.accelerate, COLD_DEPTH, window_for(self._work))
+        if self.start.random:
+            return run
+        run.depth, run.rounded = WARM_DEPTH, settings.accelerate and self._may_round
+        run.exacting = settings.is_exacting
+        if self.start.is_default and settings.accelerate:
+            run.haste = _HASTE
+            if settings.beta == "auto":
+                run.haste = min(max(self._cost / _UNHURRIED_COST, 1.0), _CHOSEN_HASTE)
+            run.window = window_for(run.haste * self._work)
+            if not self.state.steering:
+                run.depth, run.annealing = CLUSTERED_DEPTH, min(ANNEALING, max(0, settings.max_iter - 2))
+        return run
+
+    def _begin(self, run: Run) -> None:
+        run.begin(self.em)
+        self.state.run = run
+
+    def _converge(self) -> Run:
+        run = self.state.run
+        assert run
+        while not (self._has_ended(run) or self._has_collapsed(run)):
+            run.iterate(self.em)
+            self.after_iteration(self.state, self.em)
+        return run
+
+    def _without_copies(self, run: Run) -> tuple[Factors, Doubles]:
+        """Tempering rewards copies of a class. Merge them, and let rows found new classes in their place."""
+        factors, totals = self.em.finish()
+        fixed = self.start.prior.shape[0] if self.start.prior else 0
+        originals = copies.originals(factors[1], copies.merging_distance(run.beta), fixed, self.n_threads)
+        if not copies.refound(factors, originals, totals, self.settings.seed, self.group, self._first_row):
+            return factors, totals
+        share = 1 - len(set(originals)) / run.k
+        beta = min(1.0, round(run.beta + float(np.interp(share, *_RISE_BY_SHARE)), 3))
+        self.em.assign(factors, beta)
+        del factors
+        self._begin(
+            replace(self._new_run(beta), depth=CLUSTERED_DEPTH, annealing=0, length=_REFOUNDED_ITERATIONS)
+        )
+        self._converge()
+        return self.em.finish()

@@ -8,7 +8,7 @@ from typing import Any
 
 from plsi.model.checkpoint import Checkpoint
 from plsi.model.em import Em
-from plsi.model.training import State
+from plsi.model.state import State
 from plsi.runtime.group import Group
 from plsi.runtime.stopping import Stopped
 
@@ -26,14 +26,15 @@ class Watcher:
     logged: float = -math.inf
 
     def after_iteration(self, state: State, em: Em) -> None:
-        assert state.run
-        stage = f"{'trying' if state.searching else 'fitting at'} beta {state.run.beta:g}"
+        phase = state.run or state.steering
+        assert phase
+        stage = f"{'fitting at' if state.run else 'trying'} beta {phase.beta:g}"
         self.bar.set_description_str(stage, refresh=False)
-        self.bar.set_postfix_str(f"objective {state.run.objective:.5f}", refresh=False)
+        self.bar.set_postfix_str(f"objective {phase.objective:.5f}", refresh=False)
         self.bar.update()
         if time.monotonic() > self.logged + _LOG_INTERVAL:
             self.logged = time.monotonic()
-            log.info("%s: iteration %d, objective %.6f", stage, len(state.run.history), state.run.objective)
+            log.info("%s: iteration %d, objective %.6f", stage, phase.iterations, phase.objective)
         if self.checkpoint:
             votes = self.group.collect((bool(self.signals), self.checkpoint.is_due()))
             stop, due = map(any, zip(*votes, strict=True))

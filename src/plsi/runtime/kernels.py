@@ -14,11 +14,12 @@ from plsi import _cpu
 from plsi.errors import InputError
 
 if TYPE_CHECKING:
-    from plsi import _activation, _association, _em, _neighbours
+    from plsi import _activation, _association, _em, _linear, _neighbours
 
     activation = _activation
     association = _association
     em = _em
+    linear = _linear
     neighbours = _neighbours
 
 

@@ -12,7 +12,8 @@ from plsi.corpus.corpus import as_corpus
 from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
 from plsi.lexicon import Lexicon
-from plsi.matrix.convert import as_csr, as_labels
+from plsi.matrix.convert import as_csr
+from plsi.matrix.labelled import as_labels
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
 from plsi.runtime.threads import resolve_threads

@@ -4,30 +4,33 @@ from typing import Any
 
 from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
+from plsi.cli.counts_options import add_counts, counts_from
 from plsi.cli.outputs import add_force, outputs_of
+from plsi.errors import InputError
 from plsi.io.files import check_distinct, check_writable
 from plsi.io.storage import check_savable
 from plsi.loading import load
-from plsi.matrix.files import read_counts, read_labels, size_of
+from plsi.matrix.files import size_of
 from plsi.model.factors import prepare_factors, write_factors
 from plsi.model.fitted import Model
 from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered
 from plsi.model.memory import needs_of_a_job
-from plsi.model.training import Settings
+from plsi.model.settings import Settings
 from plsi.runtime.memory import format_bytes, require_memory
+
+
+def classes(text: str) -> int | str:
+    return "auto" if text.lower() == "auto" else int(text)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("counts", metavar="COUNTS", help="SciPy .npz, NumPy .npy, Matrix Market, or the output of plsi pack")
-    add("-k", type=int, required=True, help="the number of latent classes")
-    add("--beta", type=beta, default="auto", help="up to 1; default: auto, chosen by held-out perplexity")
+    add_counts(parser)
+    add("-k", type=classes, required=True, help="the number of latent classes, or auto")
+    add("--beta", type=beta, default="auto", help="up to 1; default: auto, chosen by held-out tokens")
     add("-o", "--output", required=True, metavar="MODEL")
     add_force(parser)
-    add("--row-labels", metavar="FILE", help="one label a line")
-    add("--col-labels", metavar="FILE", help="one label a line")
-    add("--encoding", help="of the label files (default: UTF-8)")
-    add("--init", metavar="MODEL", help="start from this model")
+    add("--init", metavar="MODEL", help="start from this model, or at random if it is 'random'")
     add("--max-iter", type=int, default=MAX_ITER, metavar="N", help=f"default: {MAX_ITER}")
     add("--tol", type=float, default=TOL, help=f"0 runs exactly --max-iter iterations (default: {TOL})")
     add("--no-accelerate", dest="accelerate", action="store_false", help="run the textbook iteration")
@@ -39,10 +42,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_batch(parser, "FILE").add_argument("--dry-run", action="store_true", help="print the memory needed")
 
 
-def _dry_run(args: argparse.Namespace, settings: Settings, ranks: int) -> None:
-    (rows, columns), nnz, packed = size_of(args.counts)
-    need, scratch = needs_of_a_job((rows, columns), nnz, packed, settings, ranks)
-    need += os.path.getsize(args.init) if args.init else 0
+def _dry_run(args: argparse.Namespace, settings: Settings, init: Any, ranks: int) -> None:
+    if not settings.k:
+        raise InputError("--dry-run needs a number for -k; 'auto' chooses at most 160")
+    shape, nnz, packed = size_of(args.counts, args.encoding)
+    rows, columns = shape[::-1] if args.transpose else shape
+    need, scratch = needs_of_a_job((rows, columns), nnz, packed, settings, init, ranks)
+    need += os.path.getsize(args.init) if args.init not in (None, "random") else 0
     if args.json:
         print_json(
             {"rows": rows, "columns": columns, "nnz": nnz, "memory_bytes": need, "scratch_bytes": scratch}
@@ -65,7 +71,8 @@ def _check_outputs(args: argparse.Namespace, inputs: list[str]) -> None:
 
 def _describe(model: Model, top: int) -> dict[str, Any]:
     result = {
-        name: getattr(model, name) for name in ("shape", "k", "beta", "beta_search", "n_iter", "converged")
+        name: getattr(model, name)
+        for name in ("shape", "k", "k_search", "beta", "beta_search", "n_iter", "converged")
     }
     result["objective"] = float(model.history[-1])
     if top > 0:
@@ -85,7 +92,7 @@ def run(args: argparse.Namespace) -> None:
     inputs = [path for path in (args.counts, args.row_labels, args.col_labels, args.init) if path]
     with batch_job(args, *inputs) as job:
         group = job.group
-        init = load(args.init, kinds=("model",)) if args.init else None
+        init = args.init if args.init in (None, "random") else load(args.init, kinds=("model",))
         options = {
             name: getattr(args, name) for name in ("k", "beta", "seed", "max_iter", "tol", "accelerate")
         }
@@ -93,22 +100,16 @@ def run(args: argparse.Namespace) -> None:
         if job.leads:
             _check_outputs(args, inputs)
         if args.dry_run:
-            return _dry_run(args, settings, group.size) if job.leads else None
+            return _dry_run(args, settings, init, group.size) if job.leads else None
         group.collect(None)  # no rank starts on work that could not be saved
         with job.stage("read"):
-            counts = read_counts(args.counts, group.rank, group.size)
-            shape = int(group.total(counts.shape[0])), counts.n_columns
+            given = counts_from(args, group)
+            n_rows = group.total(given.counts.shape[0])
             if job.leads:
-                require_memory(4 * shape[0] * args.k, "the model", "lower k")
-            labels = [
-                read_labels(path, count, axis, args.encoding) if path and job.leads else None
-                for path, count, axis in zip(
-                    (args.row_labels, args.col_labels), shape, ("row", "column"), strict=True
-                )
-            ]
+                require_memory(4 * n_rows * settings.k, "the model", "lower k")
         with job.stage("fit"):
             model = fit(
-                counts,
+                given,
                 **options,
                 init=init,
                 n_threads=args.threads,
@@ -120,7 +121,6 @@ def run(args: argparse.Namespace) -> None:
             )
             model = gathered(model, group, everywhere=False)
         if job.leads:
-            model.row_labels, model.col_labels = labels
             with job.stage("write"):
                 model.save(args.output, force=args.force)
                 if args.factors:

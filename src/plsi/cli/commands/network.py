@@ -75,7 +75,8 @@ def _from_links(args: argparse.Namespace, options: dict[str, Any]) -> Network:
             f"{path}: holds links already, so {others[0] if others else '--' + min(unused)} has no use"
         )
     if args.labels:
-        from plsi.matrix.files import read_counts, read_labels
+        from plsi.matrix.files import read_counts
+        from plsi.matrix.label_files import read_labels
 
         matrix = read_counts(path)
         return Network.from_matrix(

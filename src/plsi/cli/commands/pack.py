@@ -2,7 +2,8 @@ import argparse
 
 from plsi.cli.outputs import add_force, check_outputs
 from plsi.errors import InputError
-from plsi.matrix.files import read_counts, size_of
+from plsi.matrix.csr import Csr
+from plsi.matrix.files import read_labelled, size_of
 from plsi.matrix.packed import pack
 
 
@@ -16,10 +17,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, *args.counts)
-    first, *widths = (size_of(path)[0][1] for path in args.counts)
-    for path, width in zip(args.counts[1:], widths, strict=True):
-        if width != first:
-            raise InputError(f"{path}: has {width:,} columns, but {args.counts[0]} has {first:,}")
-    blocks = (read_counts(path, mapped=True) for path in args.counts)
+    widths = [size_of(path)[0][1] for path in args.counts]
+
+    def read(path: str) -> Csr:
+        counts = read_labelled(path, mapped=True).widened(max(widths)).counts
+        if counts.n_columns != max(widths):
+            widest = args.counts[widths.index(max(widths))]
+            raise InputError(f"{path}: has {counts.n_columns:,} columns, but {widest} has {max(widths):,}")
+        return counts
+
+    blocks = map(read, args.counts)
     (rows, columns), nnz = pack(blocks, args.output, force=args.force)
     print(f"{args.output}: {rows:,} rows x {columns:,} columns, {nnz:,} non-zeros")

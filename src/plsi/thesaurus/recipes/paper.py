@@ -38,6 +38,7 @@ class Paper(ThresholdRecipe):
         size = 8 * self.runs * self.k * len(counts.words)
         require_memory(size, f"an ensemble of {self.runs} runs with k={self.k:,}", "lower runs or k")
         schedule: dict[str, Any] = {"max_iter": self.max_iter, "tol": self.tol, "accelerate": self.accelerate}
+        schedule["init"] = "random"
         model = job.fit(counts.matrix, self.k, 0, beta=self.beta, **schedule)
         runs = [model.p_z_given_col]
         for run in range(1, self.runs):

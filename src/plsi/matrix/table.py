@@ -1,0 +1,124 @@
+"""Read counts from a table as a spreadsheet saves it, with its labels."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath
+from plsi.io.tables import read_cells, split_cells
+from plsi.matrix.entries import Block, Entries
+
+# What a header calls a column of row labels, which may then be numbers.
+_LABELS = re.compile(
+    r"|unnamed: 0|(doc(ument)?|row|text|file|sample)?[ _.]?(id|name|label|no|index)?|year", re.IGNORECASE
+)
+_ID = re.compile(r"|unnamed: 0|(doc(ument)?|row|text|file|sample)?[ _.]?id|doc|index", re.IGNORECASE)
+_COUNT = re.compile(r"n|counts?|freq(uency)?|value|weight", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|all", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+
+
+def separator_of(first_lines: list[str]) -> str | None:
+    """The first that splits the last of these lines, and another likewise if there is one."""
+    for separator in "\t;,|":
+        widths = [len(split_cells(line, separator)) for line in first_lines]
+        if widths and widths[-1] > 1 and sum(width > 1 for width in widths) >= min(2, len(widths)):
+            return separator
+    return None
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?|", cell))
+
+
+def _numbers(cells: list[str], separator: str, place: str) -> NDArray[np.float64]:
+    """An empty cell is 0. Spreadsheets separate by semicolons just where the comma is the decimal mark."""
+    if separator == ";":
+        if ambiguous := next(filter(_THOUSANDS.fullmatch, cells), None):
+            raise InputError(f"{place}: {ambiguous!r} may have decimals or thousands; write it with no point")
+        cells = [cell.replace(",", ".") for cell in cells]
+    try:
+        return np.array([cell or "0" for cell in cells], np.float64)
+    except ValueError as error:
+        raise InputError(
+            f"{place}: a count is not a plain number: {str(error).partition(': ')[2]:.60}"
+        ) from None
+
+
+def table_entries(path: StrPath, separator: str, encoding: str | None) -> Entries:
+    rows = (row for row in read_cells(path, separator, encoding) if any(row[1]))
+    sample = list(islice(rows, 40))
+    while (
+        len(sample) > 1
+        and not any(sample[0][1][1:])
+        and not _is_number(sample[0][1][0])
+        and not _is_row(sample)
+    ):
+        del sample[0]  # a title
+    if not sample:
+        raise InputError(f"{path}: the table is empty")
+    first = sample[0][1]
+    has_header = not all(map(_is_number, first[1:])) or bool(
+        _LABELS.fullmatch(first[0]) and _names_follow(sample)
+    )
+    header = sample.pop(0)[1] if has_header else None
+    width = max([len(first), *(len(cells) for _, cells in sample)])
+    if header and len(header) == width - 1:  # R leaves the corner out
+        header = ["", *header]
+    if header and width == 3 and _COUNT.fullmatch(header[2]):
+        raise InputError(f"{path}: lists one count a line; make it a row for each row, or Matrix Market")
+    while header and not header[-1] and not any(any(cells[len(header) - 1 :]) for _, cells in sample):
+        header, width = header[:-1], width - 1  # a separator at the end of each line
+    labelled = bool(header and _ID.fullmatch(header[0])) or not all(
+        _is_number(cells[0]) for _, cells in sample
+    )
+
+    labels: list[str] = []
+    found: list[Block] = []
+    sums, sums_itself = np.zeros(width - labelled), bool(header and _TOTAL.fullmatch(header[-1]))
+    for number, cells in chain(sample, rows):
+        place = f"{path}, line {number:,}"
+        if len(cells) < width or any(cells[width:]):
+            raise InputError(f"{place}: has {len(cells):,} cells in a table of {width:,} columns")
+        values = _numbers(cells[labelled:width], separator, place)
+        if labelled and labels and _TOTAL.fullmatch(cells[0]) and np.allclose(values, sums):
+            raise InputError(f"{place}: is the sum of the rows above it; remove it")
+        sums += values
+        sums_itself = sums_itself and bool(np.isclose(values[-1], values[:-1].sum()))
+        columns = np.flatnonzero(values)
+        found.append(
+            (np.full(len(columns), len(labels), np.int32), columns.astype(np.int32), values[columns])
+        )
+        labels.append(cells[0])
+
+    if not found:
+        raise InputError(f"{path}: not a matrix of counts: read as a table, it has a header and no rows")
+    if sums_itself:
+        raise InputError(f"{path}: the last column is the sum of the others; remove it")
+
+    def blocks() -> Iterator[Block]:
+        for at in range(0, len(found), 1000):
+            in_rows, in_columns, counts = map(np.concatenate, zip(*found[at : at + 1000], strict=True))
+            yield in_rows, in_columns, counts
+
+    shape, nnz = (len(labels), width - labelled), sum(len(block[0]) for block in found)
+    return Entries(shape, nnz, blocks, (labels if labelled else None, header and header[labelled:]))
+
+
+def _is_row(sample: list[tuple[int, list[str]]]) -> bool:
+    """Whether a first line with one cell filled is a row of zeros, as it may be where no header follows."""
+    return (
+        len(sample[0][1]) > 1
+        and all(map(_is_number, sample[1][1][1:]))
+        and not _LABELS.fullmatch(sample[1][1][0])
+    )
+
+
+def _names_follow(sample: list[tuple[int, list[str]]]) -> bool:
+    """Whether a first line of numbers heads the columns: its corner is a word, or the only empty cell."""
+    under = [cells for _, cells in sample[1:]]
+    return bool(sample[0][1][0]) or all(map(all, under)) or not all(_is_number(cells[0]) for cells in under)
