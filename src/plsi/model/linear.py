@@ -12,7 +12,7 @@ _THREAD_WORK = 1 << 20  # multiplications that pay for a thread
 _RIDGE = 1e-6  # of a squared length: less is float32's rounding
 
 
-def _in_vectors(values: Floats, rows: int = 1) -> Floats:
+def in_vectors(values: Floats, rows: int = 1) -> Floats:
     """Filled up with zeros to whole vectors, and to a multiple of `rows`."""
     (height, width), unit = values.shape, kernels.linear.VECTOR
     if not (height % rows or width % unit):
@@ -24,7 +24,7 @@ def _in_vectors(values: Floats, rows: int = 1) -> Floats:
 
 def multiply(matrix: Csr, dense: Floats, n_threads: int) -> Floats:
     """matrix @ dense, perhaps with further columns of zeros."""
-    dense = _in_vectors(dense)
+    dense = in_vectors(dense)
     product = aligned_zeros(matrix.shape[0], dense.shape[1])
     n_threads = min(n_threads, 1 + matrix.nnz * dense.shape[1] // _THREAD_WORK)
     kernels.linear.multiply(matrix, dense, product, n_threads)
@@ -33,10 +33,10 @@ def multiply(matrix: Csr, dense: Floats, n_threads: int) -> Floats:
 
 def inner_products(a: Floats, b: Floats, n_threads: int) -> Floats:
     """a @ b.T"""
-    filled = _in_vectors(b, 4)
+    filled = in_vectors(b, 4)
     products = np.empty((len(a), len(filled)), np.float32)
     n_threads = min(n_threads, 1 + len(a) * b.size // _THREAD_WORK)
-    kernels.linear.inner_products(_in_vectors(a), filled, products, n_threads)
+    kernels.linear.inner_products(in_vectors(a), filled, products, n_threads)
     return products[:, : len(b)]
 
 

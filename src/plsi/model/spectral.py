@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import MAX_COUNT, Csr
-from plsi.matrix.rows import offsets, ranges, stacked, take_rows
+from plsi.matrix.rows import offsets, ranges, row_of_entries, stacked, take_rows
 from plsi.model import linear
 from plsi.model.backend import Doubles, Floats
 from plsi.model.seeds import Purpose, key, scattered, spread
@@ -24,6 +24,7 @@ _DAMPING = 0.1  # directions with a squared singular value under this are mostly
 _SIZE_EXPONENT = 0.7  # how far a cluster's size counts towards being a vertex
 _SPARE_CLUSTERS, _ROUNDS, _LLOYD_STEPS = 72, 8, 2
 _SAMPLE_ENTRIES, _ENTRIES_PER_CLASS, _ROWS_PER_CLASS = 2_000_000, 2_000, 30
+_SEED_SHARE = 0.02  # of a row's tokens
 _POINTS, _POINTS_PER_CLUSTER = 2_000, 8
 _BLOCK = 1 << 18  # values at a time
 
@@ -149,16 +150,19 @@ def _embedding(
 
 
 def _seeded_first(directions: Floats, seeds: Floats, n_threads: int) -> Floats:
-    """The classes' directions in another order: for each of the `seeds`, the nearest that is left."""
-    cosines = linear.inner_products(linear.unit_rows(seeds), directions, n_threads)
-    order = np.full(max(len(directions), len(seeds)), -1)
+    """The directions of the `seeds`, each in place of the nearest class that is left, and then the others."""
+    cosines, left = linear.inner_products(seeds, directions, n_threads), np.ones(len(directions), bool)
     for _ in range(min(cosines.shape)):
         seed, nearest = np.unravel_index(cosines.argmax(), cosines.shape)
-        order[seed], cosines[seed], cosines[:, nearest] = nearest, -np.inf, -np.inf
-    order[len(seeds) :] = np.setdiff1d(np.arange(len(directions)), order)
-    ordered = directions[order]
-    ordered[: len(seeds)] += linear.unit_rows(seeds)
-    return linear.unit_rows(ordered)
+        left[nearest], cosines[seed], cosines[:, nearest] = False, -np.inf, -np.inf
+    return np.vstack([seeds, directions[left]])
+
+
+def _follow_seeds(classes: Indices, rows: Csr, is_seed: Floats, n_threads: int) -> None:
+    """Rare seeds do not show in the leading directions, so rows that use them much go to their class."""
+    tokens = linear.multiply(rows, is_seed, n_threads)
+    seeded = tokens.max(axis=1) > _SEED_SHARE * rows.row_totals(n_threads)
+    classes[seeded] = tokens[seeded].argmax(axis=1)
 
 
 def first_classes(
@@ -178,11 +182,15 @@ def first_classes(
     directions = linear.unit_rows(means[np.argsort(-sizes, kind="stable")[:k]])
     if prior:
         seeds = linear.inner_products(linear.multiply(prior, columns, n_threads), whitener, n_threads)
-        directions = _seeded_first(directions, seeds, n_threads)
+        directions = _seeded_first(directions, linear.unit_rows(seeds), n_threads)
+        is_seed = linear.in_vectors(np.zeros((counts.n_columns, prior.shape[0]), np.float32))
+        is_seed[prior.indices, row_of_entries(prior)] = 1
     directions = linear.inner_products(directions, whitener.T, n_threads)
     classes = np.empty(counts.shape[0], np.int64)
     step = max(256, _BLOCK // columns.shape[1])
     for at in range(0, len(classes), step):
-        rows = linear.multiply(counts.rows(at, min(at + step, len(classes))), columns, n_threads)
-        classes[at : at + step], _ = _nearest(rows, directions, n_threads)
+        rows, found = counts.rows(at, min(at + step, len(classes))), classes[at : at + step]
+        found[:], _ = _nearest(linear.multiply(rows, columns, n_threads), directions, n_threads)
+        if prior:
+            _follow_seeds(found, rows, is_seed, n_threads)
     return classes

@@ -18,7 +18,7 @@ from plsi.model.state import Saved, State
 from plsi.model.tuning import Steering
 from plsi.runtime.group import Group
 
-_HASTE = 3.0  # from the default start, a fit at this times `tol` is past where a random one stops at `tol`
+_HASTE = 4.0  # from the default start, a fit at this times `tol` is past where a random one stops at `tol`
 # Held-out perplexity, for which beta is chosen, settles sooner. A small problem can wait for its last 0.3%.
 _CHOSEN_HASTE, _UNHURRIED_COST = 10.0, 7e6
 # Classes founded in place of copies need this long to find their rows, and more beta to stay apart.
