@@ -26,10 +26,11 @@ def score(counts: Csr, p_z_given_row: Floats, p_col_given_z: Floats, n_threads: 
 
 
 def log_likelihood(counts: Csr, p_col_given_row: NDArray[np.floating]) -> float:
-    """The sum of N(d,w) log P(w|d), from P(w|d) at each non-zero."""
+    """The sum of N(d,w) log P(w|d), from P(w|d) at each non-zero, which is used up."""
     # One unforeseen token must not make perplexity infinite. All models of the counts share this floor.
     floor = min(1e-7, 0.01 / counts.n_columns)
-    return float((counts.data * np.log(np.maximum(p_col_given_row, floor))).sum(dtype=np.float64))
+    logs = np.log(np.maximum(p_col_given_row, floor, out=p_col_given_row), out=p_col_given_row)
+    return float(np.multiply(logs, counts.data, out=logs).sum(dtype=np.float64))
 
 
 def fold_in(

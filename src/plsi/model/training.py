@@ -24,6 +24,7 @@ _CHOSEN_HASTE, _UNHURRIED_COST = 10.0, 7e6
 # Classes founded in place of copies need this long to find their rows, and more beta to stay apart.
 # Where most classes are copies, no small rise would part them.
 _REFOUNDED_ITERATIONS, _RISE_BY_SHARE = 10, ([0, 0.4, 0.6], [0.005, 0.021, 0.01])
+_ANNEALED_SPAN = 0.2  # from further below a given beta, small classes are lost on the way
 # Added to a chosen beta at which so many iterations do not beat identical classes.
 _ESCAPE, _PATIENCE = 0.03, 8
 
@@ -138,6 +139,8 @@ class Training:
         else:
             self._start(kept, Start(prior=self.start.prior), tuning.FIRST, accelerate=True)
             state.steering = Steering(tuning.FIRST)
+            if not isinstance(self.settings.beta, str):
+                state.steering.lowest = self.settings.beta - _ANNEALED_SPAN
         while not state.steering.has_settled:
             state.steering.search(self.em, held, state.probes)
             self.after_iteration(state, self.em)
