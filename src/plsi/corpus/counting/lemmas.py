@@ -24,7 +24,7 @@ LEAST_PART = 5  # letters in the last part of a compound, and 3 before it
 _ENDINGS_FROM = 1000  # commonest inflected forms
 _MENDED = 50_000  # commonest unknown forms
 _WORD = r"\w\u0300-\u1fff'’"  # with the accents and vowel signs, which \w lacks
-_STRAY = re.compile(rf"\((?:e?s)?\)?$|^[^{_WORD}]+|(?<=\w)[^{_WORD}.+#]+$|(?<![A-Za-z]\.[A-Za-z])\.+$")
+_STRAY = re.compile(rf"\((?:e?s)?\)?$|^[^{_WORD}@]+|(?<=\w)[^{_WORD}.+#]+$|(?<![A-Za-z]\.[A-Za-z])\.+$")
 
 
 def mended_lemmas(tokens: Tokens, usage: Usage | None, strings: Strings) -> Integers:
