@@ -88,3 +88,11 @@ def texts(source: Source) -> Iterator[tuple[str, str]]:
         yield from ((one.id, "\n\n".join(one.paragraphs)) for one in documents([source]))
     else:
         yield from ((one_line(name), text) for name, text, _ in _records(source))
+
+
+def ids_and_columns(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Those of each document of raw text, without the work of making its paragraphs."""
+    if source.format == "text" or source.format in MARKUP:
+        yield one_line(source.short_name), {}
+    else:
+        yield from ((one_line(name), columns) for name, _, columns in _records(source))
