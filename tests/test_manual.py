@@ -15,6 +15,7 @@ from scipy import sparse
 from tests.model.reference import topical
 from tests.processes import PLSI, ROOT, output_of
 from tests.thesaurus import toy
+from tests.topics import toy as hotel
 
 PAGES = {page.name: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 STORY = "The doctor thanked the nurse on the ship, and the sailors lowered a boat."
@@ -52,7 +53,13 @@ def samples(tmp_path_factory, need):
         + toy.sentence("see", "road") * 40
     )
     sparse.save_npz(folder / "counts.npz", topical())
+    for seed, name in enumerate(["reviews.csv", "new.csv"]):
+        hotel.write(
+            folder / name, [row | {"stars": 1 + at % 5} for at, row in enumerate(hotel.reviews(seed))]
+        )
     files = {
+        "seeds.txt": "billing: invoice, refund, credit card",
+        "names.tsv": "topic\tname\n0\tFood\n",
         "words.txt": "\n".join(f"w{column}" for column in range(150)),
         **dict.fromkeys(["texts/a.txt", "letter.txt", "article.txt"], STORY),
         **dict.fromkeys(["judged.tsv", "SimLex-999.txt", "wordsim353.tsv"], PAIRS),

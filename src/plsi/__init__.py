@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from plsi.model.fitting import fit
     from plsi.network import Network
     from plsi.thesaurus import Thesaurus
+    from plsi.topics import Topics
 
 __version__ = "0.1.0"
-__all__ = ["PLSI", "Network", "Thesaurus", "fit", "load", "triples"]
+__all__ = ["PLSI", "Network", "Thesaurus", "Topics", "fit", "load", "triples"]
 if not _find_spec("sklearn"):  # or help(plsi) and `import *` would fail for want of an extra
     __all__.remove("PLSI")
 
@@ -22,6 +23,7 @@ _HOMES = {
     "PLSI": "plsi.model.estimator",
     "Network": "plsi.network",
     "Thesaurus": "plsi.thesaurus",
+    "Topics": "plsi.topics",
     "fit": "plsi.model.fitting",
     "load": "plsi.loading",
     "triples": "plsi.corpus",

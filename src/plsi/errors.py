@@ -1,6 +1,7 @@
 """The errors and warnings that are addressed to users."""
 
 import math
+from collections.abc import Collection
 from importlib import import_module
 from numbers import Integral, Real
 from types import ModuleType
@@ -35,6 +36,13 @@ def whole_number(name: str, value: Any, low: int, high: float = math.inf) -> int
         span = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
         raise InputError(f"{name} must be a whole number {span}, not {value!r}")
     return int(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    """Return the option `name` as one of `choices`, or refuse it."""
+    if not isinstance(value, str) or value.lower() not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value.lower()
 
 
 def real_number(name: str, value: Any, low: float, high: float = math.inf) -> float:

@@ -33,6 +33,13 @@ class LazyFunction:
         return getattr(import_module(self._module), self._name)
 
 
+class LazyMethod(LazyFunction):
+    """Likewise, a method: the function takes the instance first."""
+
+    def __get__(self, instance: object, owner: type) -> Callable[..., Any]:
+        return super().__get__(instance, owner).__get__(instance, owner)
+
+
 def is_instance(value: Any, module: str, name: str) -> bool:
     """Whether it is of a class of a library, which can have made nothing unless it is imported already."""
     library = sys.modules.get(module)

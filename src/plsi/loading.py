@@ -11,18 +11,20 @@ _CLASSES = {
     "model": ("plsi.model.fitted", "Model"),
     "thesaurus": ("plsi.thesaurus", "Thesaurus"),
     "network": ("plsi.network", "Network"),
+    "topics": ("plsi.topics", "Topics"),
 }
 
 
 def load(path: StrPath, *, mmap: bool = False, kinds: tuple[str, ...] = (*_CLASSES, "matrix")) -> Any:
-    """Open a saved model, thesaurus or network, or map a packed matrix.
+    """Open a saved model, thesaurus, network or topics, or map a packed matrix.
 
     With `mmap`, arrays are mapped read-only instead of being read and checksummed.
     A file whose kind is not among `kinds` is refused.
     """
     archive = Archive(path, mmap=True)
     if archive.kind not in kinds:
-        raise InputError(f"{path}: holds a {archive.kind}, but a {' or '.join(kinds)} is needed")
+        cause = f"holds a {archive.kind}, but a {' or '.join(kinds)} is needed"
+        raise InputError(f"{path}: {cause.replace('topics', 'set of topics')}")
     if archive.kind == "matrix":
         from plsi.matrix.packed import packed_rows
 

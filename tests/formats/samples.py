@@ -14,6 +14,7 @@ from plsi.io.storage import FORMAT_VERSION
 from plsi.matrix.packed import pack
 from plsi.model.fitted import Model
 from tests.thesaurus import toy
+from tests.topics.toy import reviews
 
 COUNTS = [[9, 7, 0, 1], [6, 8, 1, 0], [0, 1, 9, 5], [1, 0, 4, 7]]
 FIT = {"k": 2, "beta": 0.9, "tol": 0, "max_iter": 40}
@@ -24,6 +25,16 @@ def answers(saved):
     if isinstance(saved, Model):
         numbers = [*saved.transform(COUNTS).ravel(), *saved.history, saved.perplexity(COUNTS), saved.beta]
         return [saved.row_labels, saved.col_labels], numbers
+    if isinstance(saved, plsi.Topics):
+        words = [
+            saved.words,
+            saved.ids,
+            saved.names,
+            saved.documents.excerpts,
+            saved.shares_by("date").labels,
+        ]
+        mixtures = saved.transform(["Two credit cards and a taxi."])
+        return words, [*mixtures[0], *saved.coherence, *saved.shares_by("date").shares.ravel()]
     if isinstance(saved, plsi.Network):
         found = dict(saved.context("They steer the ships.", n=len(saved)))
         return saved.words, [
@@ -46,6 +57,7 @@ def save_all(folder):
         folder / "model.plsi"
     )
     pack([COUNTS], folder / "matrix.plsi")
+    plsi.Topics.build(reviews()[:60], 4, by="date", seeds=[["taxi"]]).save(folder / "topics.plsi")
     with tempfile.TemporaryDirectory() as scratch:
         corpus = toy.write_corpus(Path(scratch, "toy.conllu"))
         plsi.Network.build(corpus, window=5).save(folder / "network.plsi")

@@ -18,9 +18,10 @@ from plsi.model.checkpoint import Checkpoint
 from tests.fuzz.damage import damaged, fuzz
 from tests.network import toy as network_toy
 from tests.thesaurus import toy
+from tests.topics.toy import reviews
 
 X = np.array([[3.0, 1, 0, 0], [2, 2, 0, 1], [0, 0, 1, 4]])
-KINDS = ["model", "paper", "default", "hindle", "network", "matrix", "finished", "unfinished"]
+KINDS = ["model", "paper", "default", "hindle", "network", "topics", "matrix", "finished", "unfinished"]
 ODD_VALUES = [
     None,
     True,
@@ -54,6 +55,7 @@ def files(tmp_path_factory):
     for recipe in "default", "hindle":
         plsi.Thesaurus.build(corpus, recipe).save(folder / recipe)
     plsi.Network.build(network_toy.write(folder / "n.conllu", network_toy.corpus())).save(folder / "network")
+    plsi.Topics.build(reviews()[:40], 3, by=["date", "theme"]).save(folder / "topics")
     pack([X], folder / "matrix")
     fit(folder / "finished")
     save = Checkpoint.save
@@ -86,6 +88,12 @@ def uses(loaded, folder):
     yield loaded._repr_html_
     yield lambda: loaded.save(folder / "again")
     yield lambda: export.view(loaded, folder / "page.html")
+    if isinstance(loaded, plsi.Topics):
+        yield lambda: finite([str(loaded), loaded.top_words(0, relevance=0.5), loaded.top_documents(0)])
+        yield lambda: [loaded.write_table(folder / "table.csv"), loaded.write_shares(folder / "shares.csv")]
+        yield lambda: finite(loaded.transform(["A credit card and a taxi."]))
+        yield lambda: plsi.Topics.build(reviews()[:20], init=loaded)
+        return
     if hasattr(loaded, "p_z"):
         yield lambda: [loaded.top_columns(0), loaded.top_rows(0), loaded.p_z_given_col]
         yield lambda: [loaded.transform(X), loaded.perplexity(X)]

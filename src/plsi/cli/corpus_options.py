@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from plsi.corpus import Corpus
 
 
-def add_corpus(parser: argparse.ArgumentParser) -> None:
+def add_corpus(parser: argparse.ArgumentParser, default_parser: str = "stanza if it is installed") -> None:
     parser.add_argument(
         "corpus",
         nargs="+",
@@ -32,7 +32,7 @@ def add_corpus(parser: argparse.ArgumentParser) -> None:
     parsing.add_argument(
         "--parser",
         choices=("none", "stanza", "spacy"),
-        help="none is the built-in reader (default: stanza if it is installed)",
+        help=f"none is the built-in reader (default: {default_parser})",
     )
     parsing.add_argument(
         "--lang", help="a language code (default: the model's, or en; the built-in reader finds it out)"

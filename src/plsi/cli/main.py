@@ -27,8 +27,9 @@ COMMANDS = {
     "evaluate": "score a thesaurus against WordNet or your own judgements",
     "network": "build a semantic network from a corpus",
     "context": "find the context words of texts",
+    "topics": "find the topics of a corpus",
     "export": "write a thesaurus or a network for another tool",
-    "view": "write a page for exploring a thesaurus, a network or a model",
+    "view": "write a page for exploring a thesaurus, a network, topics or a model",
 }
 
 

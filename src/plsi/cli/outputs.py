@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 
 from plsi.io.files import check_distinct, check_writable, is_standard_output, permissions_of, umask
 
-_OPTIONS = "output", "checkpoint", "summary", "factors", "save_network"
+_OPTIONS = "output", "checkpoint", "summary", "factors", "save_network", "table", "shares"
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

@@ -7,13 +7,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import whole_number
+from plsi.errors import one_of, whole_number
 from plsi.evaluation.metrics import TOP, discrimination_rate, paper_score
 from plsi.evaluation.subject import Subject, as_pos, pair_similarities, positions
 from plsi.evaluation.wordnet import WordNetGold
 from plsi.lexicon import fold
 from plsi.similarity.entries import PARTS_OF_SPEECH
-from plsi.similarity.measures import one_of
 
 RANDOM_PAIRS = 5000
 

@@ -51,6 +51,13 @@ def level(sizes: NDArray[Any], budget: int) -> int:
     return int(((budget - offsets(ordered)[:-1]) // longer).max(initial=0).clip(max=ordered.max(initial=0)))
 
 
+def largest(weights: NDArray[Any], n: int) -> Integers:
+    """The positions of the `n` largest positive weights, largest first. Ties go by position."""
+    n = min(n, len(weights))
+    found = np.flatnonzero((weights >= np.partition(weights, -n)[-n]) & (weights > 0))
+    return found[np.argsort(-weights[found], kind="stable")[:n]]
+
+
 def commonest(counts: NDArray[Any], names: Sequence[str], n: int | None = None) -> Integers:
     """The positions of the `n` largest positive counts. Ties go by name, not by the order of reading."""
     least = np.partition(counts, -n)[-n] if n and n < len(counts) else 0

@@ -13,6 +13,7 @@ from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
 from plsi.matrix.csr import Csr
 from plsi.matrix.labelled import as_labelled
+from plsi.matrix.rows import largest
 from plsi.model import inference
 from plsi.model.backend import MIN_BETA, Floats
 from plsi.runtime.memory import padded, require_memory
@@ -122,12 +123,14 @@ class Model:
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Write the model for `plsi.load`. `numpy.load` opens the same file."""
+        write_archive(path, "model", *self.contents(), force=force)
+
+    def contents(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The description and the members of a saved file."""
         meta = {
             name: getattr(self, name) for name in ("beta", "converged", "params", "beta_search", "k_search")
         }
-        write_archive(
-            path, "model", meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)}, force=force
-        )
+        return meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)}
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Model":
@@ -197,7 +200,5 @@ _LABELS = ("row_labels", "col_labels")
 
 def _top(weights: NDArray[Any], labels: list[str] | None, n: int) -> list[tuple[Any, float]]:
     """Largest first, ties by position, without zeros."""
-    n = min(whole_number("n", n, 1), len(weights))
-    found = np.flatnonzero((weights >= np.partition(weights, -n)[-n]) & (weights > 0))
-    best = found[np.argsort(-weights[found], kind="stable")[:n]].tolist()
+    best = largest(weights, whole_number("n", n, 1)).tolist()
     return [(labels[at] if labels else at, float(weights[at])) for at in best]

@@ -16,6 +16,7 @@ from plsi.page.network import link_part
 from plsi.page.packing import Part, packed
 from plsi.page.review import review_part
 from plsi.page.thesaurus import thesaurus_parts
+from plsi.page.topics import topics_part
 from plsi.page.words import word_part
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.judgements import JudgementRows
@@ -25,6 +26,7 @@ _ASSETS = Path(__file__).with_name("assets")
 # They share one scope, and each uses only those before it while loading.
 _SCRIPTS = """dom parts lexicon decisions chart graph explanation activation
     pair queue words classes review text convergence main"""
+_TOPIC_SCRIPTS = "dom parts chart topic-list topic-shares topic-overview topic-map topic-detail topic-main"
 
 
 def view(
@@ -38,7 +40,7 @@ def view(
     text: str | None = None,
     encoding: str | None = None,
 ) -> bool:
-    """Write a page for a thesaurus, a network or a model, or for the one saved in a file.
+    """Write a page for a thesaurus, a network, topics or a model, or for the one saved in a file.
 
     It lists `n` neighbours of a word, or `n` rows and columns of a model's class. With `examples`, a
     thesaurus's page quotes sentences of the corpus; the result says whether it does. A review goes on from
@@ -49,20 +51,22 @@ def view(
     n = whole_number("n", n, 1, MAX_NEIGHBOURS)
     check_writable(path, *paths_among(source, judgements))
     name = Path(source).name if paths_among(source) else None
-    source = opened(source, "thesaurus", "network", "model")
+    source = opened(source, "thesaurus", "network", "model", "topics")
     kind = source.kind
     if text is not None and kind != "network":
         raise InputError(f"a text can be shown only for a network, and this is a {kind}")
     if text is not None and not isinstance(text, str):
         raise InputError(f"text must be a string, not a {type(text).__name__}")
-    if judgements is not None and kind == "model":
-        raise InputError("a model has no pairs to judge")
+    if judgements is not None and kind in ("model", "topics"):
+        raise InputError("a model or a set of topics has no pairs to judge")
 
     main: Part = {"kind": kind, "title": title or name or kind, "text": text}
     parts = {"main": main}
     if kind == "model":
         convergence, parts["classes"] = model_parts(source, n)
         main |= convergence | {"summary": source.describe()}
+    elif kind == "topics":
+        main |= topics_part(source, n, examples)
     else:
         main |= review_part(source, judgements, encoding)
         lists = source.entry_neighbours(n)
@@ -73,19 +77,19 @@ def view(
     with ThreadPoolExecutor(resolve_threads()) as pool:
         texts = dict(zip(parts, pool.map(packed, parts.values()), strict=True))
     with write_text(path) as file:
-        file.write(_page(main["title"], texts))
-    return "sentences0" in parts
+        file.write(_page(main["title"], texts, kind == "topics"))
+    return "sentences0" in parts or (kind == "topics" and examples and bool(source.documents.excerpts))
 
 
 def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
-def _page(title: str, parts: dict[str, str]) -> str:
-    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
-    return Template(_asset("page.html")).substitute(
+def _page(title: str, parts: dict[str, str], of_topics: bool) -> str:
+    script = "\n".join(_asset(f"{name}.js") for name in (_TOPIC_SCRIPTS if of_topics else _SCRIPTS).split())
+    return Template(_asset("topics.html" if of_topics else "page.html")).substitute(
         title=escape(title).encode(errors="replace").decode(),  # a file's name need not be UTF-8
-        style=_asset("page.css"),
+        style=_asset("page.css") + (_asset("topics.css") if of_topics else ""),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         parts="\n".join(

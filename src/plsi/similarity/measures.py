@@ -1,13 +1,12 @@
 """The seven measures between two distributions over classes, and the four merges of an ensemble."""
 
 import math
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import InputError, real_number
+from plsi.errors import one_of, real_number
 
 MEASURES = ("skew", "js", "kl", "euclidean", "l1", "dot", "cosine")
 # In the order of the constants in _neighbours.pyx.
@@ -29,13 +28,6 @@ class Form(NamedTuple):
     @property
     def is_distance(self) -> bool:
         return FORMS[self.code] != "product"
-
-
-def one_of(name: str, value: Any, choices: Collection[str]) -> str:
-    """Return the option `name` as one of `choices`, or refuse it."""
-    if not isinstance(value, str) or value.lower() not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return value.lower()
 
 
 def _hellinger_slope(alpha: float) -> float:

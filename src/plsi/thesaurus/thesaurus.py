@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import InputError, whole_number
+from plsi.errors import InputError, one_of, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
 from plsi.lazy import LazyFunction
@@ -16,7 +16,6 @@ from plsi.lexicon import Lexicon
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.entries import PARTS_OF_SPEECH, Entries
 from plsi.similarity.listed import ListedScorer
-from plsi.similarity.measures import one_of
 from plsi.similarity.scorer import Positions, Scorer
 from plsi.similarity.sparse import SparseScorer
 from plsi.similarity.word_pairs import WordPairs

@@ -10,7 +10,7 @@ from plsi.io.text import read_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a saved thesaurus, network or model")
+    parser.add_argument("file", metavar="FILE", help="a saved thesaurus, network, model or topics")
     parser.add_argument("-o", "--output", required=True, metavar="PAGE", help="the HTML file to write")
     parser.add_argument(
         "-n", type=int, default=20, help="neighbours per word, or items per class (default: 20)"

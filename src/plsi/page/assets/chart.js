@@ -19,21 +19,32 @@ function thinned(values, columns) {
   });
 }
 
+/** The labels that have room side by side, each with its place. */
+function spaced(places, labels, width) {
+  const [room, found] = [6.5 * labels[0].length, []];
+  places.forEach((place, i) => {
+    const x = Math.max(room / 2, Math.min(width - room / 2, place));
+    if (!found.length || x - found.at(-1)[0] > room + 28) found.push([x, labels[i]]);
+  });
+  return found;
+}
+
 /**
  * Draw into `holder`. Each of `lines` has `values`, one per item of the rising `xs`, and a `colour` from 0 to 7.
- * `describe(i)` is called for the point in hand, and gives its caption.
+ * `describe(i)` is called for the point in hand, and gives its caption. That is `hint` until a point is
+ * in hand, as `start` is at first. `xLabels` name the points in place of their `xs`. The y axis takes in `from`.
  */
-function lineChart(holder, { label, xs, lines, describe, asY = String, wholeX = true, height = 240 }) {
+function lineChart(holder, { label, xs, lines, describe, asY = String, wholeX = true, height = 240, xLabels, from, hint, start }) {
   const width = holder.clientWidth;
-  let [low, high] = [Infinity, -Infinity];
+  let [low, high] = [from ?? Infinity, from ?? -Infinity];
   for (const { values } of lines) for (const y of values) [low, high] = [Math.min(low, y), Math.max(high, y)];
-  const yTicks = ticks(low, high, 5);
+  const yTicks = ticks(low, high, Math.min(5, height / 40));
   const [left, right, top, bottom] = [14 + 7 * Math.max(2, ...yTicks.map((y) => asY(y).length)), width - 16, 10, height - 24];
   const toX = (x) => left + ((right - left) * (x - xs[0])) / (xs.at(-1) - xs[0] || 1);
   const toY = (y) => bottom - ((bottom - top) * (y - low)) / (high - low || 1);
 
   const cursor = svg("line", { class: "cursor", y1: top, y2: bottom, visibility: "hidden" });
-  const caption = html("p", { class: "note caption", "aria-live": "polite" }, "Point at the chart, or use the arrow keys.");
+  const caption = html("p", { class: "note caption", "aria-live": "polite" }, hint ?? "Point at the chart, or use the arrow keys.");
   let current = -1;
   function point(i) {
     current = Math.max(0, Math.min(xs.length - 1, i));
@@ -58,6 +69,7 @@ function lineChart(holder, { label, xs, lines, describe, asY = String, wholeX = 
       svg("polyline", { points: thinned(values, width).map((i) => `${toX(xs[i]).toFixed(1)},${toY(values[i]).toFixed(1)}`).join(" ") }),
       xs.length <= 16 && xs.map((x, i) => svg("circle", { cx: toX(x), cy: toY(values[i]), r: 3 })),
     );
+  const xText = (x, text) => svg("text", { x, y: height - 6, "text-anchor": "middle" }, text);
   const chart = svg(
     "svg",
     { class: "chart", width, height, tabindex: 0, role: "img", "aria-label": label, onpointermove, onkeydown },
@@ -65,11 +77,12 @@ function lineChart(holder, { label, xs, lines, describe, asY = String, wholeX = 
       svg("line", { x1: left, x2: right, y1: toY(y), y2: toY(y) }),
       svg("text", { x: left - 8, y: toY(y) + 4, "text-anchor": "end" }, asY(y)),
     ]),
-    ticks(xs[0], xs.at(-1), width / 90, wholeX ? 1 : 0).map((x) =>
-      svg("text", { x: toX(x), y: height - 6, "text-anchor": "middle" }, String(x)),
-    ),
+    xLabels
+      ? spaced(xs.map(toX), xLabels, width).map(([x, text]) => xText(x, text))
+      : ticks(xs[0], xs.at(-1), width / 90, wholeX ? 1 : 0).map((x) => xText(toX(x), String(x))),
     lines.map(drawn),
     cursor,
   );
   fill(holder, chart, caption);
+  if (start !== undefined) point(start);
 }

@@ -14,12 +14,6 @@ const verdictOf = (grade) => (grade == null ? null : grade > 0.5 ? ACCEPT : grad
 /** The same for both orders. */
 const pairKey = (first, second) => JSON.stringify([first, second].sort());
 
-/** As io/tables.py writes a cell: a spreadsheet shows it as text, and `plsi export` reads the word back. */
-function tableCell(word) {
-  const text = word.replace(/[\t\n\r]/g, " ").replace(/^'*[=+\-@]/, "'$&");
-  return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 /** The entries whose keys begin with `prefix`. If storage is blocked, the first decision says so. */
 function stored(prefix) {
   try {

@@ -65,6 +65,22 @@ const settings = {
   },
 };
 
+function setUpTheme() {
+  const root = document.documentElement;
+  root.dataset.theme = settings.get("theme") ?? "";
+  byId("theme").addEventListener("click", () => {
+    const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    root.dataset.theme = (root.dataset.theme || usual) !== usual ? "" : usual === "dark" ? "light" : "dark";
+    settings.set("theme", root.dataset.theme);
+  });
+}
+
+/** As io/tables.py writes a cell: a spreadsheet shows it as text, and plsi reads the word back. */
+function tableCell(word) {
+  const text = word.replace(/[\t\n\r]/g, " ").replace(/^'*[=+\-@]/, "'$&");
+  return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
 /** Show a long list a batch at a time, adding more as its end scrolls into view. */
 class LongList {
   constructor(element, batch, render) {

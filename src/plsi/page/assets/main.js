@@ -47,16 +47,6 @@ function onKey(event) {
   action();
 }
 
-function setUpTheme() {
-  const root = document.documentElement;
-  root.dataset.theme = settings.get("theme") ?? "";
-  byId("theme").addEventListener("click", () => {
-    const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-    root.dataset.theme = (root.dataset.theme || usual) !== usual ? "" : usual === "dark" ? "light" : "dark";
-    settings.set("theme", root.dataset.theme);
-  });
-}
-
 setUpTheme();
 const data = await part("main");
 const lexicon = data.kind === "model" ? null : new Lexicon(data);

@@ -11,11 +11,10 @@ import numpy as np
 from plsi.corpus import Corpus, Counts, Tally, count
 from plsi.corpus.contexts import kinds_of
 from plsi.corpus.counting.headwords import Headwords
-from plsi.errors import InputError, whole_number
+from plsi.errors import InputError, one_of, whole_number
 from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
-from plsi.similarity.measures import one_of
 from plsi.similarity.scorer import Scorer
 from plsi.thesaurus.relations.table import Relations
 

@@ -1,0 +1,5 @@
+"""Topics: what the documents of a corpus are about (docs/topics.md)."""
+
+from plsi.topics.topics import Topics
+
+__all__ = ["Topics"]

@@ -1,0 +1,276 @@
+"""Learn topics from a corpus, and find them in other text."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from plsi.addresses import is_address
+from plsi.corpus import Corpus
+from plsi.corpus.corpus import as_corpus
+from plsi.corpus.counting.documents import ByDocument, copies
+from plsi.corpus.parsers.choice import BUILT_IN
+from plsi.errors import InputError, PlsiWarning, whole_number
+from plsi.io.files import StrPath
+from plsi.io.storage import Archive
+from plsi.io.word_lists import read_words
+from plsi.model.backend import Floats
+from plsi.model.fitted import Model
+from plsi.runtime.threads import resolve_threads
+from plsi.topics.coherence import npmi, top_columns
+from plsi.topics.documents import QUOTED, Documents
+from plsi.topics.excerpts import excerpts
+from plsi.topics.fitting import fit_topics, mixtures_of, of_documents
+from plsi.topics.groups import Groups
+from plsi.topics.reading import Reading
+from plsi.topics.seeds import Seeds, read_seeds
+from plsi.topics.topics import READING, Topics
+from plsi.topics.vocabulary import VocabularyChoice
+
+WordList = StrPath | Iterable[str]
+MAX_K = 2000
+
+
+def build(
+    corpus: Any,
+    k: int | str = "auto",
+    *,
+    by: str | Sequence[str] = (),
+    period: str | None = None,
+    date_order: str | None = None,
+    seeds: Any = None,
+    init: Topics | StrPath | None = None,
+    stop_words: WordList | None = None,
+    term_list: WordList | None = None,
+    terms: bool = True,
+    min_documents: int | None = None,
+    weighting: bool = True,
+    beta: float | str = "auto",
+    examples: bool = True,
+    seed: int = 0,
+    n_threads: int | None = None,
+    progress: bool | None = None,
+    **reading: Any,
+) -> Topics:
+    """Learn `k` topics from files, a frame or texts. `reading` says how: `field`, `lang`, `parser`...
+
+    Args:
+        by: columns to give the shares by. Dates go by a `period` from "hour" to "year", and `date_order` is
+            "dmy", "mdy" or "ymd" where they do not show it.
+        seeds: words that steer the first topics: {name: words}, lists of words, or a file.
+        init: earlier topics, or their file. They keep their numbers, names, seeds and lists of words.
+        stop_words: words to leave out, beside the function words. `term_list` has those to keep.
+        min_documents: that a word must be in. By default 5, or fewer in a small corpus.
+        weighting: False fits the plain counts, which predict words better but give vaguer topics.
+        examples: keep the beginnings of the typical documents, for the page.
+    """
+    n_threads, encoding = resolve_threads(n_threads), reading.get("encoding")
+    earlier = _opened(init)
+    k = _checked_k(k, earlier)
+    lists = dict(earlier.word_lists) if earlier else {}
+    for name, given in ("stop_words", stop_words), ("term_list", term_list):
+        if given is not None:  # an address never counts anyway, and must not be saved
+            lists[name] = [word for word in read_words(given, encoding) if not is_address(word)]
+    names = dict(earlier.given_names) if earlier else {}
+    if seeds is None:
+        seeds = earlier.seeds if earlier else {}
+    else:
+        seeds = read_seeds(seeds, encoding)
+        names.update(enumerate(seeds))
+    if isinstance(k, int) and len(seeds) > k:
+        raise InputError(f"there are seeds for {len(seeds):,} topics, but k is {k:,}")
+    choice = VocabularyChoice(
+        min_documents=None if min_documents is None else whole_number("min_documents", min_documents, 1),
+        terms=terms,
+        unwanted=lists.get("stop_words", ()),
+        wanted=[*lists.get("term_list", ()), *(word for words in seeds.values() for word in words)],
+        known_terms=[word for word in earlier.words if " " in word and terms] if earlier else [],
+    )
+
+    source = _corpus(corpus, earlier, {**reading, "progress": progress})
+    read = Reading.of(source)
+    groups = _groups(read, by, period, date_order)
+    tokens, counter, counts, is_copy, passages, _, columns = choice.count(read.tokens, n_threads)
+    read = replace(read, tokens=tokens)
+    counts, is_copy = read.in_order(counts), _in_order(read, is_copy)
+    _check_size(read, passages, k)
+    model = fit_topics(
+        passages,
+        counts,
+        k,
+        seeds=_seed_columns(seeds, columns),
+        init=_start(earlier, counter.spellings) if earlier else None,
+        weighting=weighting,
+        beta=beta,
+        seed=seed,
+        n_threads=n_threads,
+        progress=progress,
+        col_labels=counter.spellings,
+    )
+    described = source.description | {"lang": read.tokens.language, "field": source.sources[0].field}
+    return Topics(
+        **_findings(model, read, counter, counts, is_copy, groups, examples),
+        phrases=[[column, *words] for words, column in counter.columns.items()],
+        forms=counter.forms,
+        meta={"corpus": described},
+        seeds={name: [word for word in words if not is_address(word)] for name, words in seeds.items()},
+        word_lists=lists,
+        given_names=names,
+    )
+
+
+def apply(
+    topics: Topics,
+    corpus: Any,
+    *,
+    by: str | Sequence[str] = (),
+    period: str | None = None,
+    date_order: str | None = None,
+    examples: bool = True,
+    n_threads: int | None = None,
+    **reading: Any,
+) -> Topics:
+    """The same topics in other documents, read as the fitted ones were: their ids, mixtures and tables."""
+    read, counter = Reading.of(_corpus(corpus, topics, reading)), _counter(topics)
+    groups = _groups(read, by, period, date_order)
+    counts = read.in_order(counter.count(read.tokens, read.bounds, resolve_threads(n_threads)))
+    is_copy = _in_order(
+        read, copies(read.tokens, read.bounds, counter.words_of(read.tokens).astype(np.int64))
+    )
+    model = of_documents(topics.model, counts, n_threads)
+    return replace(topics, **_findings(model, read, counter, counts, is_copy, groups, examples))
+
+
+def count(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> sparse.csr_array:
+    """Documents x `words`, read as the fitted documents were. A list of strings is a list of texts."""
+    is_list = isinstance(corpus, list | tuple) and all(isinstance(one, str | None) for one in corpus)
+    if is_list:  # a corpus must have some text, and these may all be empty
+        corpus, reading = {"text": [*corpus, "."]}, {**reading, "field": "text"}
+    read = Reading.of(_corpus(corpus, topics, reading))
+    counts = read.in_order(_counter(topics).count(read.tokens, read.bounds, resolve_threads(n_threads)))
+    return counts[:-1] if is_list else counts
+
+
+def transform(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> Floats:
+    """The mixtures of other documents, as (documents, k). A list of strings is a list of texts."""
+    return mixtures_of(topics.model, count(topics, corpus, n_threads=n_threads, **reading), n_threads)
+
+
+def _opened(init: Any) -> Topics | None:
+    if isinstance(init, str | os.PathLike):
+        archive = Archive(init)
+        if archive.kind != Topics.kind:
+            raise InputError(f"{init}: holds a {archive.kind}, but topics are needed")
+        with archive.reading():
+            return Topics.from_archive(archive)
+    if not isinstance(init, Topics | None):
+        raise InputError(f"init must be topics or their file, not a {type(init).__name__}")
+    return init
+
+
+def _checked_k(k: int | str, earlier: Topics | None) -> int | str:
+    if k == "auto":
+        return earlier.k if earlier else k
+    k = whole_number("k", k, 1, MAX_K)
+    if earlier and k != earlier.k:
+        raise InputError(f"k is {k:,}, but a refit keeps the {earlier.k:,} topics that it starts from")
+    return k
+
+
+def reading_options(like: Topics | None, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The built-in reader, or the way in which the documents of `like` were read, unless one is `given`."""
+    usual = {name: like.meta["corpus"][name] if like else None for name in READING}
+    usual["parser"] = usual["parser"] or BUILT_IN
+    if given.get("model") or given.get("parser") not in (None, usual["parser"]):
+        usual["parser"] = usual["model"] = None
+    return {name: given.get(name) or usual[name] for name in READING}
+
+
+def _corpus(source: Any, like: Topics | None, options: Mapping[str, Any]) -> Corpus:
+    for name in options.keys() - signature(Corpus).parameters.keys():
+        raise InputError(f"topics have no option {name}")
+    if isinstance(source, Corpus):
+        return as_corpus(source, **options)
+    return Corpus(source, **{**options, **reading_options(like, options)})
+
+
+def _counter(topics: Topics) -> ByDocument:
+    return ByDocument(topics.words, {tuple(words): column for column, *words in topics.phrases}, topics.forms)
+
+
+def _groups(
+    read: Reading, by: str | Sequence[str], period: str | None, order: str | None
+) -> dict[str, Groups]:
+    names = [by] if isinstance(by, str) else [str(name) for name in by or ()]
+    return {name: Groups.of(read.column(name), name, read.name, period, order) for name in names}
+
+
+def _in_order(read: Reading, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    ordered = np.zeros(len(read.ids), bool)
+    ordered[read.rows] = flags
+    return ordered
+
+
+def _check_size(read: Reading, passages: sparse.csr_array, k: int | str) -> None:
+    name, (n_documents, n_words) = read.name, passages.shape
+    if len(read.ids) == 1:
+        is_parsed = next(iter(read.sizes)).format == "conllu"
+        remedy = (
+            "begin each with a line '# newdoc'" if is_parsed else "for a text a line say --input-format lines"
+        )
+        raise InputError(f"{name}: is one document, but topics need many; {remedy}")
+    if not n_documents:
+        raise InputError(
+            f"{name}: no word is in enough documents, but for function words; see --field and --min-documents"
+        )
+    if isinstance(k, int) and k > min(n_documents, n_words):
+        raise InputError(
+            f"{name}: {n_documents:,} distinct documents with {n_words:,} words are too few for {k:,} topics"
+        )
+
+
+def _seed_columns(seeds: Seeds, columns: Mapping[str, int]) -> list[list[int]]:
+    for name, words in seeds.items():
+        if not any(word in columns for word in words):
+            raise InputError(f"the corpus has none of the seeds of {name!r:.60}: {', '.join(words):.200}")
+    if missing := [word for words in seeds.values() for word in words if word not in columns]:
+        warnings.warn(f"the corpus lacks these seeds: {', '.join(missing):.200}", PlsiWarning, stacklevel=3)
+    return [sorted({columns[word] for word in words if word in columns}) for words in seeds.values()]
+
+
+def _start(earlier: Topics, words: list[str]) -> Model:
+    """Its model, with each word spelt as in `words`: more text may make "Oil" of "oil"."""
+    old, new = set(earlier.words), set(words)
+    respelt = {word.lower(): word for word in new - old}
+    labels = [word if word in new else respelt.pop(word.lower(), word) for word in earlier.words]
+    return replace(earlier.model, col_labels=labels, p_z_given_row=earlier.mixtures[:0], row_labels=None)
+
+
+def _findings(
+    model: Model,
+    read: Reading,
+    counter: ByDocument,
+    counts: sparse.csr_array,
+    is_copy: NDArray[np.bool_],
+    groups: Mapping[str, Groups],
+    examples: bool,
+) -> dict[str, Any]:
+    """The fields of `Topics` that depend on the documents."""
+    documents = Documents(read.ids, counts.sum(axis=1).astype(np.int32), is_copy, groups)
+    if examples:
+        typical = documents.typical(model.p_z_given_row, range(model.k), QUOTED)
+        quoted = excerpts(read, counter, model.p_col_given_z, [rows for rows, _ in typical])
+        documents = replace(documents, excerpts=quoted)
+    model.row_labels = read.ids
+    return {
+        "model": model,
+        "documents": documents,
+        "frequencies": counts.sum(axis=0).astype(np.int64),
+        "coherence": npmi(counts, top_columns(model.p_col_given_z)),
+    }

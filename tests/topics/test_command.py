@@ -1,0 +1,91 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import plsi
+from plsi.topics.seeds import read_seeds
+from tests.topics import toy
+
+
+def test_from_a_table_to_topics_tables_and_back(cli, table, topics, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = cli("topics", table, *"-o t.plsi --table m.csv --by Date --by theme --shares s.tsv".split())
+    assert result.out.startswith(f"{topics}\n\nBy Date (month)")
+    assert "\n2024-04  30  " in result.out
+    assert "4 topics in 300 documents, 44 words and terms; 2 without a counted word; 1 repeated" in result.err
+    written = pd.read_csv("m.csv", index_col="position", dtype={"topic": "Int64"})
+    pd.testing.assert_frame_equal(written, topics.to_frame(), check_dtype=False, atol=1e-4)
+    shares = pd.read_csv("s.tsv", sep="\t")
+    assert list(shares.group) == ["2024-01", "2024-02", "2024-03", "2024-04", *toy.THEMES]
+    np.testing.assert_allclose(shares.iloc[4:, 3:], topics.shares_by("theme").shares, atol=1e-4)
+
+    (tmp_path / "names.tsv").write_text("topic\tname\tshare\n2\tMoney, mostly\t0.2\n3\t\t0.1\n")
+    described = json.loads(cli("topics", *"t.plsi --names names.tsv --json -o named.plsi".split()).out)
+    assert [one["name"] for one in described["topics"]] == [
+        *topics.names[:2],
+        "Money, mostly",
+        topics.names[3],
+    ]
+    assert described["by"]["Date"]["period"] == "month"
+    assert described["topics"][1]["documents"] == list(map(list, topics.top_documents(1)))
+
+    toy.write(tmp_path / "new.csv", [{"id": '=HYPERLINK("x", 1)', "text": "A refund to my credit card."}])
+    assert cli("topics", *"new.csv --apply named.plsi --table m.csv".split()).status == 0
+    (row,) = pd.read_csv("m.csv").to_dict("records")
+    assert (row["id"], row["words"], row["topic"]) == ('\'=HYPERLINK("x", 1)', 2, 2)
+    assert row["topic 2: Money, mostly"] > 0.9
+
+    assert cli("topics", table, *"new.csv --init named.plsi -o more.plsi".split()).status == 0
+    assert (len(plsi.load("more.plsi").ids), plsi.load("more.plsi").names[2]) == (301, "Money, mostly")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "# mine\r\nBill: refund, credit card\r\n\r\nTrip : taxi bus\r\n"),
+        ("a.csv", 'Topic,Words\nBill,"refund, credit card"\nTrip,"taxi, bus"\n'),
+        ("a.csv", "\ufeffMine\nword;topic\nrefund;Bill\ntaxi;Trip\ncredit card;BILL\nbus;Trip\n;\n"),
+        ("a.json", '{"Bill": ["refund", "credit card"], "Trip": "taxi, bus"}'),
+    ],
+)
+def test_seeds_as_people_write_them(name, text, tmp_path):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    assert read_seeds(tmp_path / name) == {"Bill": ["refund", "credit card"], "Trip": ["taxi", "bus"]}
+
+
+def test_seeds_without_names(cli, table, tmp_path):
+    (tmp_path / "seeds.txt").write_text("taxi bus\n")
+    assert " taxi: " in cli("topics", table, "-k", 4, "--seeds", tmp_path / "seeds.txt").out.split("\n")[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("a.csv --by day", "a.csv, row 1: the day '03/04/2024' may be 3 April 2024 or 4 March 2024"),
+        ("a.csv --table a.csv", "a.csv: is also an input"),
+        ("a.csv --table mine.csv", "mine.csv: exists, and is not such a table"),
+        ("a.csv -o mine.csv", "mine.csv: exists, and is not a file saved by plsi"),
+        ("a.csv --init t.plsi -o t.plsi", "t.plsi: is also an input"),
+        ("a.csv --init t.plsi -k 9", "keeps the 4 topics"),
+        ("a.csv --apply t.plsi -k 9", "--apply keeps the topics as they are"),
+        ("a.csv t.plsi", "t.plsi: is no corpus"),
+        ("t.plsi --names mine.csv", "mine.csv, line 2: there is no topic 7"),
+        ("a.csv --seeds seeds.txt", "seeds.txt, line 2: no words follow 'Trip'"),
+        ("a.csv --shares s.csv", "name a column (--by)"),
+    ],
+)
+def test_a_mistake_is_one_line_and_nothing_is_lost(
+    cli, rows, topics, tmp_path, monkeypatch, arguments, message
+):
+    monkeypatch.chdir(tmp_path)
+    toy.write(tmp_path / "a.csv", [row | {"day": "03/04/2024"} for row in rows])
+    (tmp_path / "mine.csv").write_text("topic,name\n7,x\n")
+    (tmp_path / "seeds.txt").write_text("Bill: refund\nTrip:\n")
+    topics.save("t.plsi")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = cli("topics", *arguments.split())
+    assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
+    assert message in result.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
