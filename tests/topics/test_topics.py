@@ -94,6 +94,13 @@ def test_new_text_is_read_as_the_fitted_text_was(topics, table, rows, tmp_path):
     )
 
 
+@pytest.mark.parametrize("kind", [list, iter, np.array, pd.Series])
+def test_single_words_are_texts_and_files_are_files(topics, kind, tmp_path):
+    assert topics.transform(kind(["taxi", "bed"])).argmax(axis=1).tolist() == [3, 1]
+    (tmp_path / "soup.txt").write_text("A refund.")
+    assert topics.transform(kind([str(tmp_path / "soup.txt")])).argmax() == 2
+
+
 @pytest.mark.parametrize("library", [pd, pl])
 def test_frames_go_in_and_the_mixtures_join_to_them(library, rows):
     frame = library.DataFrame(

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from inspect import signature
 from typing import Any
@@ -16,10 +16,12 @@ from plsi.corpus import Corpus
 from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.documents import ByDocument, copies
 from plsi.corpus.parsers.choice import BUILT_IN
+from plsi.corpus.sources.records import is_missing
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive
 from plsi.io.word_lists import read_words
+from plsi.lazy import is_instance
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 from plsi.runtime.threads import resolve_threads
@@ -147,10 +149,18 @@ def apply(
     return replace(topics, **_findings(model, read, counter, counts, is_copy, groups, examples))
 
 
+def _are_texts(items: Any) -> bool:
+    """Unlike a corpus, they may be single words, such as "refund"."""
+    if not isinstance(items, list) or not all(isinstance(one, str) or is_missing(one) for one in items):
+        return False
+    return not (items and all(isinstance(one, str) and os.path.isfile(one) for one in items))
+
+
 def count(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> sparse.csr_array:
-    """Documents x `words`, read as the fitted documents were. A list of strings is a list of texts."""
-    is_list = isinstance(corpus, list | tuple) and all(isinstance(one, str | None) for one in corpus)
-    if is_list:  # a corpus must have some text, and these may all be empty
+    """Documents x `words`, of texts or any corpus, which is read as the fitted documents were."""
+    if isinstance(corpus, tuple | Iterator | np.ndarray) or is_instance(corpus, "pandas", "Series"):
+        corpus = list(corpus)
+    if is_list := _are_texts(corpus):  # a corpus must have some text, and these may all be empty
         corpus, reading = {"text": [*corpus, "."]}, {**reading, "field": "text"}
     read = Reading.of(_corpus(corpus, topics, reading))
     counts = read.in_order(_counter(topics).count(read.tokens, read.bounds, resolve_threads(n_threads)))
@@ -158,7 +168,7 @@ def count(topics: Topics, corpus: Any, *, n_threads: int | None = None, **readin
 
 
 def transform(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> Floats:
-    """The mixtures of other documents, as (documents, k). A list of strings is a list of texts."""
+    """The mixtures of other documents, as (documents, k): of a list of texts, or of any corpus."""
     return mixtures_of(topics.model, count(topics, corpus, n_threads=n_threads, **reading), n_threads)
 
 
