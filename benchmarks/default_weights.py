@@ -7,7 +7,6 @@ It needs the encoder extra, and rewrites screen.npz and final.npz in src/plsi/th
 """
 
 import argparse
-import pickle
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -23,21 +22,23 @@ from plsi.corpus import Corpus
 from plsi.errors import InputError, PlsiWarning
 from plsi.evaluation import half_of
 from plsi.evaluation.wordnet import WordNetGold
-from plsi.runtime.threads import resolve_threads
+from plsi.model.series import FitSeries
 from plsi.similarity.entries import PARTS_OF_SPEECH
 from plsi.thesaurus import ranker
-from plsi.thesaurus.material import Material
-from plsi.thesaurus.outside import ENGLISH_ENCODER, encode, load_encoder, read_vectors
+from plsi.thesaurus.building import Build
+from plsi.thesaurus.material import Material, count_contexts
+from plsi.thesaurus.outside.encoder import ENGLISH_ENCODER, Encoder
+from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.fitting import Lesson, fit_perceptron
 from plsi.thesaurus.ranker.perceptron import Label, features
 from plsi.thesaurus.ranker.ranking import IN_TEXT, all_signals, first_signals, screen
-from plsi.thesaurus.recipes.default import Default
 from plsi.thesaurus.recipes.recipe import Job
 from plsi.thesaurus.signals import pretrained
 
 # Each is read with a parser and without. Sizes and fields differ, so that the weights suit any corpus.
 CORPORA = "", "brown", "reuters", "abc", "state_union"
+SMALL_WORDS = 9000  # corpora with fewer also get an encoder and vectors at once
 SMALL = 1, 6  # shards of each are corpora too
 PLANTED, PLANTED_PAIRS = 120, 600
 UNRELATED_KEPT = 0.25  # of the unrelated pairs, which then weigh more
@@ -77,7 +78,7 @@ def planted_labels(groups: dict[str, int], material: Material, pairs: Pairs) -> 
     return chosen, (related * (group[pairs.first] == group[pairs.second])[chosen]).astype(np.int8)
 
 
-class Build(NamedTuple):
+class Proposed(NamedTuple):
     material: Material
     pairs: Pairs
     signals: dict
@@ -94,34 +95,29 @@ class Build(NamedTuple):
         return Lesson(found, labels[kept], np.where(related[kept], 1, 1 / UNRELATED_KEPT).astype(np.float32))
 
 
-def builds(corpus: Corpus, labels: Callable, outside: Sequence[Callable] = (), **options) -> Iterator[Build]:
+def builds(
+    corpus: Corpus, labels: Callable, outside: Sequence[Callable] = (), **options
+) -> Iterator[Proposed]:
     """From the corpus alone, and with each kind of `outside` evidence."""
-    job, recipe = Job(corpus, 0, resolve_threads(), False), Default(**options)
-    material = recipe.gather(job)
-    spaces = recipe.spaces(material, job)[0]
-    for more in ({}, *(one(material) for one in outside)):
-        yield Build(material, *first_signals(material, spaces | more), labels, job)
+    _, recipe, job = Build.of(corpus, "default", options, 0, None, False, FitSeries())
+    material = recipe.material(job)
+    counted = count_contexts(material, recipe.kinds, None)
+    spaces = recipe.spaces(material, counted, job)[0]
+    more_spaces = [one(material) for one in outside]
+    both = [more_spaces[0] | more_spaces[-1]] if len(material) < SMALL_WORDS and len(outside) > 2 else []
+    for more in ({}, *more_spaces, *both):
+        yield Proposed(material, *first_signals(material, spaces | more), labels, job)
 
 
-def encoder_spaces(name: str, folder: Path) -> Callable:
-    """Encoding takes minutes, so each word's vector is kept in `folder`."""
-    path = folder / f"{Path(name).name}.pickle"
-    known = pickle.loads(path.read_bytes()) if path.exists() else {}
-
-    def spaces(material: Material) -> dict:
-        keys = list(zip(material.headwords.spellings, material.pos.tolist(), strict=True))
-        if new := [key for key in keys if key not in known]:
-            known.update(
-                zip(new, encode(load_encoder(name, "en"), *zip(*new, strict=True), "en", None), strict=True)
-            )
-            path.write_bytes(pickle.dumps(known))
-        return pretrained.spaces("encoder", np.array([known[key] for key in keys]))
-
-    return spaces
+def encoder_spaces(name: str) -> Callable:
+    encoder = Encoder(name, "en")
+    return lambda material: pretrained.spaces(
+        "encoder", encoder.vectors(material.headwords.spellings, material.pos.tolist(), None)
+    )
 
 
-def all_builds(args: argparse.Namespace) -> Iterator[Build]:
-    outside = [encoder_spaces(name, args.reference) for name in args.encoders]
+def all_builds(args: argparse.Namespace) -> Iterator[Proposed]:
+    outside = [encoder_spaces(name) for name in args.encoders]
     if args.vectors:
         outside.append(
             lambda material: pretrained.spaces(
@@ -159,9 +155,11 @@ def main() -> None:
     lessons = []
     while proposed:
         build = proposed.pop()
-        screened = screen(build.pairs, build.signals, screening, build.job.n_threads)
+        screened = screen(build.pairs, build.signals, None, screening, build.job.n_threads)
         lessons.append(build.lesson(screened.pairs, all_signals(build.material, screened, build.job)))
-    np.savez(folder / "final.npz", **fit_perceptron(lessons, (64, 32), 25_000, [IN_TEXT]).arrays())
+    np.savez(
+        folder / "final.npz", **fit_perceptron(lessons, (64, 32), 25_000, [[*IN_TEXT, "patterns"]]).arrays()
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """gensim's word2vec on the same lemmas as a thesaurus, for the default recipe's benchmarks."""
 
+import re
 import tempfile
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +21,7 @@ class Setting(NamedTuple):
         return f"{'skip-gram' if self.skip_gram else 'CBOW'}, window {self.window}, {self.epochs} epochs"
 
 
+_WORD = re.compile(r"\w+")
 USUAL = Setting(0, 5, 10)
 
 
@@ -33,22 +35,31 @@ def train(corpus, setting: Setting, workers: int) -> tuple[list[str], np.ndarray
             bounds = pairwise(np.searchsorted(kept, batch.sentence_starts).tolist())
             file.writelines(" ".join(words[start:end]) + "\n" for start, end in bounds)
         file.flush()
-        sg, window, epochs = setting
-        model = Word2Vec(
-            corpus_file=file.name,
-            vector_size=200,
-            sg=sg,
-            window=window,
-            epochs=epochs,
-            workers=workers,
-            seed=0,
-        )
+        return _train_on_file(file.name, setting, workers)
+
+
+def train_on_text(corpus, setting: Setting, workers: int) -> tuple[list[str], np.ndarray]:
+    """From raw text, as a user of gensim would: a paragraph to a line, in lower case, without punctuation."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        for document in Corpus(corpus, parser="none").documents():
+            file.writelines(
+                " ".join(_WORD.findall(paragraph.lower())) + "\n" for paragraph in document.paragraphs
+            )
+        file.flush()
+        return _train_on_file(file.name, setting, workers)
+
+
+def _train_on_file(name: str, setting: Setting, workers: int) -> tuple[list[str], np.ndarray]:
+    sg, window, epochs = setting
+    model = Word2Vec(
+        corpus_file=name, vector_size=200, sg=sg, window=window, epochs=epochs, workers=workers, seed=0
+    )
     return model.wv.index_to_key, model.wv.vectors
 
 
-def cached(corpus: Path, setting: Setting, folder: Path) -> tuple[list[str], np.ndarray]:
+def cached(corpus: Corpus, name: str, setting: Setting, folder: Path) -> tuple[list[str], np.ndarray]:
     """One worker makes a run repeatable, and each takes minutes."""
-    path = folder / f"{corpus.name}-{'-'.join(map(str, setting))}.npz"
+    path = folder / f"{name}-{'-'.join(map(str, setting))}.npz"
     if not path.exists():
         words, vectors = train(corpus, setting, workers=1)
         folder.mkdir(parents=True, exist_ok=True)

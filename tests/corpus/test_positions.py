@@ -8,10 +8,10 @@ import pytest
 from plsi.corpus import Corpus, Counts
 from plsi.corpus.counting import tokens as tokens_module
 from plsi.corpus.counting.cells import count_cells
-from plsi.corpus.counting.positions import ByPosition, frames, window
+from plsi.corpus.counting.positions import FRAMES, ByPosition, frames, window
+from plsi.corpus.counting.reading import read_tokens
 from plsi.corpus.counting.vocabulary import choose_headwords, parts_of_speech
 from plsi.corpus.counting.words import Words
-from plsi.corpus.counting.writing import read_tokens
 
 TOKENS = [
     "the/the/DET",
@@ -53,14 +53,20 @@ def test_frames_are_what_stands_around_a_word(documents, tmp_path):
             if lemma in headwords.spellings:
                 forms, lemmas, tags = ({i: padded[at + i][field] for i in range(-2, 3)} for field in range(3))
                 shapes = {i: lemmas[i] if tags[i] in ("DET", "ADP") else tags[i] for i in tags}
-                keys = [(i, lemmas[i]) for i in (-2, -1, 1)]
+                keys = []
                 for i, j in ((-2, -1), (-1, 1), (1, 2)):
                     keys += [(i, j, forms[i], forms[j]), (i, j, shapes[i], shapes[j], form != lemma)]
                 for key in keys:
                     found[key][lemma] += 1
     expected = sorted([fillers[word] for word in headwords.spellings] for fillers in found.values())
     assert (
-        sorted(row for pattern in frames(headwords.words) for row in rows_of(pattern, headwords)) == expected
+        sorted(
+            row
+            for kind in FRAMES
+            for pattern in frames(headwords.words, kind)
+            for row in rows_of(pattern, headwords)
+        )
+        == expected
     )
 
 

@@ -57,7 +57,21 @@ def test_cgroup_limits(tmp_path, monkeypatch, membership, files):
         (tmp_path / name).write_text(text + "\n")
     monkeypatch.setattr(cgroups, "ROOT", tmp_path)
     monkeypatch.setattr(cgroups, "MEMBERSHIP", tmp_path / "self")
-    assert (cgroups.cpu_quota(), cgroups.memory_limit()) == (1.5, 4096)
+    assert (cgroups.cpu_quota(), cgroups.memory_left()) == (1.5, 4096)
+    for name in files:
+        stat = "anon 1000\nfile 3000\ntotal_rss 1000\ntotal_cache 3000\n"
+        (tmp_path / name).with_name("memory.stat").write_text(stat)
+    assert cgroups.memory_left() == 3096
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
+def test_free_memory_allows_for_a_limit_on_addresses():
+    code = """
+import resource, psutil
+from plsi.runtime.memory import free_memory
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**27, -1))
+print(free_memory())"""
+    assert 2**26 < float(python(code)) <= 2**27
 
 
 @pytest.mark.parametrize("name", kernels.available())

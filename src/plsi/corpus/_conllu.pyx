@@ -352,3 +352,33 @@ cdef class Scanner:
             documents + [(n_sentences, comment) for comment in begun],
             lines_read,
         )
+
+
+def spelt_out(bytes data, Py_ssize_t offset):
+    """The text of the sentence that the scanner found at `offset`, from its forms; None if `data` ends first."""
+    cdef Text base = data
+    cdef Text stop = base + len(data), start = min(base + offset, stop), end, at, form, last_column
+    cdef bytearray text = bytearray()
+    cdef int first, through, spelt = 0, last = 0  # the last ID that a token covers, and the last ID of a word
+    while True:
+        end = <Text> memchr(start, b"\n", stop - start)
+        if end == NULL:
+            return None
+        while start[0] == b" " or start[0] == b"\t":
+            start += 1
+        at = _digits(start, &first)
+        if last and (start == end or (first == 1 and at[0] != b".")):
+            return text.decode(errors="replace").strip()
+        through = first
+        if at > start and at[0] == b"-":
+            at = _digits(at + 1, &through)
+        elif at > start and at[0] == b"\t":
+            last = first
+        form = <Text> memchr(at + 1, b"\t", end - at - 1) if start < at < end and at[0] == b"\t" else NULL
+        if form != NULL and first > spelt:
+            last_column = _tab_before(end, at)
+            text += at[1:form - at]
+            if end - last_column < 13 or b"SpaceAfter=No" not in last_column[:end - last_column]:
+                text.append(32)
+            spelt = through
+        start = end + 1

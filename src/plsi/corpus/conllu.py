@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus import annotation
-from plsi.corpus._conllu import BadLine, Scanner
+from plsi.corpus._conllu import BadLine, Scanner, spelt_out
 from plsi.corpus._strings import Vocabulary
 from plsi.errors import InputError
 from plsi.io.text import composed, read_blocks
@@ -120,7 +120,8 @@ class Reader:
         self.vocabulary = Vocabulary()
         self._scanner = Scanner(self.vocabulary, annotation)
 
-    def batches(self, file: ConlluFile) -> Iterator[Batch]:
+    def batches(self, file: ConlluFile, empty: list[str] | None = None) -> Iterator[Batch]:
+        """A file that has none is added to `empty`."""
         unread, offset, line = b"", 0, 1
         for block in _blocks(file):
             data = unread + block
@@ -160,24 +161,8 @@ class Reader:
                 ],
             )
             offset += int(offsets[-1])
-
-
-def _text_of_words(data: bytes, start: int) -> str | None:
-    """Spell out the sentence that begins at `start`; None if `data` ends before it does."""
-    pieces: list[str] = []
-    spelled = last = 0  # the last ID that a token covers, and the last ID of a word
-    while (end := data.find(b"\n", start)) >= 0:
-        line, start = data[start:end].decode(errors="replace").lstrip(), end + 1
-        cells = line.split("\t")
-        first, _, through = cells[0].partition("-")
-        if last and (not line or first == "1"):
-            return "".join(pieces).strip()
-        if first.isdecimal() and len(cells) == len(COLUMNS):
-            last = last if through else int(first)
-            if int(first) > spelled:
-                pieces += cells[1], "" if "SpaceAfter=No" in cells[9] else " "
-                spelled = int(through if through.isdecimal() else first)
-    return None
+        if not offset and empty is not None:
+            empty.append(file.name)
 
 
 def _sentence_texts(file: ConlluFile, offsets: Iterable[int]) -> Iterator[str]:
@@ -186,7 +171,7 @@ def _sentence_texts(file: ConlluFile, offsets: Iterable[int]) -> Iterator[str]:
     for offset in offsets:
         while True:
             comment = _TEXT_COMMENT.match(data, offset - base)
-            text = comment[1].decode().strip() if comment else _text_of_words(data, offset - base)
+            text = comment[1].decode().strip() if comment else spelt_out(data, offset - base)
             if text is not None:
                 yield composed(text)
                 break

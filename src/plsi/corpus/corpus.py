@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from plsi.corpus._strings import Vocabulary
 
 _SAMPLE, _SAMPLED_FILES = 50_000, 20  # characters, from so many files, tell the language
+Part = Source | ConlluFile
 PARSER_COMMENT = "# parsed_by = "
 
 
@@ -188,6 +189,8 @@ class Corpus:
 
     def parse_share(self, job: int, n_jobs: int) -> None:
         """Cache every `n_jobs`-th piece of the raw text. Reading reports what it skips."""
+        if self._is_built_in:
+            return
         turns = count()
         with warnings.catch_warnings(action="ignore", category=PlsiWarning):
             self.parse(lambda *_: None, trees=True, wanted=lambda *_: next(turns) % n_jobs == job)
@@ -208,18 +211,11 @@ class Corpus:
             self._parses[trees] = found
         return self._parses[trees]
 
-    def _built_in_batches(self) -> Iterator[Batch]:
-        if self._lang.partition("-")[0] in UNSPACED_LANGUAGES:
-            raise InputError(
-                f"text in {self._lang} must be cut into words, which only a parser does; {INSTALL}"
-            )
-        if not self._given["parser"]:
-            message = "read without a parser; one would add true parts of speech and somewhat better synonyms"
-            warnings.warn(f"{message}: {INSTALL}", PlsiWarning, stacklevel=2)
+    def _built_in_batches(self, sources: list[Source], empty: list[str]) -> Iterator[Batch]:
         with_text: set[Source] = set()
 
         def texts() -> Iterator[none.Document]:
-            for document in self.documents():
+            for document in documents(sources, self._lang, self.n_processes):
                 if document.paragraphs:
                     with_text.add(document.source)
                 yield document.id, document.paragraphs
@@ -228,30 +224,50 @@ class Corpus:
             for batch in none.Reader(self.vocabulary, self._lang).batches(texts(), self.n_processes):
                 bar.update(len(batch.form))
                 yield batch
-        empty = [source.name for source in self.sources if source.format in RAW and source not in with_text]
-        report_empty(empty, nothing_left=len(empty) == len(self.sources))
+        empty += [source.name for source in sources if source not in with_text]
+
+    def parts(self, *, trees: bool) -> list[Part]:
+        """What there is to read, in order: text for the built-in reader, and files of parsed sentences."""
+        sources = to_read(self.sources)
+        parts: list[Part] = []
+        if self._is_built_in:
+            if self._lang.partition("-")[0] in UNSPACED_LANGUAGES:
+                raise InputError(
+                    f"text in {self._lang} must be cut into words, which only a parser does; {INSTALL}"
+                )
+            if not self._given["parser"]:
+                message = (
+                    "read without a parser; one would add true parts of speech and somewhat better synonyms"
+                )
+                warnings.warn(f"{message}: {INSTALL}", PlsiWarning, stacklevel=2)
+            parts += [source for source in sources if source.format in RAW]
+        parses = {} if self._is_built_in else self._parsed(trees)
+        for source in sources:
+            if source.format == "conllu":
+                parts.append(ConlluFile(source.path, source.name, source.encoding, owner=source.owner))
+            parts += parses.get(source.path, [])
+        return parts
+
+    def read(self, parts: list[Part], empty: list[str]) -> Iterator[Batch]:
+        """The batches of some of the `parts`. The names of those that hold nothing are added to `empty`."""
+        if texts := [part for part in parts if isinstance(part, Source)]:
+            yield from self._built_in_batches(texts, empty)
+        files = [part for part in parts if isinstance(part, ConlluFile)]
+        with progress_bar(self.progress, "reading", _size(files), unit="B", unit_scale=True) as bar:
+            for file in files:
+                for batch in self._reader.batches(file, empty):
+                    bar.update(int(batch.offsets[-1] - batch.offsets[0]))
+                    yield batch
 
     def batches(self, *, trees: bool = False) -> Iterator[Batch]:
         """The words of the corpus, in order. Raw text gets trees only if they are asked for or cached."""
-        sources = to_read(self.sources)
-        if self._is_built_in:
-            yield from self._built_in_batches()
-        parses = {} if self._is_built_in else self._parsed(trees)
-        files: list[ConlluFile] = []
-        for source in sources:
-            if source.format == "conllu":
-                files.append(ConlluFile(source.path, source.name, source.encoding, owner=source.owner))
-            files += parses.get(source.path, [])
-        empty = []
-        with progress_bar(self.progress, "reading", _size(files), unit="B", unit_scale=True) as bar:
-            for file in files:
-                batch = None
-                for batch in self._reader.batches(file):
-                    bar.update(int(batch.offsets[-1] - batch.offsets[0]))
-                    yield batch
-                if batch is None:
-                    empty.append(file.name)
-        report_empty(empty, nothing_left=len(empty) == len(sources) == len(files))
+        parts, empty = self.parts(trees=trees), list[str]()
+        yield from self.read(parts, empty)
+        self.report_empty(parts, empty)
+
+    def report_empty(self, parts: list[Part], empty: list[str]) -> None:
+        has_tables = any(source.format == "triples" for source in self.sources)
+        report_empty(empty, nothing_left=len(empty) == len(parts) and not has_tables)
 
 
 def as_corpus(source: Any, **options: Any) -> Corpus:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
@@ -19,7 +20,7 @@ from plsi.errors import InputError, PlsiWarning
 _MANY_WORDS = 100  # fewer may all be tagged X in earnest
 
 
-def _refuse_other_schemes(batch: Batch) -> None:
+def refuse_other_schemes(batch: Batch) -> None:
     """The rules would find few of the triples in such trees, and nobody would notice."""
     if batch.relation.max(initial=0) == NOT_UD:
         sentence = np.searchsorted(batch.sentence_starts, batch.relation.argmax(), "right") - 1
@@ -34,33 +35,43 @@ def _refuse_other_schemes(batch: Batch) -> None:
         )
 
 
-def checked_batches(corpus: Corpus, need_trees: bool) -> Iterator[Batch]:
-    """The batches of `corpus`, with trees where it has them. If only some sentences do, a warning says so."""
-    if need_trees:
-        corpus.require_trees()
-    n_sentences = n_trees = 0
-    first = None
-    for batch in corpus.batches(trees=True):
-        n_sentences += len(batch.sentence_starts) - 1
-        n_trees += batch.n_trees
-        if n_trees < n_sentences:
-            first = first or batch.file.name
-        _refuse_other_schemes(batch)
-        yield batch
-    if first and not n_trees and need_trees:
-        cause = "has no trees (HEAD is all _), which triples need; parse its text with stanza"
-        raise InputError(f"{first}: {cause} ({INSTALL})")
-    if first and n_trees:
-        missing = f"{n_sentences - n_trees:,} of the corpus's {n_sentences:,} sentences"
-        warnings.warn(f"{first}: {missing} have no tree, and give no triples", PlsiWarning, stacklevel=2)
+@dataclass
+class TreeCount:
+    """How many sentences had trees, and where the first stood that had none."""
+
+    n_sentences: int = 0
+    n_trees: int = 0
+    first_without: str | None = None
+
+    def add(self, n_sentences: int, n_trees: int, name: str | None) -> None:
+        self.n_sentences += n_sentences
+        self.n_trees += n_trees
+        self.first_without = self.first_without or (name if n_trees < n_sentences else None)
+
+    def report(self, need_trees: bool) -> None:
+        if self.first_without and self.n_trees:
+            missing = f"{self.n_sentences - self.n_trees:,} of the corpus's {self.n_sentences:,} sentences"
+            warnings.warn(
+                f"{self.first_without}: {missing} have no tree, and give no triples",
+                PlsiWarning,
+                stacklevel=2,
+            )
+        elif self.first_without and need_trees:
+            cause = "has no trees (HEAD is all _), which triples need; parse its text with stanza"
+            raise InputError(f"{self.first_without}: {cause} ({INSTALL})")
 
 
 def _triples(corpus: Corpus, pronouns: bool) -> Iterator[tuple[str, str, str]]:
     spell = corpus.vocabulary.strings.__getitem__
-    for batch in checked_batches(corpus, need_trees=True):
+    corpus.require_trees()
+    trees = TreeCount()
+    for batch in corpus.batches(trees=True):
+        refuse_other_schemes(batch)
+        trees.add(len(batch.sentence_starts) - 1, batch.n_trees, batch.file.name)
         links = _rules.link(corpus.vocabulary, batch, 1 << Link.GOVERNING_VERB, pronouns)
         _, nouns, _, verbs, cases, _ = links.tolist()
         yield from zip(map(spell, verbs), map(spell, cases), map(spell, nouns), strict=True)
+    trees.report(need_trees=True)
     for source in corpus.sources:
         if source.format == "triples":
             for block in read_entries(source.path, source.encoding):

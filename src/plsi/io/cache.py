@@ -1,4 +1,4 @@
-"""Where parses are kept between runs, and who may read them."""
+"""Where parses and encodings are kept between runs, and who may read them."""
 
 import hashlib
 import json
@@ -78,3 +78,13 @@ def recall(key: str) -> list[str]:
         return json.loads((_own("paths") / key).read_bytes())
     except (OSError, ValueError):
         return []
+
+
+def private_folder(kind: str, key: str) -> Path:
+    """A folder in the user's own cache."""
+    try:
+        _make_private(_own(kind))
+        _make_private(_own(kind) / key)
+    except OSError as error:
+        raise InputError(f"{_own(kind)}: {error.strerror}; set PLSI_CACHE to another folder") from error
+    return _own(kind) / key

@@ -75,3 +75,10 @@ def winners(groups: NDArray[Any], choices: NDArray[Any], votes: NDArray[Any], n_
     won = np.full(n_groups, -1)
     won[rising // width] = rising % width  # the last one assigned stays
     return won
+
+
+def column_totals(matrix: Csr, size: int = 1 << 20) -> NDArray[np.float64]:
+    totals = np.zeros(matrix.n_columns)
+    for at in range(0, matrix.nnz, size):  # bincount copies what it is given
+        totals += np.bincount(matrix.indices[at : at + size], matrix.data[at : at + size], matrix.n_columns)
+    return totals

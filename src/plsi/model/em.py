@@ -193,7 +193,10 @@ class Em:
         p_column = (self._columns.totals[held.indices] / self._total).astype(np.float32)
         seen = held.data * (p_column > 0) * np.repeat(self._rows.totals > 0, np.diff(held.indptr))
         sums = np.zeros(5)
-        sums[:2] = log_likelihood(held, np.multiply(p_column, np.exp2(lifts[:, 0]), out=p_column)), held.data.sum(dtype=np.float64)
+        sums[:2] = (
+            log_likelihood(held, np.multiply(p_column, np.exp2(lifts[:, 0]), out=p_column)),
+            held.data.sum(dtype=np.float64),
+        )
         sums[2:] = *np.einsum("p,pi->i", seen, lifts[:, 1:], dtype=np.float64), seen.sum(dtype=np.float64)
         self._group.add(sums)
         slope, curvature = sums[2:4] / (sums[4] or 1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from plsi.corpus import UPOS, Corpus
 from plsi.corpus.corpus import as_corpus
-from plsi.corpus.counting.writing import read_tokens
+from plsi.corpus.counting.reading import read_tokens
 from plsi.errors import InputError, whole_number
 from plsi.io.files import StrPath
 from plsi.io.word_lists import read_words

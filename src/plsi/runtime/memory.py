@@ -2,6 +2,7 @@
 
 import math
 import sys
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,12 @@ def format_bytes(size: float) -> str:
 def free_memory() -> float:
     import psutil
 
-    return min(psutil.virtual_memory().available, cgroups.memory_limit())
+    free = min(psutil.virtual_memory().available, cgroups.memory_left())
+    if sys.platform == "linux":
+        process = psutil.Process()
+        limit, _ = process.rlimit(psutil.RLIMIT_AS)  # ulimit -v
+        free = free if limit == psutil.RLIM_INFINITY else min(free, limit - process.memory_info().vms)
+    return max(free, 0)
 
 
 def require_memory(size: float, job: str, remedy: str) -> None:
@@ -44,6 +50,21 @@ def require_memory(size: float, job: str, remedy: str) -> None:
         raise InputError(
             f"{job} needs {format_bytes(size)} of memory, but {format_bytes(free)} is free; {remedy}"
         )
+
+
+def release_freed() -> None:
+    """glibc keeps what one stage of a job has freed, in pieces that the next stage's arrays do not fit."""
+    import ctypes
+
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # musl has no such call, and no such habit
+            ctypes.CDLL(None).malloc_trim(0)
+
+
+def resident_memory() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss
 
 
 def peak_memory() -> int:

@@ -54,20 +54,24 @@ def nearest_dense(scorer: DenseScorer, rows: Positions, n: int, among: Positions
     return lists
 
 
-def nearest_sparse(weights: Csr, rows: Positions, n: int, among: Positions, n_threads: int) -> Lists:
-    """By products of positive `weights`, from each word's strongest features and their strongest words."""
-    is_candidate = np.zeros(weights.shape[0], bool)
-    is_candidate[among] = True
-    holders = only(weights, is_candidate.repeat(np.diff(weights.indptr))).transposed(n_threads)
-    own, holders = (
-        _strongest(weights, _KEPT_FEATURES, n_threads),
-        _strongest(holders, _KEPT_HOLDERS, n_threads),
-    )
-    lists = Lists.empty(len(rows), n)
-    if own.nnz and holders.nnz:
-        arrays = own.indptr, own.indices, own.data, holders.indptr, holders.indices, holders.data
-        kernels.neighbours.sparse_top(*arrays, rows, weights.shape[0], lists.ids, lists.scores, n_threads)
-    return lists
+class SparseSearch:
+    """By products of positive weights, from each word's strongest features and their strongest words."""
+
+    def __init__(self, weights: Csr) -> None:
+        self._own = _strongest(weights, _KEPT_FEATURES, 1)
+        self._by_feature = self._own.transposed(1)
+
+    def __call__(self, rows: Positions, n: int, among: Positions, n_threads: int) -> Lists:
+        own, lists = self._own, Lists.empty(len(rows), n)
+        is_candidate = np.zeros(own.shape[0], bool)
+        is_candidate[among] = True
+        holders = _strongest(
+            only(self._by_feature, is_candidate.take(self._by_feature.indices)), _KEPT_HOLDERS, n_threads
+        )
+        if holders.nnz:
+            arrays = own.indptr, own.indices, own.data, holders.indptr, holders.indices, holders.data
+            kernels.neighbours.sparse_top(*arrays, rows, own.shape[0], lists.ids, lists.scores, n_threads)
+        return lists
 
 
 def _strongest(matrix: Csr, n: int, n_threads: int) -> Csr:

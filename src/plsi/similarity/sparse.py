@@ -30,15 +30,15 @@ class SparseScorer(Scorer):
     @classmethod
     def of(cls, weights: Any, *, hindle: bool = False) -> "SparseScorer":
         """From a SciPy array of words x contexts, compared by cosine unless by `hindle`."""
-        weights = weights.tocsr().astype(np.float64)
+        weights = weights.tocsr().astype(np.float32 if weights.dtype == np.float32 else np.float64)
         weights.sum_duplicates()
         weights.eliminate_zeros()
         if not hindle:
             weights.data /= np.sqrt(weights.power(2).sum(axis=1)).repeat(np.diff(weights.indptr))
         arrays = (
             weights.indptr.astype(np.int64),
-            weights.indices.astype(np.int32),
-            weights.data.astype(np.float32),
+            weights.indices.astype(np.int32, copy=False),
+            weights.data.astype(np.float32, copy=False),
         )
         return cls(Csr(*arrays, weights.shape[1]), hindle)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from inspect import signature
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,13 @@ from plsi.matrix.convert import as_csr
 from plsi.matrix.labelled import as_labels
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
+from plsi.runtime.group import Group
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.dense import DenseScorer
 from plsi.thesaurus.assembly import assemble
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.evidence import Evidence
-from plsi.thesaurus.recipes.recipe import Job, recipe_named
+from plsi.thesaurus.recipes.recipe import Job, Recipe, recipe_named
 from plsi.thesaurus.thesaurus import Thesaurus
 
 
@@ -45,51 +46,55 @@ def build(
     `checkpoint` is a folder in which each fit is checkpointed, as `plsi.fit` describes.
     """
     fits = FitSeries(checkpoint, checkpoint_interval)
-    return build_with(fits, corpus, recipe, options, examples, seed, n_threads, progress)
-
-
-def build_with(
-    fits: FitSeries,
-    corpus: Any,
-    name: str,
-    options: Mapping[str, Any],
-    examples: bool,
-    seed: int,
-    n_threads: int | None,
-    progress: bool | None,
-) -> Thesaurus:
-    """`build`, with fits that may be shared among the ranks of a cluster."""
-    recipe_class = recipe_named(name)
-    own = [field.name for field in fields(recipe_class)]
-    reading = {key: value for key, value in options.items() if key not in own}
-    for key in reading.keys() - signature(Corpus).parameters.keys():
-        raise InputError(f"the recipe {name} has no option {key}; it has {', '.join(own)}")
-    recipe = recipe_class(**{key: value for key, value in options.items() if key in own})
-    seed, n_threads = whole_number("seed", seed, 0), resolve_threads(n_threads)
-    if isinstance(corpus, Counts) and reading:
-        raise InputError(f"the corpus is counted already; give {', '.join(reading)} to plsi.corpus.count")
-    source = corpus if isinstance(corpus, Counts) else as_corpus(corpus, progress=progress, **reading)
-
-    fits.origin.update(recipe=name.lower(), seed=seed, **recipe.parameters())
-    job = Job(source, seed, n_threads, progress, fits)
     with fits.alone():
-        learnt = recipe.learn(job)
-    words = learnt.headwords.words
-    described = (
-        source.tally.description
-        if isinstance(source, Counts) and source.tally
-        else as_corpus(source).description
-    )
-    meta = {
-        "recipe": name.lower(),
-        "parameters": {**recipe.parameters(), **job.chosen, "seed": seed},
-        "corpus": {
-            **described,
-            "tokens": words.tokens.n_words + words.tokens.n_repeated,
-            "repeated": words.tokens.n_repeated,
-        },
-    }
-    return assemble(learnt, meta, examples, n_threads)
+        return Build.of(corpus, recipe, options, seed, n_threads, progress, fits).run(examples)
+
+
+class Build(NamedTuple):
+    """A corpus that has been read for a recipe. All ranks of a group make one, and rank 0 runs it."""
+
+    name: str
+    recipe: Recipe
+    job: Job
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Any,
+        name: str,
+        options: Mapping[str, Any],
+        seed: int,
+        n_threads: int | None,
+        progress: bool | None,
+        fits: FitSeries,
+        group: Group | None = None,
+    ) -> "Build":
+        recipe_class = recipe_named(name)
+        own = [field.name for field in fields(recipe_class)]
+        reading = {key: value for key, value in options.items() if key not in own}
+        for key in reading.keys() - signature(Corpus).parameters.keys():
+            raise InputError(f"the recipe {name} has no option {key}; it has {', '.join(own)}")
+        recipe = recipe_class(**{key: value for key, value in options.items() if key in own})
+        seed, n_threads = whole_number("seed", seed, 0), resolve_threads(n_threads)
+        given = corpus if isinstance(corpus, Counts) else None
+        if given and reading:
+            raise InputError(f"the corpus is counted already; give {', '.join(reading)} to plsi.corpus.count")
+        if not (given or isinstance(corpus, Corpus)):
+            reading.setdefault("n_processes", n_threads)
+        tally = recipe.read(given or as_corpus(corpus, progress=progress, **reading), group)
+        fits.origin.update(recipe=name.lower(), seed=seed, **recipe.parameters())
+        return cls(name.lower(), recipe, Job(tally, given, seed, n_threads, progress, fits))
+
+    def run(self, examples: bool) -> Thesaurus:
+        n_tokens = self.job.tally.n_tokens
+        learnt = self.recipe.learn(self.job)
+        repeated = learnt.headwords.words.tokens.n_repeated
+        meta = {
+            "recipe": self.name,
+            "parameters": {**self.recipe.parameters(), **self.job.chosen, "seed": self.job.seed},
+            "corpus": {**self.job.tally.description, "tokens": n_tokens, "repeated": repeated},
+        }
+        return assemble(learnt, meta, examples, self.job.n_threads)
 
 
 def from_model(

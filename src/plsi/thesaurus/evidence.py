@@ -12,7 +12,7 @@ from plsi.addresses import masked
 from plsi.io.storage import Archive
 from plsi.lexicon import Lexicon
 from plsi.matrix.csr import Csr
-from plsi.matrix.rows import Integers, only, row_of_entries
+from plsi.matrix.rows import Integers, column_totals, only, row_of_entries
 from plsi.matrix.saved import csr_members, load_csr
 
 _JOINED_SHARE = 0.002  # of the rarer word's counts: common synonyms are joined now and then too
@@ -61,7 +61,7 @@ class Evidence:
 
     @cached_property
     def _context_shares(self) -> NDArray[np.float64]:
-        totals = np.bincount(self.counts.indices, self.counts.data, len(self.contexts))
+        totals = column_totals(self.counts)
         return totals / (totals.sum() or 1)
 
     def coordinated(self, lexicon: Lexicon, first: Integers, second: Integers) -> NDArray[np.bool_]:

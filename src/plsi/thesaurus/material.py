@@ -21,6 +21,7 @@ from plsi.errors import InputError
 from plsi.matrix.rows import Integers, level
 
 MAX_WORDS = 200_000  # under the automatic threshold
+MIN_CONTEXTS = 25_000  # that PLSI may have; more only for more words
 # So many occurrences of a word are counted in any case; and more, while the mean stays under the second.
 SAMPLED, MEAN_SAMPLED = 500, 80
 CONTEXTS_SAMPLED = 8  # times as many, for the contexts that `explain` shows
@@ -32,7 +33,7 @@ class Material:
 
     headwords: Headwords
     pos: Integers  # in PARTS_OF_SPEECH
-    contexts: list[Counts]  # by dependency, by position, or both
+    sampled: int  # occurrences of each
     threshold: int
     n_threads: int
     abbreviations: Sequence[Abbreviation] = ()  # that the text defines
@@ -61,6 +62,14 @@ def automatic_threshold(words: Words) -> int:
     return max(round(totals.sum() ** 0.25 / 4), int(totals[MAX_WORDS:].max(initial=0)) + 1)
 
 
+def automatic_context_threshold(material: Material, contexts: list[Counts]) -> int:
+    """Half as high again as that for words; higher if that would leave too many contexts for the words."""
+    totals = np.sort(np.concatenate([one.matrix.sum(axis=1) for one in contexts]))[::-1]
+    most = max(MIN_CONTEXTS, len(material) // 2)
+    usual = min(material.threshold, automatic_threshold(material.headwords.words)) * 3 // 2
+    return max(usual, int(totals[most:].max(initial=0)) + 1)
+
+
 def _usual_first(headwords: Headwords, pos: Integers) -> Integers:
     """An order of the headwords, which come commonest first."""
     number = {spelling: at for at, spelling in reversed(list(enumerate(headwords.spellings)))}
@@ -74,19 +83,18 @@ def _usual_first(headwords: Headwords, pos: Integers) -> Integers:
     )
 
 
-def gather(
+def choose_material(
     words: Words,
     threshold: int,
     *,
-    kinds: Sequence[str],
     pronouns: bool,
     terms: bool,
     listed: Sequence[str],
     selected: Counts | None,
     n_threads: int,
 ) -> Material:
-    """`selected` are counts from which the user has dropped words or contexts, which then stay out."""
-    tokens, pos_of_type = words.tokens, parts_of_speech(words, threshold)
+    """`selected` are counts from which the user has dropped words, which then stay out."""
+    pos_of_type = parts_of_speech(words, threshold)
     pos_of_type[words.tagged("PRON") & pronouns] = 0
     defined = find_abbreviations(words, n_threads) if terms else []
     headwords, pos = choose_headwords(
@@ -102,7 +110,13 @@ def gather(
     headwords, pos = headwords.take(order), pos[order]
 
     most = max(SAMPLED, level(headwords.counts, MEAN_SAMPLED * len(headwords)))
-    counted, contexts = headwords.sample(CONTEXTS_SAMPLED * most), []
+    return Material(headwords.sample(most), pos, most, threshold, n_threads, defined)
+
+
+def count_contexts(material: Material, kinds: Sequence[str], selected: Counts | None) -> list[Counts]:
+    """By dependency, by position, or both. Those that the user has dropped from `selected` stay out."""
+    tokens, pos, n_threads = material.tokens, material.pos, material.n_threads
+    counted, contexts = material.headwords.sample(CONTEXTS_SAMPLED * material.sampled), []
     if len(tokens.links):
         counts = Counts(ByDependency(counted, pos > 0), n_threads)
         rows = np.isin(counts.rows.relation % REVERSED, links_of(kinds))
@@ -110,7 +124,7 @@ def gather(
         contexts.append(counts if rows.all() else counts.take(rows))
     if 2 * tokens.n_trees < len(tokens.sentence_codes) or not contexts:
         contexts.append(Counts(ByPosition(counted), n_threads))
-    return Material(headwords.sample(most), pos, contexts, threshold, n_threads, defined)
+    return contexts
 
 
 def _too_few(words: Words, threshold: int) -> str:

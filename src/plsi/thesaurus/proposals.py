@@ -14,10 +14,11 @@ from plsi.thesaurus.signals.signal import Space
 CORE = 1000  # at least this many words of a part of speech count as common, or else a third of them
 
 
-def propose(material: Material, spaces: Iterable[Space]) -> Pairs:
+def propose(material: Material, spaces: Iterable[Space], *given: tuple[Positions, NDArray[Any]]) -> Pairs:
     """Common words are searched apart, lest rare ones crowd them out, and deeper: they have more kin."""
 
     def found() -> Iterator[tuple[Positions, NDArray[Any]]]:
+        yield from given
         for pos in np.unique(material.pos):
             everyone = np.flatnonzero(material.pos == pos)
             by_count = everyone[np.argsort(-material.headwords.counts[everyone], kind="stable")]

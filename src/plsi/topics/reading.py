@@ -42,7 +42,7 @@ class Reading:
         runs: list[tuple[Source | None, Sequence[int]]] = []
         writer = TokenWriter(corpus.vocabulary)
         for batch in corpus.batches():
-            writer.add_batch(batch, 0, False)
+            writer.add_batch(batch)
             file = parsed.get(batch.file.name, _RAW)
             first = len(seen[file])
             seen[file] += batch.document_ids

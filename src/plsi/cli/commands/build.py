@@ -3,15 +3,16 @@
 import argparse
 from typing import Any
 
-from plsi.cli.batch import add_batch, batch_job
+from plsi.cli.batch import Job, add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.cli.outputs import add_force, check_outputs
-from plsi.corpus import KINDS
+from plsi.corpus import KINDS, Corpus
 from plsi.io.storage import check_savable
 from plsi.model.series import FitSeries
+from plsi.runtime.memory import format_bytes
 from plsi.similarity.measures import MEASURES, MERGES
-from plsi.thesaurus.building import build_with
+from plsi.thesaurus.building import Build
 from plsi.thesaurus.recipes.recipe import RECIPES
 
 
@@ -37,6 +38,7 @@ RECIPE_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "add a sentence-transformers model's evidence: its name or folder, or the default",
     },
     "vectors": {"metavar": "FILE", "help": "add that of word2vec, fastText or GloVe vectors"},
+    "judgements": {"metavar": "TABLE", "help": "adapt to a review's decisions, or to any pairs of synonyms"},
     "repeats": {"action": "store_true", "default": None, "help": "count a repeated sentence each time"},
     "measure": {"choices": MEASURES, "help": "[skew]"},
     "alpha": {"type": float, "help": "of skew [0.99]"},
@@ -64,7 +66,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_seed(parser)
     add_threads(parser)
     add_json(parser)
-    add_batch(parser, "FOLDER")
+    add_batch(parser, "FOLDER").add_argument(
+        "--dry-run", action="store_true", help="read the corpus, and print the memory that the rest needs"
+    )
     group = parser.add_argument_group(
         "parameters of the recipe", "In brackets, the values of --recipe paper."
     )
@@ -72,27 +76,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
         group.add_argument("-k" if name == "k" else f"--{name.replace('_', '-')}", **settings)
 
 
+def _read(
+    args: argparse.Namespace,
+    job: Job,
+    corpus: Corpus,
+    options: dict[str, Any],
+    fits: FitSeries,
+    n_threads: int,
+) -> Build:
+    if job.group.size > 1:
+        job.group.collect(None)  # no rank starts on work that could not be saved
+        with job.stage("parse"):
+            corpus.parse_share(job.group.rank, job.group.size)
+            job.group.collect(None)
+    with job.stage("read"):
+        return Build.of(corpus, args.recipe, options, args.seed, n_threads, job.progress, fits, job.group)
+
+
+def _print_estimate(build: Build, as_json: bool) -> None:
+    tokens, estimate = build.job.tally.n_tokens, build.recipe.estimate(build.job)
+    if as_json:
+        return print_json({"tokens": tokens, **estimate._asdict()})
+    print(f"{tokens:,} tokens, {estimate.words:,} headwords\nmemory: {format_bytes(estimate.memory_bytes)}")
+
+
 def run(args: argparse.Namespace) -> None:
     with batch_job(args, *args.corpus) as job:
         n_threads = job.group.threads(args.threads)
         corpus = corpus_from(args, n_threads, job.progress)
         if job.leads:
-            check_outputs(args, args.term_list, args.vectors)
+            check_outputs(args, args.term_list, args.vectors, args.judgements)
             check_savable(args.output, args.force)
         fits = FitSeries(args.checkpoint, args.checkpoint_interval, job.comm)
-        if job.group.size > 1:
-            job.group.collect(None)  # no rank starts on work that could not be saved
-            with job.stage("parse"):
-                corpus.parse_share(job.group.rank, job.group.size)
-                job.group.collect(None)
-        if not job.leads:
-            return fits.serve(n_threads)
         options = {name: getattr(args, name) for name in RECIPE_OPTIONS if getattr(args, name) is not None}
-        with job.stage("build"):
-            thesaurus = build_with(
-                fits, corpus, args.recipe, options, not args.no_examples, args.seed, n_threads, job.progress
-            )
-        fits.dismiss()
+        with fits.alone():
+            build = _read(args, job, corpus, options, fits, n_threads)
+            if args.dry_run:
+                return _print_estimate(build, args.json) if job.leads else None
+            if not job.leads:
+                return fits.serve(n_threads)
+            with job.stage("build"):
+                thesaurus = build.run(not args.no_examples)
+            fits.dismiss()
         with job.stage("write"):
             thesaurus.save(args.output, force=args.force)
         job.result = {"file": args.output, "words": len(thesaurus), **thesaurus.meta}

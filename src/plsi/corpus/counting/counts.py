@@ -51,6 +51,8 @@ class Counts:
         keys, self.matrix = count_cells(
             self._counter, self._counter.parts, len(self.headwords), self._n_threads
         )
+        if not self.tally:
+            self.matrix = self.matrix.astype(np.float32)
         self._keys, self.columns = keys, np.arange(len(self.headwords))
         self._totals = self.matrix.sum(axis=0)
         rows = self._counter.keys.contexts(keys).by_name()

@@ -1,6 +1,5 @@
 """The words and terms that are counted, and where each of them stands in the stream."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +13,7 @@ from plsi.corpus.counting.phrases import PhraseFinder, Spans
 from plsi.corpus.counting.spelling import Terms
 from plsi.corpus.counting.tokens import lots
 from plsi.corpus.counting.words import Words
-from plsi.matrix.rows import Integers, winners
+from plsi.matrix.rows import Integers, commonest, winners
 from plsi.runtime.threads import in_parallel
 
 
@@ -94,25 +93,22 @@ class Headwords:
 
     def forms(self) -> list[list[str]]:
         """The forms that the text had for each, commonest first; one spelling of each."""
-        tokens, types = self.words.tokens, np.flatnonzero(self.of_type >= 0)
-        counts: dict[tuple[int, str], int] = defaultdict(int)
-        for headword, form, count in zip(
-            self.of_type[types].tolist(),
-            tokens.form[types].tolist(),
-            tokens.count[types].tolist(),
-            strict=True,
-        ):
-            counts[headword, tokens.strings[form]] -= count
-        found: list[dict[str, str]] = [{} for _ in self.spellings]
-        singles = (key for _, key in sorted(zip(counts.values(), counts, strict=True)))
-        of_terms = (
-            (at, form)
-            for at, forms in zip(self.of_term.tolist(), self.terms.forms, strict=True)
-            for form in forms
+        tokens, types = self.words.tokens, np.flatnonzero((self.of_type >= 0) & (self.words.tokens.count > 0))
+        size = len(tokens.strings)
+        keys, which = np.unique(
+            self.of_type[types].astype(np.int64) * size + tokens.form[types], return_inverse=True
         )
-        for headword, form in (*singles, *of_terms):
-            found[headword].setdefault(form.lower(), form)
-        return [list(forms.values()) for forms in found]
+        headword, form = np.divmod(keys, size)
+        written = [tokens.strings[one] for one in form.tolist()]
+        order = commonest(np.bincount(which, tokens.count[types]), written)
+        order = order[np.sort(np.unique((headword * size + tokens.lower[form])[order], return_index=True)[1])]
+        found: list[list[str]] = [[] for _ in self.spellings]
+        for own, at in zip(headword[order].tolist(), order.tolist(), strict=True):
+            found[own].append(written[at])
+        for own, forms in zip(self.of_term.tolist(), self.terms.forms, strict=True):
+            first = {one.lower(): one for one in reversed(forms)}
+            found[own] += [one for one in dict.fromkeys(forms) if first[one.lower()] == one]
+        return found
 
     @cached_property
     def _finder(self) -> PhraseFinder:

@@ -16,6 +16,7 @@ from plsi.corpus.counting.words import Words
 from plsi.matrix.rows import Integers
 
 Pattern = Callable[[Spans], Seen]
+FRAMES = "form", "shape"
 _JOINTS = 250  # the commonest function words and signs can join two words
 _VERB_REACH = 5  # tokens after a noun, in which a verb is taken for its own
 _PAIRED = 1 << 20  # the commonest words are told apart where a key holds two
@@ -113,8 +114,8 @@ class ByPosition:
         return self._seen(relation, spans.take(is_near), at[is_near], self._is_verb)
 
 
-def frames(words: Words) -> Iterator[Pattern]:
-    """The one or two tokens beside a headword, such as "_ of", "a little _" and "the _s VERB"."""
+def frames(words: Words, kind: str) -> Iterator[Pattern]:
+    """Beside a headword: two forms ("a little _") or two shapes ("the _s VERB")."""
     tokens = words.tokens
     word = words.of_type.clip(max=_PAIRED - 1).astype(np.int64)
     is_inflected = tokens.lower[tokens.form] != tokens.word
@@ -130,9 +131,6 @@ def frames(words: Words) -> Iterator[Pattern]:
             types = np.where(types < MARKERS, types, tokens.stream.take(beside + offset // 2, mode="clip"))
         return types
 
-    def single(offset: int) -> Pattern:
-        return lambda spans: Seen(word.take(around(spans, offset)), spans.ids, spans.starts)
-
     def pair(table: Integers, one: int, other: int, with_inflection: bool) -> Pattern:
         def count(spans: Spans) -> Seen:
             keys = table.take(around(spans, one)) * (2 * _PAIRED) + table.take(around(spans, other))
@@ -142,10 +140,8 @@ def frames(words: Words) -> Iterator[Pattern]:
 
         return count
 
-    yield from map(single, (-2, -1, 1))
-    for offsets in ((-2, -1), (-1, 1), (1, 2)):
-        yield pair(form, *offsets, False)
-        yield pair(shape, *offsets, True)
+    table = form if kind == "form" else shape
+    return (pair(table, *offsets, kind == "shape") for offsets in ((-2, -1), (-1, 1), (1, 2)))
 
 
 def window(words: Words, reach: int) -> Pattern:

@@ -11,13 +11,15 @@ from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.cells import count_cells
 from plsi.corpus.counting.dependencies import ByDependency
 from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.counting.reading import read_tokens
 from plsi.corpus.counting.spelling import Terms
 from plsi.corpus.counting.terms import MIN_OCCURRENCES, find_compounds
 from plsi.corpus.counting.tokens import Tokens
 from plsi.corpus.counting.words import Words
-from plsi.corpus.counting.writing import joined, read_tokens
+from plsi.corpus.counting.writing import joined
 from plsi.corpus.sources.triples import Entry
 from plsi.errors import InputError
+from plsi.runtime.group import Group
 from plsi.runtime.threads import resolve_threads
 
 
@@ -34,12 +36,15 @@ class Tally:
         kinds: Iterable[str] = KINDS,
         terms: bool = True,
         pronouns: bool = False,
+        need_trees: bool = True,
+        group: Group | None = None,
         **options: Any,
     ) -> None:
         self.links, self.terms, self.pronouns = links_of(kinds), terms, pronouns
         corpus = as_corpus(corpus, **options)
-        self._parts = [read_tokens(corpus, self.links, pronouns=pronouns, need_trees=True)]
+        self._parts = [read_tokens(corpus, self.links, pronouns=pronouns, need_trees=need_trees, group=group)]
         self.description = corpus.description
+        self.encoding = corpus.encoding
 
     @property
     def tokens(self) -> Tokens:

@@ -1,8 +1,7 @@
-"""Write the stream of tokens: from a corpus, or by joining the streams of its parts."""
+"""Write the stream of tokens: from batches, tables and other streams."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +12,9 @@ from plsi.corpus._rules import Link
 from plsi.corpus._strings import Vocabulary
 from plsi.corpus.annotation import UPOS
 from plsi.corpus.conllu import Batch
-from plsi.corpus.corpus import Corpus
 from plsi.corpus.counting.examples import Examples
 from plsi.corpus.counting.tokens import CHUNK, DOCUMENT, LINK, MARKERS, SENTENCE, Tokens
-from plsi.corpus.extraction import checked_batches
-from plsi.corpus.sources.triples import read_entries
+from plsi.corpus.extraction import TreeCount, refuse_other_schemes
 from plsi.errors import InputError
 from plsi.io.spool import Spool
 
@@ -26,9 +23,19 @@ _ID_BITS, _TAG_BITS = 29, 5
 _NOUN, _VERB, _ADJECTIVE, _UNKNOWN = map(UPOS.index, ("NOUN", "VERB", "ADJ", "X"))
 
 
+class Share(NamedTuple):
+    """What another process has read of a corpus."""
+
+    tokens: Tokens
+    trees: TreeCount
+    empty: list[str]  # files
+
+
 class TokenWriter:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, wanted_links: int = 0, pronouns: bool = False) -> None:
+        """`wanted_links` has a bit for each `Link`."""
+        self._vocabulary, self.wanted_links, self.pronouns = vocabulary, wanted_links, pronouns
+        self.trees, self.empty = TreeCount(), list[str]()
         self._types = Counter()
         self._types.number(np.arange(MARKERS))
         self._stream, self._links = Spool(np.int32), Spool(LINK)
@@ -41,8 +48,11 @@ class TokenWriter:
         strings = form.astype(np.int64) << _ID_BITS | lemma
         return self._types.number(strings << _TAG_BITS | upos, counts).astype(np.int32)
 
-    def add_batch(self, batch: Batch, wanted_links: int, pronouns: bool) -> None:
-        """`wanted_links` has a bit for each `Link`."""
+    def add_batches(self, batches: Iterable[Batch]) -> None:
+        for batch in batches:
+            self.add_batch(batch)
+
+    def add_batch(self, batch: Batch) -> None:
         types, firsts = self._number(batch.form, batch.lemma, batch.upos), batch.sentence_starts[:-1]
         # A document's marker comes before that of its first sentence.
         places = np.concatenate([batch.document_starts, firsts])
@@ -53,8 +63,13 @@ class TokenWriter:
         self._sentence_starts.append(positions[firsts] - 1)
         self._sentence_codes.append(self._examples.codes(batch))
         self._n_trees += batch.n_trees
-        if wanted_links and batch.n_trees:
-            noun, _, link, word, case, other = _rules.link(self._vocabulary, batch, wanted_links, pronouns)
+        if self.wanted_links:
+            refuse_other_schemes(batch)
+            self.trees.add(len(firsts), batch.n_trees, batch.file.name)
+        if self.wanted_links and batch.n_trees:
+            noun, _, link, word, case, other = _rules.link(
+                self._vocabulary, batch, self.wanted_links, self.pronouns
+            )
             offsets = (other - noun).clip(-127, 127)
             self._add_links(positions[noun], types[noun], types[other], word, case, offsets, link)
 
@@ -64,11 +79,11 @@ class TokenWriter:
             links[name] = column
         self._links.append(links)
 
-    def add_entries(self, entries: Sequence[Sequence[Any]], wanted_links: int) -> None:
+    def add_entries(self, entries: Sequence[Sequence[Any]]) -> None:
         """Rows of a triples table. Their words count as types, though they stand nowhere in the stream."""
         word, case, noun = (np.fromiter(map(self._vocabulary.add, one), np.int64) for one in entries[:3])
         counts, link = np.array(entries[3]), np.array(entries[4])
-        kept = (counts > 0) & (wanted_links >> link & 1 > 0)
+        kept = (counts > 0) & (self.wanted_links >> link & 1 > 0)
         word, case, noun, counts, link = (column[kept] for column in (word, case, noun, counts, link))
         tags = np.select(
             [link == Link.GOVERNING_VERB, link == Link.MODIFYING_ADJECTIVE], [_VERB, _ADJECTIVE], _UNKNOWN
@@ -93,6 +108,14 @@ class TokenWriter:
                 links[name] = table.take(links[name])
             self._links.append(links)
 
+    def share(self) -> Share:
+        return Share(self.finish(None), self.trees, self.empty)
+
+    def add_share(self, share: Share) -> None:
+        self.add_tokens(share.tokens)
+        self.trees.add(share.trees.n_sentences, share.trees.n_trees, share.trees.first_without)
+        self.empty += share.empty
+
     def finish(self, lang: str | None) -> Tokens:
         self._sentence_starts.append(np.array([len(self._stream)]))
         self._stream.append(np.array([SENTENCE]))
@@ -115,21 +138,6 @@ class TokenWriter:
             n_trees=self._n_trees,
             lang=lang,
         )
-
-
-def read_tokens(
-    corpus: Corpus, links: Iterable[int] = (), *, pronouns: bool = False, need_trees: bool = False
-) -> Tokens:
-    """The tokens of a corpus and, where it has trees or triples, those `links` of its nouns."""
-    writer, wanted = TokenWriter(corpus.vocabulary), sum(1 << link for link in links)
-    for batch in checked_batches(corpus, need_trees) if wanted else corpus.batches():
-        writer.add_batch(batch, wanted, pronouns)
-    for source in corpus.sources:
-        if wanted and source.format == "triples":
-            blocks = read_entries(source.path, source.encoding)
-            while some := list(islice(blocks, 32)):
-                writer.add_entries([list(chain(*column)) for column in zip(*some, strict=True)], wanted)
-    return writer.finish(corpus.description["lang"])
 
 
 def joined(parts: Sequence[Tokens]) -> Tokens:

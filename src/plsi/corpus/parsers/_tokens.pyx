@@ -10,6 +10,8 @@ from unicodedata import category
 
 import numpy as np
 
+from plsi.corpus._strings cimport Vocabulary
+
 cdef extern from "Python.h" nogil:
     bint Py_UNICODE_ISALNUM(uint32_t)
     bint Py_UNICODE_ISSPACE(uint32_t)
@@ -114,23 +116,23 @@ cdef inline Text _word_end(Text start, bint elides) noexcept nogil:
         if end[0] == b":" and end[1] == b"/" or end[0] == b"." and end - start == 3 and not memcmp(start, b"www", 3):
             return max(end, _address_end(end))
         if not following.kind & WORD:
-            if end[0] == b"." and part > start and part[-1] == b"." and end - part == 1 and not _at(part).kind & DIGIT:
+            if end[0] == b"." and part > start and (part - 1)[0] == b"." and end - part == 1 and not _at(part).kind & DIGIT:
                 return end + 1  # U.S.
             return end + 2 if end[0] == b"+" and end[1] == b"+" else end
         after = _past(end + joint.size, WORD)
         if joint.kind & APOSTROPHE:
-            if elides and (end - start <= 2 or end[-1] == b"u" and end[-2] == b"q"):
+            if elides and (end - start <= 2 or (end - 1)[0] == b"u" and (end - 2)[0] == b"q"):
                 return end + joint.size
             if not elides and after - end - joint.size <= 2:
-                if end[-1] != b"n" or end[joint.size] != b"t":
+                if (end - 1)[0] != b"n" or end[joint.size] != b"t":
                     break
                 if end - start > 1:
                     return end - 1
         elif end[0] == b"," or end[0] == b":":
-            if not (b"0" <= end[-1] <= b"9" and following.kind & DIGIT):
+            if not (b"0" <= (end - 1)[0] <= b"9" and following.kind & DIGIT):
                 break
         elif end[0] == b"/" or end[0] == b"&":
-            if not _at(part).kind & following.kind & (UPPER | DIGIT) or b"a" <= end[-1] <= b"z":  # I/O, AT&T
+            if not _at(part).kind & following.kind & (UPPER | DIGIT) or b"a" <= (end - 1)[0] <= b"z":  # I/O, AT&T
                 break
         elif not (joint.kind & HYPHEN or end[0] == b"." or end[0] == b"@" or end[0] == b"+"):
             break
@@ -208,3 +210,27 @@ def scan(const uint8_t[::1] text, bint elides):
             at, ended, spaced = end, False, False
     arrays = found.base
     return hashes.base[:n], arrays[0, :n], arrays[1, :n], arrays[2, :n_sentences], arrays[3, :n_documents]
+
+
+def types(bytes text, const int32_t[::1] starts, const int32_t[::1] ends, Vocabulary vocabulary, look_up, tuple tags):
+    """Three rows: the form, the lemma and the tag of those tokens. `tags` are for a word, a number and a sign."""
+    cdef int32_t[:, ::1] found = np.empty((3, len(starts)), np.int32)
+    cdef const char* data = text
+    cdef Py_ssize_t i
+    cdef Py_UCS4 character
+    cdef bint has_letter, has_digit
+    cdef str form, plain
+    for i in range(len(starts)):
+        form = data[starts[i]:ends[i]].decode()
+        has_letter = has_digit = False
+        for character in form:
+            has_letter |= character.isalpha()
+            has_digit |= character.isdigit()
+        found[0, i] = found[1, i] = vocabulary.add(form)
+        found[2, i] = tags[0 if has_letter else 1 if has_digit else 2]
+        if has_letter:
+            plain = form.replace("’", "'")
+            lemma = look_up(plain) or (not plain.islower() and look_up(plain.lower())) or plain
+            if lemma != form:
+                found[1, i] = vocabulary.add(lemma)
+    return found.base

@@ -1,6 +1,5 @@
 """The built-in reader: tokens, sentences and lemmas, with no model and no download."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -21,8 +20,7 @@ Document = tuple[str, Iterable[str]]  # its id and its paragraphs
 BLOCK_CHARACTERS = 1 << 20
 _DOCUMENT = "\x1e"
 _ELIDING = ("ca", "fr", "it")  # l'eau
-_LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
-_WORD, _NUMBER, _PUNCTUATION = map(UPOS.index, ("X", "NUM", "PUNCT"))
+_TAGS = tuple(map(UPOS.index, ("X", "NUM", "PUNCT")))
 _READ_BYTES = 1 << 16
 
 
@@ -95,14 +93,6 @@ class Reader:
         self._hashes = Counter()
         self._types = np.empty((3, 0), np.int32)  # the form, the lemma and the tag of each distinct token
 
-    def _type(self, form: str) -> tuple[int, int, int]:
-        own = self._vocabulary.add(form)
-        if not (form.isalpha() or _LETTER.search(form)):
-            return own, own, _NUMBER if _DIGIT.search(form) else _PUNCTUATION
-        plain = form.replace("’", "'")
-        lemma = self._look_up(plain) or (not plain.islower() and self._look_up(plain.lower())) or plain
-        return own, own if lemma == form else self._vocabulary.add(lemma), _WORD
-
     def _number(
         self, text: bytes, hashes: NDArray[np.int64], starts: NDArray[Any], ends: NDArray[Any]
     ) -> NDArray[Any]:
@@ -113,11 +103,9 @@ class Reader:
         unknown = np.flatnonzero(numbers >= known)
         at = np.empty(len(self._hashes) - known, np.int64)
         at[numbers[unknown] - known] = unknown
-        forms = [
-            text[start:end].decode()
-            for start, end in zip(starts[at].tolist(), ends[at].tolist(), strict=True)
-        ]
-        self._types[:, known : len(self._hashes)] = np.reshape(list(map(self._type, forms)), (-1, 3)).T
+        self._types[:, known : len(self._hashes)] = _tokens.types(
+            text, starts[at], ends[at], self._vocabulary, self._look_up, _TAGS
+        )
         return numbers
 
     def batches(self, documents: Iterable[Document], n_threads: int) -> Iterator[Batch]:

@@ -46,7 +46,7 @@ def _untrained(lessons: Sequence[Lesson], widths: Sequence[int], random: np.rand
 def _gradients(model: Perceptron, inputs: Floats, labels: NDArray[np.int8], weights: Floats) -> list[Floats]:
     """Of the weighted cross-entropy, by each layer's weights and then its biases."""
     activations = [inputs, *model.hidden(slice(None), inputs)]
-    errors = model.outputs(activations[-1])
+    errors = model.outputs(slice(None), inputs, activations[-1])
     errors[labels, np.arange(len(labels))] -= 1
     errors *= weights / len(labels)
     gradients: list[Floats] = []

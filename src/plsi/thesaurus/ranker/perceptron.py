@@ -57,6 +57,9 @@ class Perceptron(NamedTuple):
     means: Floats
     scales: Floats
     layers: list[tuple[Floats, Floats]]  # weights (outputs, inputs) and biases (outputs, 1)
+    correction: Floats | None = (
+        None  # adds to the log-odds of being related: a weight for each input, and a bias
+    )
 
     @classmethod
     def packaged(cls, name: str) -> "Perceptron":
@@ -94,10 +97,14 @@ class Perceptron(NamedTuple):
             activations.append(np.maximum(sums, 0, out=sums))
         return activations[1:]
 
-    def outputs(self, hidden: Floats) -> Floats:
-        """(labels, pairs)."""
+    def outputs(self, places: list[int] | slice, inputs: Floats, hidden: Floats | None = None) -> Floats:
+        """(labels, pairs). `hidden` is the last of the activations, if they are at hand."""
         weights, biases = self.layers[-1]
-        odds = weights @ hidden + biases
+        odds = weights @ (self.hidden(places, inputs)[-1] if hidden is None else hidden) + biases
+        if self.correction is not None:
+            odds[[Label.SYNONYM, Label.SIBLING, Label.BROADER_OR_NARROWER]] += (
+                self.correction[:-1][places] @ inputs + self.correction[-1]
+            )
         odds = np.exp(odds - odds.max(axis=0))
         return odds / odds.sum(axis=0)
 
@@ -108,9 +115,7 @@ class Perceptron(NamedTuple):
         found = np.empty((*values.shape[:-1], len(pairs)), np.float32)
 
         def fill(part: slice) -> None:
-            found[..., part] = values @ self.outputs(
-                self.hidden(*self.inputs(features(signals, pairs, part)))[-1]
-            )
+            found[..., part] = values @ self.outputs(*self.inputs(features(signals, pairs, part)))
 
         with threadpool_limits(1, "blas"):  # which also keeps the bits the same at any thread count
             list(in_parallel(fill, pieces(len(pairs), _AT_ONCE), n_threads))

@@ -1,31 +1,38 @@
 """From proposed pairs to each word's list of neighbours, in two stages."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
+from plsi.corpus.counting.positions import FRAMES
+from plsi.runtime.memory import release_freed
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.listed import ListedScorer
-from plsi.similarity.lists import Floats
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.proposals import propose
+from plsi.thesaurus.ranker.adapting import Judged, adapted
 from plsi.thesaurus.ranker.perceptron import GRADES, Label, Perceptron, Signals
+from plsi.thesaurus.ranker.reasons import reasons
 from plsi.thesaurus.recipes.recipe import Job
 from plsi.thesaurus.relations.table import Found, Relations
-from plsi.thesaurus.signals import affixes, frames, frequency, neighbours, passages, patterns, windows
+from plsi.thesaurus.signals import affixes, frames, frequency, neighbours, passages, patterns, topics, windows
 from plsi.thesaurus.signals.signal import Signal, Space
 
 LISTED = 80  # neighbours of each word pass the screen
-IN_TEXT = {
-    "frames": frames.measure,
+IN_TEXT: dict[str, Callable[[Material, Pairs, Job], Signal]] = {
+    **{f"{kind} frames": partial(frames.measure, kind) for kind in FRAMES},
     "windows": windows.measure,
+    "topics": topics.measure,
     "passages": passages.measure,
-    "patterns": patterns.measure,
 }
+LIKELIEST = 20  # of them are looked for in patterns, and can be its synonyms or opposites
 LEAST_CONFIDENCE = 0.05  # of a relation that is kept
+DISTANT_DIMENSIONS = 160
 FLOOR = 0.002  # every listed pair scores more
 _DISTANT = (4.0, -10.3)  # slope and intercept that keep the other pairs under it
 
@@ -33,56 +40,83 @@ _DISTANT = (4.0, -10.3)  # slope and intercept that keep the other pairs under i
 class Screened(NamedTuple):
     pairs: Pairs
     signals: dict[str, Signal]
-    around: sparse.csr_array  # each word's nearest
+    likeliest: NDArray[np.bool_]  # of the pairs
+    distant: DenseScorer
 
 
-def first_signals(material: Material, spaces: Mapping[str, Space]) -> tuple[Pairs, dict[str, Signal]]:
-    pairs = propose(material, spaces.values())
+def first_signals(
+    material: Material, spaces: Mapping[str, Space], judged: Judged | None = None
+) -> tuple[Pairs, dict[str, Signal]]:
+    pairs = propose(material, spaces.values(), *([(judged.first, judged.second[:, None])] if judged else []))
     signals = {name: space.measure(pairs, material.n_threads) for name, space in spaces.items()}
     return pairs, {"words": frequency.measure(material), **signals}
 
 
-def screen(pairs: Pairs, signals: Signals, model: Perceptron, n_threads: int) -> Screened:
+def screen(
+    pairs: Pairs,
+    signals: Signals,
+    classes: Space | None,
+    model: Perceptron,
+    n_threads: int,
+    judged: Judged | None = None,
+) -> Screened:
     scores = model.expected(GRADES, signals, pairs, n_threads)
-    kept = pairs.best(scores, LISTED, n_threads)
+    is_judged = np.zeros(len(pairs), bool)
+    if judged:
+        is_judged[pairs.places(judged.first, judged.second)[1]] = True
+    kept = np.flatnonzero(pairs.best(scores, LISTED, n_threads) | is_judged)
     pairs, scores = pairs.take(kept), scores[kept]
-    around = neighbours.surroundings(pairs, scores, n_threads)
     left = {name: signal.take(kept) for name, signal in signals.items()}
-    return Screened(
-        pairs, left | {"neighbours": neighbours.measure(around, pairs, scores, n_threads)}, around
-    )
+    around = neighbours.surroundings(pairs, scores, n_threads)
+    left["neighbours"] = neighbours.measure(around, pairs, scores, n_threads)
+    likeliest = pairs.best(scores, LIKELIEST, n_threads) | is_judged[kept]
+    return Screened(pairs, left, likeliest, _distant_vectors(around, classes))
 
 
 def all_signals(material: Material, screened: Screened, job: Job) -> dict[str, Signal]:
     measures = {"affixes": affixes.measure, **(IN_TEXT if material.in_text.any() else {})}
-    return screened.signals | {
-        name: measure(material, screened.pairs, job) for name, measure in measures.items()
-    }
+    signals = dict(screened.signals)
+    for name, measure in measures.items():
+        release_freed()
+        signals[name] = measure(material, screened.pairs, job)
+    if material.in_text.any():
+        release_freed()
+        signals["patterns"] = patterns.measure(material, screened.pairs, screened.likeliest)
+    return signals
 
 
 def rank(
-    material: Material, screened: Screened, classes: Space | None, model: Perceptron, job: Job
+    material: Material, screened: Screened, model: Perceptron, job: Job, judged: Judged | None
 ) -> tuple[ListedScorer, Relations]:
     pairs, signals = screened.pairs, all_signals(material, screened, job)
+    model = adapted(model, signals, pairs, judged) if judged else model
     wanted = np.stack([GRADES, *np.eye(len(Label), dtype=np.float32)[[Label.SYNONYM, Label.OPPOSITE]]])
     scores, synonym, opposite = model.expected(wanted, signals, pairs, job.n_threads)
+    if judged:
+        is_listed, places = pairs.places(judged.first, judged.second)
+        scores[places] = grades = judged.grades[is_listed]
+        synonym[places] = (2 * grades - 1).clip(0)
+        opposite[places] *= grades <= 0.5
     found = []
     for relation, confidence in (("synonym", synonym), ("opposite", opposite)):
-        kept = np.flatnonzero(confidence >= LEAST_CONFIDENCE)
-        found.append(
-            Found(relation, pairs.first[kept], pairs.second[kept], confidence[kept], [""] * len(kept))
-        )
-    return _scorer(pairs, scores, screened.around, classes), Relations.of(found)
-
-
-def _scorer(pairs: Pairs, scores: Floats, around: sparse.csr_array, classes: Space | None) -> ListedScorer:
+        kept = np.flatnonzero((confidence >= LEAST_CONFIDENCE) & screened.likeliest)
+        why = reasons(signals, kept, np.isin(kept, places) if judged else None)
+        found.append(Found(relation, pairs.first[kept], pairs.second[kept], confidence[kept], why))
     lists = pairs.matrix(np.minimum(scores + 1.01 * FLOOR, 1))
     floors = np.float32(FLOOR) * (np.diff(lists.indptr) > 0)
-    # The ranking reaches the other pairs too, as each word's vector takes in those of its neighbours.
-    vectors = classes.scorer.vectors() if classes else np.zeros((pairs.n_words, 1), np.float32)
-    smoothed = (around @ vectors).astype(np.float32)
+    return ListedScorer(lists, floors, screened.distant, _DISTANT), Relations.of(found)
+
+
+def _distant_vectors(around: sparse.csr_array, classes: Space | None) -> DenseScorer:
+    """For the pairs that are not listed: each word's classes, with those of its nearest mixed in."""
+    vectors = (
+        classes.scorer.vectors()[:, :DISTANT_DIMENSIONS].copy()
+        if classes
+        else np.zeros((around.shape[0], 1), np.float32)
+    )
+    smoothed = around @ vectors
     smoothed /= around.sum(axis=1)[:, None]
     smoothed -= smoothed.mean(axis=0)
     smoothed /= np.linalg.norm(smoothed, axis=1, keepdims=True) + 1e-3
     smoothed += vectors / 2
-    return ListedScorer(lists, floors, DenseScorer.of([smoothed]), _DISTANT)
+    return DenseScorer.of([smoothed])

@@ -57,6 +57,9 @@ class TfLsi(Tf):
         super().__post_init__()
         whole_number("k", self.k, 1)
 
+    def floats_per_word(self) -> int:
+        return 16 * self.k
+
     def scorer(self, counts: Any) -> Scorer:
         return DenseScorer.of([project(counts, self.k)], "cosine")
 

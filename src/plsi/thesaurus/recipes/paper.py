@@ -33,9 +33,12 @@ class Paper(ThresholdRecipe):
         if self.rate is not None:
             real_number("rate", self.rate, 1e-6, 1e6)
 
+    def floats_per_word(self) -> int:
+        return self.k * (self.runs + 4)
+
     def learn(self, job: Job) -> Learnt:
         counts = self.counts(job)
-        size = 8 * self.runs * self.k * len(counts.words)
+        size = 4 * self.floats_per_word() * sum(counts.matrix.shape)
         require_memory(size, f"an ensemble of {self.runs} runs with k={self.k:,}", "lower runs or k")
         schedule: dict[str, Any] = {"max_iter": self.max_iter, "tol": self.tol, "accelerate": self.accelerate}
         schedule["init"] = "random"

@@ -2,20 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from plsi.corpus import Corpus, Counts, Tally, count
+from plsi.corpus import KINDS, Corpus, Counts, Tally
 from plsi.corpus.contexts import kinds_of
 from plsi.corpus.counting.headwords import Headwords
 from plsi.errors import InputError, one_of, whole_number
 from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
+from plsi.runtime.group import Group
+from plsi.runtime.memory import resident_memory
 from plsi.similarity.scorer import Scorer
+from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.relations.table import Relations
 
 # Name: (module in this package, class).
@@ -36,38 +39,13 @@ MAX_RUNS = 1000
 class Job:
     """One build: its input, and the settings that no recipe owns."""
 
-    source: Corpus | Counts
+    tally: Tally
+    given: Counts | None  # if the user brought counts of that tally
     seed: int
     n_threads: int
     progress: bool | None
     fits: FitSeries = field(default_factory=FitSeries)
     chosen: dict[str, Any] = field(default_factory=dict)  # parameters that followed the corpus
-
-    @property
-    def encoding(self) -> str | None:
-        """Of the corpus's files, and so of any list that goes with them."""
-        return None if isinstance(self.source, Counts) else self.source.encoding
-
-    def tally(self, pronouns: bool) -> Tally:
-        """Behind the counts that were given."""
-        if not (isinstance(self.source, Counts) and self.source.tally):
-            raise InputError("counts must come from plsi.corpus.count, or from a Tally")
-        if pronouns and not self.source.tally.pronouns:
-            raise InputError(
-                "the corpus was counted without pronouns; give pronouns=True to plsi.corpus.count"
-            )
-        return self.source.tally
-
-    def count(self, kinds: Sequence[str], *, terms: bool, pronouns: bool) -> Counts:
-        """The nouns' contexts of those `kinds`."""
-        if isinstance(self.source, Counts):
-            self.tally(pronouns)
-            counts = self.source.of_kinds(*kinds)
-            counts = counts if terms else counts.take(columns=~counts.is_term)
-        else:
-            counts = count(self.source, kinds=kinds, terms=terms, pronouns=pronouns)
-        self.fits.derive_from(counts.matrix)
-        return counts
 
     def fit(self, matrix: Any, k: int, run: int, **options: Any) -> Model:
         """Every fit of a build. Runs are numbered from 0, and no two builds' seeds share a start."""
@@ -85,7 +63,7 @@ class Learnt:
     counts: list[Counts]
     scorer: Scorer
     rare: dict[str, int]  # how often each word occurred that is no headword
-    model: Model | None = None  # fitted to the shape of the counts; its classes are shown
+    classes: LatentClasses | None = None
     pos: Integers | None = None  # of each headword, unless all are nouns
     relations: Relations | None = None
 
@@ -93,12 +71,46 @@ class Learnt:
     def of_nouns(cls, counts: Counts, scorer: Scorer, model: Model | None = None) -> "Learnt":
         occurrences = dict(zip(counts.headwords.spellings, counts.headwords.counts.tolist(), strict=True))
         rare = {word: total and occurrences[word] for word, total in counts.rare.items()}
-        return cls(counts.headwords.take(counts.columns), [counts], scorer, rare, model)
+        named = model and replace(model, row_labels=counts.contexts, col_labels=counts.words)
+        classes = LatentClasses.of(named, np.arange(len(counts.words))) if named else None
+        return cls(counts.headwords.take(counts.columns), [counts], scorer, rare, classes)
+
+
+class Estimate(NamedTuple):
+    words: int
+    memory_bytes: int  # at the build's peak, with what the process holds already
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(ABC):
     """A recipe's fields are its options. It checks them in `__post_init__`, before the corpus is read."""
+
+    kinds: Sequence[str] = KINDS
+    pronouns: bool = False
+    terms: bool = True
+    needs_trees: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kinds", kinds_of(self.kinds))
+
+    def read(self, corpus: Corpus | Counts, group: Group | None = None) -> Tally:
+        if isinstance(corpus, Corpus):
+            return Tally(
+                corpus,
+                kinds=self.kinds,
+                terms=self.terms,
+                pronouns=self.pronouns,
+                need_trees=self.needs_trees,
+                group=group,
+            )
+        if corpus.tally is None or (self.pronouns and not corpus.tally.pronouns):
+            raise InputError(
+                "the corpus was counted without pronouns; give pronouns=True to plsi.corpus.count"
+            )
+        return corpus.tally
+
+    @abstractmethod
+    def estimate(self, job: Job) -> Estimate: ...
 
     def parameters(self) -> dict[str, Any]:
         """What a thesaurus records: of an input such as a file, only that there was one."""
@@ -148,15 +160,29 @@ class ThresholdRecipe(Recipe):
     threshold: int = 15
     context_threshold: int | None = None  # the same as `threshold`
     kinds: Sequence[str] = ("verb",)
-    pronouns: bool = False
     terms: bool = False
 
     def __post_init__(self) -> None:
         whole_number("threshold", self.threshold, 1)
         if self.context_threshold is not None:
             whole_number("context_threshold", self.context_threshold, 1)
-        object.__setattr__(self, "kinds", kinds_of(self.kinds))
+        super().__post_init__()
 
     def counts(self, job: Job) -> Counts:
-        counts = job.count(self.kinds, pronouns=self.pronouns, terms=self.terms)
+        if job.given is None:
+            counts = Counts(job.tally, job.n_threads)
+        else:
+            counts = job.given.of_kinds(*self.kinds)
+            counts = counts if self.terms else counts.take(columns=~counts.is_term)
+        job.fits.derive_from(counts.matrix)
         return frequent(counts, self.threshold, self.context_threshold or self.threshold)
+
+    def floats_per_word(self) -> int:
+        return 0
+
+    def estimate(self, job: Job) -> Estimate:
+        matrix = self.counts(job).matrix
+        return Estimate(
+            matrix.shape[1],
+            resident_memory() + 100 * matrix.nnz + 4 * self.floats_per_word() * sum(matrix.shape),
+        )

@@ -1,42 +1,40 @@
-"""Short PLSI fits from informed starts, as vectors whose cosine compares two words' classes."""
+"""Short PLSI fits, as vectors whose cosine compares two words' classes."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from plsi.corpus import Counts
 from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model
+from plsi.runtime.memory import release_freed, require_memory
 from plsi.similarity.lists import Floats
-from plsi.similarity.scorer import Scorer
+from plsi.similarity.scorer import pieces
+from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.signals.contexts import stacked
 from plsi.thesaurus.signals.signal import Space, principal
 
 ITERATIONS = 7  # more runs pay better than longer ones
+MAX_K = 256
 DIMENSIONS, SEARCHED = 256, 96
 DEPTHS = 120, 40, 15
-_DOUBT = 0.1  # the weight that a start spreads over all classes, against 1 for the word's own
 
 
-def informed_start(counts: Any, scorer: Scorer, k: int, job: Job, run: int) -> tuple[Floats, Floats]:
-    """Draw `k` words to found the classes, and put each other word with the founder that it is most like."""
-    totals = counts.sum(axis=0, dtype=np.float64) + 1e-3
-    odds = np.sqrt(totals)
-    founders = np.random.default_rng([job.seed, run]).choice(len(odds), k, replace=False, p=odds / odds.sum())
-    likeness = scorer.block(founders, job.n_threads)
-    words = np.flatnonzero(likeness.any(axis=0))
-    classes = likeness.argmax(axis=0)[words]
-    members = sparse.csr_array((np.ones(len(words), np.float32), (words, classes)), (len(totals), k))
-    p_z_given_context = (counts @ members).toarray()
-    p_z_given_context += _DOUBT * p_z_given_context.mean(axis=1, keepdims=True)
-    return p_z_given_context, (members.T.toarray("C") + np.float32(_DOUBT / k)) * totals.astype(np.float32)
+class Settings(NamedTuple):
+    """None follows the counts."""
+
+    k: int | None
+    beta: float | str | None
+    runs: int
 
 
-def fit_run(counts: Any, scorer: Scorer, k: int, beta: float | str, job: Job, run: int) -> Model:
+def fit_run(counts: Any, k: int, beta: float | str, job: Job, run: int) -> Model:
     """`counts` is contexts x words. There are never more classes than words."""
-    k = min(k, counts.shape[1])
-    start = informed_start(counts, scorer, k, job, run)
-    return job.fit(counts, k, run, beta=beta, init=start, max_iter=ITERATIONS, tol=0)
+    return job.fit(counts, min(k, counts.shape[1]), run, beta=beta, max_iter=ITERATIONS, tol=0)
 
 
 def class_vectors(model: Model, pos: Integers) -> Floats:
@@ -45,13 +43,40 @@ def class_vectors(model: Model, pos: Integers) -> Floats:
     The logarithm lets a word's minor classes count.
     """
     vectors = np.log1p(model.p_z_given_col / np.maximum(model.p_z, 1e-12))
-    for one in np.unique(pos):
-        vectors[pos == one] -= vectors[pos == one].mean(axis=0)
+    members = sparse.csr_array((np.ones(len(pos), np.float32), (pos, np.arange(len(pos)))))
+    means = members @ vectors / np.bincount(pos).clip(1).astype(np.float32)[:, None]
+    for part in pieces(len(pos), 4096):
+        vectors[part] -= means[pos[part]]
     vectors /= np.sqrt(np.einsum("wz,wz->w", vectors, vectors) + 1e-6)[:, None]
     return vectors
 
 
-def space(runs: list[Floats], known: Any) -> Space:
-    vectors = principal(np.hstack(runs), DIMENSIONS)
-    vectors[~known] = 0
-    return Space.dense(vectors, SEARCHED, DEPTHS)
+def space(
+    contexts: Sequence[Counts], pos: Integers, settings: Settings, job: Job
+) -> tuple[Space, LatentClasses]:
+    """From an ensemble of fits; and the classes of one of them."""
+    counts, importance = stacked(contexts)
+    # PLSI fits log(1 + count), lest a set phrase take a class.
+    values = np.log1p(counts.data) * importance.repeat(np.diff(counts.indptr))
+    damped = sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+    # Fewer counts bear fewer classes, and need more tempering.
+    k = min(len(pos), settings.k or int(np.clip(damped.nnz**0.5 // 64 * 16, 8, MAX_K)))
+    beta = settings.beta or round(float(np.clip(0.8 + np.log(damped.nnz / 1e6) / 40, 0.76, 0.82)), 2)
+    require_memory(
+        4 * k * settings.runs * len(pos), f"{settings.runs:,} runs with k={k:,}", "lower runs or k"
+    )
+    runs = np.empty((len(pos), settings.runs, k), np.float16)
+    for run in reversed(range(settings.runs)):
+        release_freed()
+        model = fit_run(damped, k, beta, job, run)
+        runs[:, run], beta = class_vectors(model, pos), model.beta
+        if run:
+            del model
+    job.chosen.update(k=k, beta=beta)
+    labels = [label for one in contexts for label in one.contexts]
+    named = replace(model, row_labels=labels, col_labels=contexts[0].headwords.spellings)
+    classes = LatentClasses.of(named, np.arange(len(pos)))
+    del model, named
+    vectors = principal(runs.reshape(len(pos), -1), DIMENSIONS)
+    vectors[np.bincount(damped.indices, minlength=len(pos)) == 0] = 0
+    return Space.dense(vectors, SEARCHED, DEPTHS), classes

@@ -1,14 +1,15 @@
 """The cosine of PPMI over contexts: dependencies, or the positions that stand in for them."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from plsi.corpus import Counts
 from plsi.corpus.contexts import ALL_RELATIONS
 from plsi.similarity.lists import Floats
-from plsi.thesaurus.material import Material
-from plsi.thesaurus.signals.signal import Space, weighted
+from plsi.thesaurus.signals.signal import Space, by_word, weighted
 
 DEPTHS = 80, 25, 10
 # How much a relation says of what a noun is, against 1 for the rest. What it modifies or owns says little.
@@ -25,17 +26,18 @@ IMPORTANCE = {
 }
 
 
-class Weighed(NamedTuple):
-    counts: Any  # contexts x words
-    importance: Floats  # of each context
-
-    @classmethod
-    def of(cls, material: Material) -> "Weighed":
-        of_relation = np.array([IMPORTANCE.get(relation.name, 1) for relation in ALL_RELATIONS], np.float32)
-        counts = sparse.vstack([one.matrix for one in material.contexts], "csr", np.float32)
-        return cls(counts, of_relation[np.concatenate([one.rows.relation for one in material.contexts])])
+def stacked(contexts: Sequence[Counts]) -> tuple[Any, Floats]:
+    """Contexts x words, and the importance of each context."""
+    of_relation = np.array([IMPORTANCE.get(relation.name, 1) for relation in ALL_RELATIONS], np.float32)
+    counts = (
+        contexts[0].matrix if len(contexts) == 1 else sparse.vstack([one.matrix for one in contexts], "csr")
+    )
+    return counts, of_relation[np.concatenate([one.rows.relation for one in contexts])]
 
 
-def space(contexts: Weighed, n_threads: int) -> Space:
-    repeated = contexts.counts.sum(axis=1) > 1
-    return Space.sparse(weighted(contexts.counts[repeated], n_threads, contexts.importance[repeated]), DEPTHS)
+def space(contexts: Sequence[Counts], n_threads: int) -> Space:
+    counts, importance = stacked(contexts)
+    repeated = counts.sum(axis=1) > 1
+    return Space.sparse(
+        weighted(by_word(counts[repeated], n_threads), n_threads, importance[repeated]), DEPTHS
+    )

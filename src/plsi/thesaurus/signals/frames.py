@@ -1,4 +1,4 @@
-"""The cosine of PPMI over the one or two tokens beside a word: "a little _", "the _s VERB"."""
+"""The cosine of PPMI over two tokens beside a word: "a little _", "the _s VERB"."""
 
 from typing import Any
 
@@ -10,16 +10,18 @@ from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.recipes.recipe import Job
-from plsi.thesaurus.signals.signal import Signal, cosines, shared, weighted
+from plsi.thesaurus.signals.signal import Signal, by_word, cosines, shared, weighted
 
 
-def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
+def measure(kind: str, material: Material, pairs: Pairs, job: Job) -> Signal:
     occurrences = material.occurrences
 
     def count(pattern: Pattern) -> Any:
         return shared(count_cells(pattern, [occurrences], len(material)).matrix)
 
-    counts = sparse.vstack(list(in_parallel(count, frames(material.headwords.words), job.n_threads)), "csr")
-    scorer = weighted(counts, job.n_threads)
+    counts = sparse.vstack(
+        list(in_parallel(count, frames(material.headwords.words, kind), job.n_threads)), "csr"
+    )
+    scorer = weighted(by_word(counts, job.n_threads), job.n_threads)
     del counts
     return cosines(scorer, pairs, job.n_threads)._replace(known=material.in_text)

@@ -9,7 +9,6 @@ from plsi.thesaurus.signals.signal import Signal
 
 def measure(material: Material) -> Signal:
     headwords, tokens = material.headwords, material.tokens
-    breadth = sum(np.bincount(counts.matrix.indices, minlength=len(material)) for counts in material.contexts)
     counts, everyone = np.log1p(headwords.counts), np.ones(len(material))
     single = headwords.of_type >= 0
     is_name = headwords.words.tagged("PROPN") & (
@@ -25,7 +24,6 @@ def measure(material: Material) -> Signal:
     features = {
         "count": counts,
         "size": everyone * np.log(len(material)),
-        "breadth": np.log1p(breadth),
         "length": np.log([len(word) + 1 for word in headwords.spellings]),
         "term": np.array([" " in word for word in headwords.spellings]),
         "name": share(is_name),

@@ -18,8 +18,8 @@ def surroundings(pairs: Pairs, scores: Floats, n_threads: int) -> sparse.csr_arr
     last = highest.min(axis=1, where=highest > 0, initial=14) - 0.01
     table = pairs.matrix(log_scores)
     leads = (table.data - last.repeat(np.diff(table.indptr))).clip(0) ** 2
-    others = sparse.csr_array((leads, table.indices, table.indptr), table.shape)
-    return others + sparse.diags_array((highest[:, 0] - last).clip(0.01) ** 2)
+    others = sparse.csr_array((leads, table.indices, table.indptr.astype(np.int32)), table.shape)
+    return others + sparse.diags_array((highest[:, 0] - last).clip(0.01) ** 2, dtype=np.float32)
 
 
 def measure(around: sparse.csr_array, pairs: Pairs, scores: Floats, n_threads: int) -> Signal:

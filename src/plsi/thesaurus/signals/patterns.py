@@ -10,7 +10,6 @@ from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.recipe import Job
 from plsi.thesaurus.signals.signal import Signal
 
 # Where several stand between two words, the later in this table decides.
@@ -24,6 +23,7 @@ JOINTS = {
     "contrast": "not but than versus vs instead nicht sondern statt mais sino pero ma maar men mutta а но",
 }
 PATTERNS = ("near", "parallel", "adjacent", "joined", *JOINTS)
+COORDINATING = "comma", "slash", "and", "or", "contrast", "parallel"
 NEAR, PARALLEL, ADJACENT, JOINED = range(4)
 REACH, MAX_JOINT = 7, 3  # occurrences of headwords that are looked through; tokens of a joint
 _CONTENT = len(PATTERNS)
@@ -91,19 +91,23 @@ def _patterns(
     return np.where(is_apart, np.where(is_parallel, PARALLEL, NEAR), pattern)
 
 
-def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
-    counts, totals = (
-        count_patterns(material, pairs, job.n_threads),
-        material.headwords.counts.astype(np.float32),
+def measure(material: Material, pairs: Pairs, wanted: NDArray[np.bool_]) -> Signal:
+    """Only the `wanted` pairs are looked for."""
+    some, totals = pairs.take(wanted), material.headwords.counts
+    counts = count_patterns(material, some, material.n_threads)
+    rarer = np.minimum(totals[some.first], totals[some.second]) + 10
+    coordinated = sum(counts[PATTERNS.index(name)] for name in COORDINATING)
+    features = {name: np.log1p(row, dtype=np.float32) for name, row in zip(PATTERNS, counts, strict=True)}
+    features["coordinated share"] = np.sqrt(coordinated / rarer)
+    features["near share"] = np.sqrt(counts.sum(axis=0) / rarer)
+    return Signal(
+        {name: _spread(values, wanted) for name, values in features.items()} | {"counted": wanted},
+        {},
+        material.in_text,
     )
-    features = {
-        name: np.log1p(row, dtype=np.float32).astype(np.float16)
-        for name, row in zip(PATTERNS, counts, strict=True)
-    }
-    rarer = np.minimum(totals[pairs.first], totals[pairs.second]) + 10
-    coordinated = sum(
-        counts[PATTERNS.index(name)] for name in ("comma", "slash", "and", "or", "contrast", "parallel")
-    )
-    features["coordinated share"] = np.sqrt(coordinated / rarer).astype(np.float16)
-    features["near share"] = np.sqrt(counts.sum(axis=0) / rarer).astype(np.float16)
-    return Signal(features, {}, material.in_text)
+
+
+def _spread(values: NDArray[np.floating], wanted: NDArray[np.bool_]) -> NDArray[np.float16]:
+    everywhere = np.zeros(len(wanted), np.float16)
+    everywhere[wanted] = values
+    return everywhere

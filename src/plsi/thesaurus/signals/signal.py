@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
+from plsi.matrix.rows import column_totals
 from plsi.runtime import kernels
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.lists import Floats, Lists
-from plsi.similarity.scorer import Positions, Scorer
-from plsi.similarity.search import nearest_dense, nearest_sparse
+from plsi.similarity.scorer import Positions, Scorer, pieces
+from plsi.similarity.search import SparseSearch, nearest_dense
 from plsi.similarity.sparse import SparseScorer
 from plsi.thesaurus.pairs import Pairs
 
@@ -56,9 +57,7 @@ class Space(NamedTuple):
 
     @classmethod
     def sparse(cls, scorer: SparseScorer, depths: tuple[int, int, int]) -> "Space":
-        return cls(
-            scorer, partial(nearest_sparse, scorer.weights), depths, np.diff(scorer.weights.indptr) > 0
-        )
+        return cls(scorer, SparseSearch(scorer.weights), depths, np.diff(scorer.weights.indptr) > 0)
 
     def measure(self, pairs: Pairs, n_threads: int) -> Signal:
         return cosines(self.scorer, pairs, n_threads)._replace(known=self.known)
@@ -69,24 +68,27 @@ def cosines(scorer: Scorer, pairs: Pairs, n_threads: int) -> Signal:
     roots = pairs.scores(scorer, n_threads)
     np.sqrt(roots.clip(0, out=roots), out=roots)
     highest = pairs.highest(roots, HUB_NEIGHBOURS, n_threads)
-    return Signal({"cosine": roots.astype(np.float16)}, {"hubs": highest.mean(axis=1), "best": highest[:, 0]})
+    of_words = {"hubs": highest.mean(axis=1), "best": highest[:, 0].copy()}
+    if isinstance(scorer, SparseScorer):
+        of_words["breadth"] = np.log1p(np.diff(scorer.weights.indptr), dtype=np.float32)
+    return Signal({"cosine": roots.astype(np.float16)}, of_words)
 
 
-def weighted(counts: Any, n_threads: int, importance: Floats | None = None) -> SparseScorer:
-    """The cosine of PPMI, from a SciPy array of contexts x words."""
-    totals = counts.sum(axis=1, dtype=np.float64) ** SMOOTHING
-    log_shares = np.log(totals / totals.sum() + 1e-300).astype(np.float32)
+def by_word(counts: Any, n_threads: int) -> Csr:
+    """The transpose of a SciPy array of contexts x words."""
+    indices, values = counts.indices.astype(np.int32, copy=False), counts.data.astype(np.float32, copy=False)
+    return Csr(counts.indptr.astype(np.int64), indices, values, counts.shape[1]).transposed(n_threads)
+
+
+def weighted(counts: Csr, n_threads: int, importance: Floats | None = None) -> SparseScorer:
+    """The cosine of PPMI, from words x contexts, which are overwritten."""
+    shares = column_totals(counts) ** SMOOTHING
+    log_shares = np.log(shares / (shares.sum() or 1) + 1e-300).astype(np.float32)
     roots = np.ones_like(log_shares) if importance is None else np.sqrt(importance)
-    arrays = (
-        counts.indptr.astype(np.int64),
-        counts.indices.astype(np.int32, copy=False),
-        counts.data.astype(np.float32, copy=False),
-    )
-    by_word = Csr(*arrays, counts.shape[1]).transposed(n_threads)
     kernels.neighbours.weigh(
-        by_word.indptr, by_word.indices, by_word.data, log_shares, roots, COUNT_POWER, n_threads
+        counts.indptr, counts.indices, counts.data, log_shares, roots, COUNT_POWER, n_threads
     )
-    return SparseScorer(by_word, hindle=False)
+    return SparseScorer(counts, hindle=False)
 
 
 def shared(counts: Any) -> Any:
@@ -94,10 +96,12 @@ def shared(counts: Any) -> Any:
     return counts.astype(np.float32)[np.diff(counts.indptr) > 1]
 
 
-def principal(vectors: Floats, dimensions: int) -> Floats:
+def principal(vectors: NDArray[Any], dimensions: int) -> Floats:
     """The rows on their leading principal axes, which keeps their cosines best."""
     from scipy.linalg import eigh
 
-    sample = vectors[:: 1 + len(vectors) // 20_000]
-    axes = eigh(sample.T @ sample, driver="evd")[1][:, ::-1]
-    return vectors @ axes[:, :dimensions]
+    sample = vectors[:: 1 + len(vectors) // 20_000].astype(np.float32)
+    axes = np.ascontiguousarray(eigh(sample.T @ sample, driver="evd")[1][:, ::-1][:, :dimensions])
+    return np.vstack(
+        [vectors[part].astype(np.float32, copy=False) @ axes for part in pieces(len(vectors), 8192)]
+    )

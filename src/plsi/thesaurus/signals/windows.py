@@ -1,35 +1,50 @@
-"""The cosine of PPMI over the content words nearby; and that of their topics, which can explain it away."""
+"""The cosine of PPMI over the content words nearby."""
+
+from itertools import pairwise
 
 import numpy as np
 
-from plsi.corpus.counting.cells import count_cells
+from plsi.corpus.counting.cells import Seen, count_cells
 from plsi.corpus.counting.positions import window
-from plsi.similarity.dense import DenseScorer
-from plsi.similarity.scorer import pieces
+from plsi.matrix.csr import Csr, divide
+from plsi.matrix.rows import offsets
+from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.recipes.recipe import Job
-from plsi.thesaurus.signals.classes import class_vectors, fit_run
-from plsi.thesaurus.signals.signal import Signal, cosines, shared, weighted
+from plsi.thesaurus.signals.signal import Signal, cosines, weighted
 
 REACH = 3  # content words on each side
-TOPICS, TOPIC_BETA = 64, 0.8
-_AT_ONCE = 1 << 18  # occurrences
+_AT_ONCE = 1 << 17  # occurrences
+
+
+def count_windows(material: Material, reach: int) -> Csr:
+    """Headwords x words. A few headwords are counted at a time, so that only the result is large."""
+    occurrences, words = material.occurrences, material.headwords.words
+    order, pattern = np.argsort(occurrences.ids, kind="stable"), window(words, reach)
+    starts = offsets(np.bincount(occurrences.ids, minlength=len(material)))
+    room = int(np.minimum(2 * reach * np.diff(starts), len(words.spellings)).sum())
+    sizes, indices, counts = (
+        np.zeros(len(material), np.int64),
+        np.empty(room, np.int32),
+        np.empty(room, np.float32),
+    )
+
+    def around(part: slice) -> Seen:
+        seen = pattern(occurrences.take(np.sort(order[part])))
+        return Seen(seen.headwords.astype(np.int64), seen.keys, seen.positions)
+
+    parts = [slice(*bounds) for bounds in pairwise(starts[divide(starts, 1 + len(order) // _AT_ONCE)])]
+    done = 0
+    for rows, block in in_parallel(
+        lambda part: count_cells(around, [part], len(words.spellings)), parts, material.n_threads
+    ):
+        sizes[rows] = np.diff(block.indptr)
+        indices[done : done + block.nnz], counts[done : done + block.nnz] = block.indices, block.data
+        done += block.nnz
+    return Csr(offsets(sizes), indices[:done], counts[:done], len(words.spellings))
 
 
 def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
-    occurrences = material.occurrences
-    parts = (occurrences.take(piece) for piece in pieces(len(occurrences.ids), _AT_ONCE))
-    counts = shared(
-        count_cells(window(material.headwords.words, REACH), parts, len(material), job.n_threads).matrix
-    )
-    scorer = weighted(counts, job.n_threads)
-    signal = cosines(scorer, pairs, job.n_threads)
-
-    totals = counts.sum(axis=1, dtype=np.float64)
-    counts = counts[totals >= totals.sum() ** 0.25]
-    np.log1p(counts.data, out=counts.data)
-    if min(counts.shape) > TOPICS:
-        topics = class_vectors(fit_run(counts, scorer, TOPICS, TOPIC_BETA, job, 0), material.pos)
-        signal.of_pairs["topics"] = pairs.scores(DenseScorer.of([topics]), job.n_threads).astype(np.float16)
-    return signal._replace(known=material.in_text)
+    scorer = weighted(count_windows(material, REACH), job.n_threads)
+    return cosines(scorer, pairs, job.n_threads)._replace(known=material.in_text)

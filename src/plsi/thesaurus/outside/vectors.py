@@ -1,64 +1,17 @@
-"""Read the headwords' vectors from outside the corpus: a sentence encoder, or a file of word vectors."""
+"""Read the headwords' vectors from a word2vec, fastText or GloVe file."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from plsi.errors import InputError, import_extra
+from plsi.errors import InputError
 from plsi.io.files import StrPath
 from plsi.io.text import format_suffix, open_bytes, read_line_blocks
-from plsi.runtime.progress import progress_bar
 from plsi.similarity.lists import Floats
-from plsi.similarity.scorer import pieces
 
-ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# A word is encoded as the mean of these, by its part of speech. Other languages have only the word itself.
-PHRASES = (
-    ("{}", "the {}", "another word for {}"),
-    ("{}", "to {}", "another word for {}"),
-    ("{}", "it is {}", "another word for {}"),
-)
-_WORDS_AT_ONCE, _BATCH, _LONGEST_KEY = 2048, 128, 4096
-
-
-def load_encoder(name: StrPath | bool, language: str) -> Any:
-    """`name` is that of a sentence-transformers model, its folder, or True for the default."""
-    library = import_extra("sentence_transformers", "encoder")
-    if isinstance(name, bool):
-        name = ENGLISH_ENCODER if language == "en" else MULTILINGUAL_ENCODER
-    try:
-        return library.SentenceTransformer(os.fspath(name))
-    except Exception as error:  # the libraries under it raise many kinds
-        cause = " ".join(str(error).split())[:200]
-        raise InputError(f"the encoder {name} cannot be loaded: {cause}") from error
-
-
-def encode(
-    model: Any, words: Sequence[str], pos: Sequence[int], language: str, progress: bool | None
-) -> Floats:
-    """The sum of each word's phrases' unit vectors."""
-    parts = []
-    with progress_bar(progress, "encoding", len(words), unit=" words") as bar:
-        for part in pieces(len(words), _WORDS_AT_ONCE):
-            own = zip(words[part], pos[part], strict=True)
-            phrases = [
-                phrase.format(word)
-                for word, tag in own
-                for phrase in (PHRASES[tag] if language == "en" else ["{}"])
-            ]
-            vectors = model.encode(
-                phrases, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
-            )
-            parts.append(
-                vectors.reshape(len(words[part]), -1, vectors.shape[1]).sum(axis=1, dtype=np.float32)
-            )
-            bar.update(len(parts[-1]))
-    return np.vstack(parts)
+_LONGEST_KEY = 4096  # bytes
 
 
 def read_vectors(path: StrPath, words: Sequence[str]) -> Floats:

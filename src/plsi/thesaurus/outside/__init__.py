@@ -1,0 +1,1 @@
+"""Evidence from outside the corpus, which a build reads only when it is asked to."""

@@ -1,0 +1,164 @@
+"""Parts of speech, relations, and evidence from outside the corpus."""
+
+import json
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+import plsi
+from plsi.corpus import Corpus
+from plsi.errors import InputError
+from plsi.model.series import FitSeries
+from plsi.thesaurus import UnknownWord
+from plsi.thesaurus.building import Build
+from plsi.thesaurus.outside.vectors import read_vectors
+from plsi.thesaurus.pairs import Pairs
+from plsi.thesaurus.signals.patterns import PATTERNS, count_patterns
+from tests.corpus.trees import conllu, write
+from tests.thesaurus import prose, toy
+
+
+@pytest.fixture(scope="module")
+def text(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("prose") / "prose.txt", prose.text(900))
+
+
+def best(thesaurus, word, n, **options):
+    return {other for other, _ in thesaurus.similar(word, n, **options)}
+
+
+def test_plain_text_needs_no_parser(text):
+    thesaurus = plsi.Thesaurus.build(text, parser="none", terms=False)
+    for noun in toy.NOUNS:
+        assert best(thesaurus, noun, 3) | {noun} == toy.group_of(noun)
+    assert "the" not in thesaurus
+    assert thesaurus.frequencies[thesaurus.index("ships")] == sum(
+        " ship " in line for line in set(text.read_text().splitlines())
+    )
+    shared = thesaurus.explain("ship", "boat").shared_contexts[0]
+    assert all(
+        word in example and example in text.read_text()
+        for word, example in zip(["ship", "boat"], shared.examples, strict=True)
+    )
+
+
+def test_a_word_has_a_list_for_each_part_of_speech(tmp_path, cli):
+    path = toy.write_corpus(tmp_path / "toy.conllu")
+    with path.open("a") as file:
+        file.writelines(toy.sentence("ship", noun) for noun in toy.group_of("pear"))
+    plsi.Thesaurus.build(path, repeats=False).save(tmp_path / "t.plsi")
+    thesaurus = plsi.load(tmp_path / "t.plsi")
+    assert thesaurus.words.count("ship") == 1
+    assert (
+        best(thesaurus, "ship", 3)
+        == best(thesaurus, "ship", 3, pos="noun")
+        == toy.group_of("boat") - {"ship"}
+    )
+    assert best(thesaurus, "ship", 4, pos="VERB") == set(toy.GROUPS[2][1])
+    assert thesaurus.similarity("ship", "eat") == dict(thesaurus.similar("ship", pos="VERB"))["eat"]
+    assert thesaurus.explain("eat", "ship").shared_contexts[0].context.startswith("_ obj ")
+    assert (
+        cli("similar", tmp_path / "t.plsi", "ship", "--pos", "verb", "-n", 1).out.split()[1]
+        in toy.GROUPS[2][1]
+    )
+    with pytest.raises(UnknownWord, match="only as NOUN"):
+        thesaurus.similar("boat", pos="VERB")
+
+
+def test_patterns_are_counted_within_sentences(tmp_path):
+    def sentence(words):
+        tags = {"ship": "NOUN", "boat": "NOUN", "old": "ADJ"}
+        return " ".join(f"{word}/{tags.get(word, 'PART')}/0/root" for word in words.split())
+
+    lines = [
+        "ship and boat",
+        "boat , and the ship",
+        "ship ( boat",
+        "ship boat",
+        "ship of boat",
+        "old ship or old boat",
+        "ship",
+        "boat",
+    ]
+    path = write(tmp_path / "a.conllu", conllu(*map(sentence, lines)))
+    _, recipe, job = Build.of(Corpus(path), "default", {"terms": False}, 0, 1, False, FitSeries())
+    material = recipe.material(job)
+    pair = Pairs.of([(np.array([0]), np.array([[1]]))], len(material))
+    found = dict(zip(PATTERNS, count_patterns(material, pair, 1)[:, 0].tolist(), strict=True))
+    assert {name: n for name, n in found.items() if n} == {
+        "and": 2,
+        "bracket": 1,
+        "adjacent": 1,
+        "joined": 1,
+        "parallel": 1,
+    }
+
+
+def test_judged_pairs_keep_their_verdicts(text):
+    rows = [("ships", "pear", 1), ("ship", "boat", 0), ("ship", "unheard-of", 1)]
+    thesaurus = plsi.Thesaurus.build(text, parser="none", judgements=rows)
+    assert thesaurus.related("pear", "synonym")[0] == ("ship", 1)
+    assert "boat" not in dict(thesaurus.related("ship", "synonym"))
+    assert thesaurus.similarity("ship", "boat") < 0.01
+    with pytest.raises(InputError, match="none of the 1 judged pairs"):
+        plsi.Thesaurus.build(text, parser="none", judgements=rows[2:])
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("v.vec", {}), ("v.txt.gz", {"write_header": False}), ("v.bin", {"binary": True})]
+)
+def test_vectors_are_read_as_gensim_writes_them(tmp_path, name, options):
+    saved = pytest.importorskip("gensim.models").KeyedVectors(3)
+    saved.add_vectors(["café", "new_york", "Ship", "ship"], np.arange(12).reshape(4, 3) + 0.5)
+    saved.save_word2vec_format(str(tmp_path / name), **options)
+    found = read_vectors(tmp_path / name, ["ship", "oar", "New York", "café"])
+    np.testing.assert_array_equal(found, [saved["ship"], [0, 0, 0], saved["new_york"], saved["café"]])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("v.vec", b"ship 1 2\noar 1 2 3\n", "line 2: has 3 numbers, but a vector has 2"),
+        ("v.vec", b"ship one two\n", "line 1: is not a word followed by numbers"),
+        ("v.vec", b"ship nan 2\n", "no finite numbers"),
+        ("v.vec", b"Schiff 1 2\n", "none of the 2 headwords"),
+        ("v.bin", b"2 3\nship 1234", "truncated"),
+        ("v.bin", b"\xba\x16\x4f\x2f", "of fastText's files, give the .vec"),
+    ],
+)
+def test_bad_vectors_are_refused(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        read_vectors(tmp_path / name, ["ship", "oar"])
+
+
+def test_an_encoder_tells_which_of_two_alike_words_means_the_same(text, need, tmp_path, cli):
+    need(find_spec("sentence_transformers"), "sentence-transformers")
+    result = cli(
+        "build",
+        text,
+        "--parser",
+        "none",
+        "-o",
+        tmp_path / "t.plsi",
+        "--json",
+        "--encoder",
+        "sentence-transformers/all-MiniLM-L6-v2",
+    )
+    assert json.loads(result.out)["parameters"]["encoder"] is True
+    assert result.err == ""
+    thesaurus = plsi.load(tmp_path / "t.plsi")
+    assert thesaurus.similarity("ship", "vessel") > thesaurus.similarity("vessel", "ferry")
+    assert (
+        "cannot be loaded"
+        in cli("build", text, "--parser", "none", "-o", tmp_path / "u.plsi", "--encoder", tmp_path).err
+    )
+
+
+def test_a_dry_run_estimates_and_a_build_that_cannot_fit_is_refused(text, tmp_path, cli):
+    command = "build", text, "--parser", "none", "-o", tmp_path / "t.plsi"
+    estimate = json.loads(cli(*command, "--dry-run", "--json").out)
+    assert not (tmp_path / "t.plsi").exists()
+    assert estimate["words"] == json.loads(cli(*command, "--json").out)["words"]
+    assert "raise the threshold" in cli(*command, "-k", 60_000, "--runs", 1000, "--threshold", 1).err
