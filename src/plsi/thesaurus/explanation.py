@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.similarity.entries import Entries
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.evidence import Evidence
+from plsi.thesaurus.relations.table import RELATIONS, Relations
 
 _NOTABLE = 0.02  # of a word's probability: a smaller part in a class explains nothing
 
@@ -43,6 +45,18 @@ class ClassUse:
         return f"class {self.z}  ({shares})  {', '.join(self.words[:5])}{contexts}"
 
 
+@dataclass(frozen=True)
+class Relation:
+    """What the second word is to the first, the chance of that, and the evidence."""
+
+    relation: str
+    confidence: float
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.relation}  ({self.confidence:.0%})  {self.reason}".rstrip()
+
+
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """Every list has its most telling item first. It prints as a report."""
@@ -50,6 +64,7 @@ class Explanation:
     first: str
     second: str
     similarity: float
+    relations: list[Relation]
     shared_contexts: list[ContextUse]
     first_contexts: list[ContextUse]
     second_contexts: list[ContextUse]
@@ -62,6 +77,9 @@ class Explanation:
 
     def _lines(self) -> Iterator[str]:
         yield f"{self.first} | {self.second}: similarity {self.similarity:.3f}"
+        if self.relations:
+            yield f"\nWhat {self.second} is to {self.first}"
+            yield from (f"  {relation}" for relation in self.relations)
         sections: list[tuple[str, list[ContextUse] | list[ClassUse]]] = [
             ("Shared contexts", self.shared_contexts),
             ("Shared classes", self.shared_classes),
@@ -85,6 +103,20 @@ class Explanation:
 
 def _best(weights: NDArray[Any], n: int, least: float = 0) -> list[int]:
     return [i for i in np.argsort(-weights, kind="stable")[:n].tolist() if weights[i] > least]
+
+
+def relations_of(table: Relations | None, entries: Entries, pair: Pair, in_any_pos: bool) -> list[Relation]:
+    """Surest first, and each relation once."""
+    if table is None:
+        return []
+    own, other = (entries.table[entries.word[entry]] if in_any_pos else np.array([entry]) for entry in pair)
+    rows = np.concatenate([table.rows_of(entry) for entry in own[own >= 0]])
+    rows = rows[np.isin(table.second[rows], other)]
+    found: dict[str, Relation] = {}
+    for row in rows[np.argsort(-table.confidence[rows], kind="stable")]:
+        name = RELATIONS[table.relation[row]]
+        found.setdefault(name, Relation(name, float(table.confidence[row]), table.reasons[table.reason[row]]))
+    return list(found.values())
 
 
 def compare_contexts(evidence: Evidence | None, pair: Pair, n: int) -> list[Any]:

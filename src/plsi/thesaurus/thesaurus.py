@@ -23,6 +23,7 @@ from plsi.similarity.words import Ranking, SimilarWords
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.evidence import Evidence
 from plsi.thesaurus.relations.table import RELATIONS, Relations
+from plsi.thesaurus.senses import Sense, SenseGroups, described
 
 if TYPE_CHECKING:
     from plsi.thesaurus.explanation import Explanation
@@ -81,9 +82,22 @@ class Thesaurus(SimilarWords):
             (self.lexicon.words[at], p) for at, p in zip(others, table.confidence[rows].tolist(), strict=True)
         ]
 
+    def senses(self, word: str, n: int = 10, pos: str | None = None) -> list[Sense]:
+        """Its neighbours in groups of up to `n`, one for each sense, the weightiest first."""
+        entry, n = self.entry(word, pos), whole_number("n", n, 1)
+        groups = [group[:n] for group in self.sense_groups.of(entry)]
+        words = [[self.lexicon.words[at] for at in self.entries.word[group]] for group in groups]
+        return described(groups, entry, words, self.evidence)
+
+    @cached_property
+    def sense_groups(self) -> SenseGroups:
+        if not isinstance(self.scorer, ListedScorer):
+            raise InputError("this thesaurus has no senses; build it with the default recipe")
+        return SenseGroups(self.scorer, self.entries.counts)
+
     def explain(self, first: str, second: str, n: int = 5, pos: str | None = None) -> "Explanation":
         """Up to `n` contexts and latent classes that two words share, and that set each apart."""
-        from plsi.thesaurus.explanation import Explanation, compare_classes, compare_contexts
+        from plsi.thesaurus.explanation import Explanation, compare_classes, compare_contexts, relations_of
 
         n, one, other = (
             whole_number("n", n, 1),
@@ -96,6 +110,7 @@ class Thesaurus(SimilarWords):
             self.lexicon.words[self.entries.word[one]],
             self.lexicon.words[self.entries.word[other]],
             self.similarity(first, second, pos),
+            relations_of(self.relations, self.entries, pair, pos is None),
             *compare_contexts(self.evidence, pair, n),
             *compare_classes(self.classes, self.evidence, pair, n),
         )

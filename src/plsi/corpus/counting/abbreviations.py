@@ -25,7 +25,8 @@ MOST = 20_000  # abbreviations, those with the commonest short forms: each adds 
 _QUOTES = "\" “ ” „ « » ' ‘ ’"
 # What stands around a definition, as alternatives for each token. S is the short form, L the long one, and ¶
 # the end of a sentence. Outside brackets much else stands so, and only plain initials are believed.
-_IN_BRACKETS = ("L ( S )|,|;", "L ( or|aka|a.k.a.|abbreviated|oder|kurz|ou|o S )", "S ( L )|,|;")
+_END = ")|,|;|):|).|),"  # a parser may leave two signs in one token
+_IN_BRACKETS = (f"L ( S {_END}", "L ( or|aka|a.k.a.|abbreviated|oder|kurz|ou|o S )", f"S ( L {_END}")
 _IN_TEXT = (
     "L , or|abbreviated|oder|kurz|ou S",
     "L , S ,|)",
@@ -62,7 +63,7 @@ def find_abbreviations(words: Words, n_threads: int) -> list[Abbreviation]:
         short = _singular(strings.texts[tokens.form[passage.short]])
         forms = strings.spell(tokens.form[passage.types])
         fit = fit_of(short, forms, is_slight[passage.types].tolist(), *passage.fixed)
-        if fit and _is_believed(short, fit, passage.in_brackets, tokens.language):
+        if fit and _is_believed(short, forms[fit.start], fit, passage.in_brackets, tokens.language):
             long = tuple(words.of_type[passage.types[fit.start : fit.end]].tolist())
             found[short, long] += 1
             fits.setdefault((short, long), fit)
@@ -89,11 +90,17 @@ def _types_of(words: Words, shorts: Sequence[str]) -> dict[str, tuple[int, ...]]
     return dict(zip(shorts, map(tuple, types), strict=True))
 
 
-def _is_believed(short: str, fit: Fit, in_brackets: bool, language: str) -> bool:
+def _is_believed(short: str, first: str, fit: Fit, in_brackets: bool, language: str) -> bool:
     if "_" in short or 0 < sum(map(str.isupper, short)) < sum(map(str.islower, short)) - 1:  # PathFinder
+        return False
+    if not short[0].isalpha():  # "64MB", "-F"
         return False
     if not in_brackets or short.lower() in word_lists(language).closed:
         return fit.is_plain and (len(short) > 2 or fit.is_whole or in_brackets)
+    if fit.end == fit.start + 1 and first.lower().startswith(
+        short.lower()
+    ):  # ASC, but not "XML (xmlelement)"
+        return not short.islower() and bool(dictionary(language)(first.lower()))
     if short.islower():  # in text without capitals; but "(see)" is a word, and so is any argument of a call
         return fit.n_words > 1 and (fit.is_plain or len(short) > 2) and not dictionary(language)(short)
     return True
@@ -119,7 +126,9 @@ def _passages(words: Words, n_threads: int) -> Iterator[_Passage]:
     is_marker = np.arange(len(tokens.form)) < MARKERS
     past_quotes = (~words.written_as(_QUOTES.split())).astype(np.uint8)
     may_identify = words.tagged("SYM", "NUM") & (strings.lengths[tokens.form] > 3)  # an address, say
-    breaks = (is_marker | may_identify | words.written_as("()[]{};:.?!=")).astype(np.uint8)
+    breaks = (is_marker | may_identify | words.written_as([*"()[]{};:.?!=", "):", ").", "),"])).astype(
+        np.uint8
+    )
 
     def follow(at: Integers, cue: Sequence[str], step: int) -> tuple[NDArray[np.bool_], Integers]:
         """Whether the tokens past `at` are those of `cue`, and the place after them."""

@@ -7,6 +7,7 @@ from plsi.corpus.contexts import REVERSED
 from plsi.corpus.counting.cells import Seen
 from plsi.corpus.counting.headwords import Headwords
 from plsi.corpus.counting.labels import ContextKeys
+from plsi.corpus.counting.languages import NOUNS_IN_CAPITALS
 from plsi.corpus.counting.tokens import MARKERS
 from plsi.matrix.rows import Integers, ranges
 
@@ -20,6 +21,7 @@ class ByDependency:
     def __init__(self, headwords: Headwords, predicates: NDArray[np.bool_] | None = None) -> None:
         self.headwords, self._tokens = headwords, headwords.words.tokens
         self.keys = ContextKeys(self._tokens.strings, self._tokens.linked[1], len(headwords))
+        self._is_noun = headwords.words.tagged("NOUN", "PROPN")
         self.parts = self._tokens.link_chunks()
         is_predicate = np.append(np.zeros(len(headwords), bool) if predicates is None else predicates, False)
         self._as_noun = np.where(is_predicate[headwords.of_type], -1, headwords.of_type)
@@ -34,6 +36,8 @@ class ByDependency:
         position, noun, other, word, case, offset, link = (
             links[name].copy() for name in links.dtype.names or ()
         )
+        if tokens.language in NOUNS_IN_CAPITALS:  # the rules give every word in lower case
+            word = np.where(self._is_noun.take(other), tokens.word.take(other), word)
         keys = self.keys.of(link, word, case)
 
         def counted(headwords: NDArray[np.int32], at: Integers) -> Integers:

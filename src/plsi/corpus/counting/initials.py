@@ -61,7 +61,7 @@ def fit_of(
         if from_start and any(one.skipping > SKIPPED_SLIGHT for one in parts[:first]):
             break
         is_first = not first or parts[first - 1].token != part.token
-        if is_first and _begins(part.text, letters[0]) and part.text not in _NO_BEGINNINGS:
+        if is_first and _begins(part.text, letters[0]) and (part.text not in _NO_BEGINNINGS or from_start):
             fits += _readings(letters, parts, first, to_end)
     for cost, first, last in sorted(fits, key=lambda fit: (fit[0], -fit[1]))[:1]:
         start, end = parts[first].token, parts[last].token + 1

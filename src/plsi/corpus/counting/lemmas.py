@@ -58,6 +58,8 @@ def mended_lemmas(tokens: Tokens, usage: Usage | None, strings: Strings) -> Inte
         singular = strings.find(map(str.capitalize, strings.spell(lemma[plural])))
         lemma[as_written] = tokens.form[as_written]
         lemma[plural] = np.where(singular > 0, singular, lemma[plural])
+        is_expanded = (strings.lengths[lemma] > strings.lengths[form]) & ~strings.have(Has.SMALL)[tokens.form]
+        lemma[is_expanded] = tokens.form[is_expanded]  # SE is not always the southeast
         if tokens.language == "en":
             _mend_english(tokens, lemma, usage, strings)
         if tokens.language in COMPOUNDING:
@@ -128,7 +130,9 @@ def _mend_english(tokens: Tokens, lemma: Integers, usage: Usage, strings: String
     unused = unused[strings.end_in(word[unused], "e", "ll") & strings.end_in(form[unused], "ed", "es", "ing")]
     stems = strings.find(text[:-1] for text in strings.spell(word[unused]))
     lemma[unused] = np.where(usage.uses[stems] > usage.uses[word[unused]], stems, lemma[unused])
-    nouns = types[is_noun[form[types]] & strings.end_in(form[types], "ing")]
+    is_rare = 20 * usage.uses[strings.lower[lemma[types]]] < usage.uses[form[types]]
+    is_own = (usage.nominal[form[types]] > NOMINAL) & is_rare & ~strings.end_in(form[types], "s")  # weed, wee
+    nouns = types[is_own | is_noun[form[types]] & strings.end_in(form[types], "ing")]
     lemma[nouns] = form[nouns]
 
 

@@ -24,6 +24,7 @@ FIXED_COHESION = 0.55  # for a phrase with a vague word: "large object", but not
 ALONE = 0.15  # of its uses are not within one and the same longer term, as "York Times" is
 FREE = 0.15  # of its uses have no noun after them; "Minister John" and "fully qualified domain" have one
 NOMINAL = 0.2  # of the uses of a term that begins with a verb follow a determiner
+AS_HEAD = 0.25  # of its uses have a noun for head: a tagger finds none in "foreign key" before a noun
 NOUN_SHARE = 0.1  # of the uses of a head are guessed to be nouns: "call fails" is no term
 AFTER_NOUN = 0.35  # of the uses of an adjective that follows its noun, where tags are guessed
 
@@ -61,6 +62,7 @@ class _Roles(NamedTuple):
             head[types] &= ~strings.end_in(tokens.form[types], "ed")
             head &= has_capital | (strings.lengths[tokens.form] > 1)  # "object o"
         is_code = (strings.have(Has.SIGN) & strings.have(Has.SMALL))[tokens.form]  # "os.path module"
+        is_code |= (strings.have(Has.HYPHEN) & strings.have(Has.LOOSE_END))[tokens.form]  # "-x option"
         part &= ~is_code & (~_among(words, lists.passing) | words.tagged("PROPN") & has_capital)
         hyphen = words.written_as("-") & (not words.guessed)
         return cls(head & part, part, hyphen, words.written_as(lists.linkers | lists.articles))
@@ -156,12 +158,12 @@ def _share(words: Words, level: _Level, of_types: NDArray[np.bool_], offset: int
     return np.bincount(level.which, hits, len(level.counts)) / level.counts
 
 
-def _has_noun_phrase_form(words: Words, roles: _Roles, level: _Level) -> NDArray[np.bool_]:
+def _has_noun_phrase_form(words: Words, roles: _Roles, level: _Level, as_head: float) -> NDArray[np.bool_]:
     last = level.phrases.shape[1] - 1
     head = 0 if words.tokens.language in HEAD_FIRST else last
     is_repeated = level.phrases[:, 0] == level.phrases[:, 1]
     return (
-        (_share(words, level, roles.head, head) > 0.5)
+        (_share(words, level, roles.head, head) > as_head)
         & (_share(words, level, roles.part, last) > 0.5)
         & ~is_repeated
     )
@@ -218,7 +220,8 @@ def find_compounds(words: Words, least: int, n_threads: int) -> list[Phrase]:
     roles = _Roles.of_compounds(words)
     levels, no_joints = _levels(words, roles, least, n_threads), np.zeros(len(words.counts), bool)
     kept = [
-        _has_noun_phrase_form(words, roles, level) & (_cohesion(levels, level, no_joints) >= STRICT_COHESION)
+        _has_noun_phrase_form(words, roles, level, 0.5)
+        & (_cohesion(levels, level, no_joints) >= STRICT_COHESION)
         for level in levels[1:]
     ]
     return _without_fragments(levels, kept)
@@ -233,7 +236,7 @@ def find_terms(words: Words, least: int, n_threads: int) -> list[Phrase]:
         phrases, is_name = level.phrases, _share(words, level, words.tagged("PROPN"), 0) > 0.5
         needed = np.where(is_linker[phrases].any(axis=1), STRICT_COHESION, COHESION)
         needed[is_vague[phrases].any(axis=1) & ~is_name] = FIXED_COHESION
-        fit = _has_noun_phrase_form(words, roles, level) & _stands_as_noun(words, roles, level)
+        fit = _has_noun_phrase_form(words, roles, level, AS_HEAD) & _stands_as_noun(words, roles, level)
         holds = _cohesion(levels, level, is_linker | is_hyphen) >= needed
         if phrases.shape[1] == 2:
             holds[fit & ~holds] = _is_also_one_word(words, phrases[fit & ~holds], least)

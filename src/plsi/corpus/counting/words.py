@@ -71,7 +71,7 @@ class Words:
         as_written = form == strings.lower[lemma]
         votes = (tokens.count - 0.9 * tokens.sentence_initial) * np.where(as_written, 1, 0.5)
         votes *= np.where(np.isin(UPOS, CONTENT_TAGS)[upos], 1, 1e-6)
-        spelling = np.where(as_written, tokens.form, lemma)
+        spelling = np.where(as_written & (tokens.count > tokens.sentence_initial), tokens.form, lemma)
         words = cls._numbered(replace(tokens, upos=upos), strings, word, spelling, votes)
         if not usage:
             return words
@@ -182,8 +182,8 @@ def _acronyms(tokens: Tokens, strings: Strings, is_function: NDArray[np.bool_]) 
     types = np.flatnonzero(is_function)
     in_capitals = (strings.have(Has.INNER_CAPITAL) & ~strings.have(Has.SMALL))[tokens.form[types]]
     form, counts = tokens.lower[tokens.form[types]], tokens.count[types]
-    shouting = float(counts @ in_capitals / max(1, counts.sum()))
-    expected = shouting * np.bincount(form, counts)[form]
+    uses, shouted = (np.bincount(form, weights)[form] for weights in (counts, counts * in_capitals))
+    shouting = (counts @ in_capitals - shouted) / (counts.sum() - uses).clip(1)  # in the other words
     acronyms = np.zeros(len(is_function), bool)
-    acronyms[types] = in_capitals & (counts > 2 + min(SHOUTED, 0.5 / max(shouting, 1e-9)) * expected)
+    acronyms[types] = in_capitals & (counts > 2 + np.minimum(SHOUTED * shouting, 0.5) * uses)
     return acronyms

@@ -47,7 +47,7 @@ SPELLINGS = {
         r"artefact": "artifact",
     },
     "de": {
-        r"ß(?<!\wMaß)(?<!^Maß)(?<!Buß)": "ss",
+        r"ß": "ss",
         r"ph(?:(?<=graph)|(?=on|oto|antas))": "f",
         r"ntiell": "nziell",
     },
@@ -59,6 +59,7 @@ _CLIPPED = frozenset(
 )
 CLIPPED = range(3, 7)  # letters are left, and at least as many as the least of these are cut
 NEAREST, NEAR, AGREEING = 3, 15, 0.08  # places in the clipping's list and in the full word's; similarity
+LIKELY = 0.3  # the full word is so frequent beside the commonest that begins alike: "var" is no variety
 # The hyphen makes another word of these.
 _OTHER_WORD = re.compile(
     r"co-op|re-(?:bound|collect|count|cover|creation|dress|form|fuse|lay|lease|mark|move|pair|place|port|pose"
@@ -183,7 +184,9 @@ def _clippings(material: Material, known: Nouns, scorer: Scorer) -> Iterator[_Pa
     ]
     short, long = np.array(candidates, np.int64).reshape(-1, 2).T.copy()
     scores = scorer.pairs(short, long, material.n_threads)
-    agreeing = np.flatnonzero(scores >= AGREEING)
+    counts, most = material.headwords.counts, np.zeros(len(material), np.int64)
+    np.maximum.at(most, short, counts[long])
+    agreeing = np.flatnonzero((scores >= AGREEING) & (counts[long] >= LIKELY * most[short]))
     for asking, asked, n in ((short, long, NEAREST), (long, short, NEAR)):
         if len(agreeing):
             nearest = scorer.top(asking[agreeing], min(n, len(nouns)), nouns, material.n_threads).ids

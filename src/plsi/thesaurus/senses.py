@@ -1,0 +1,100 @@
+"""A word's senses, as groups of its neighbours.
+
+Each neighbour gathers the few that are most like it into a *core*. A word has several senses if some of its
+cores are each close to it, and yet unlike one another.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plsi.matrix.rows import Integers
+from plsi.similarity.listed import ListedScorer
+from plsi.similarity.lists import Floats
+from plsi.thesaurus.evidence import Evidence
+
+# Chosen on pseudo-words of the reference corpus, with benchmarks/senses.py.
+NEIGHBOURS, CORE, MAX_SENSES = 120, 6, 4
+BY_SCORE = 0.1  # what a unit of log(similarity to the word) is worth in cosine
+CLOSENESS = 1.3  # the weight of a core's cosine with the word
+LEAST_CLOSE = 0.2  # the cosine below which a core is no sense of the word
+ALIKE = 0.5  # and that above which two cores are one sense
+APART = 0.26  # two cores are two senses if their mean merit exceeds their cosine by this
+LEAST_USES = 30  # with fewer, chance alone scatters a word's neighbours
+CONTEXTS, QUOTED = 5, 50  # contexts that are shown, and that are searched for a sentence
+
+
+@dataclass(frozen=True)
+class Sense:
+    """Every list has its most typical item first."""
+
+    words: list[str]
+    contexts: list[str]
+    sentence: str | None
+
+
+class SenseGroups:
+    def __init__(self, scorer: ListedScorer, counts: NDArray[Any] | None) -> None:
+        self._lists, self._vectors, self._counts = scorer.lists, scorer.vectors(), counts
+
+    def of(self, entry: int) -> list[Integers]:
+        """The entries that are listed as its neighbours, in one group or more."""
+        span = slice(*self._lists.indptr[entry : entry + 2])
+        nearest = np.argsort(-self._lists.data[span], kind="stable")[:NEIGHBOURS]
+        others, scores = self._lists.indices[span][nearest].astype(np.int64), self._lists.data[span][nearest]
+        is_known = len(others) >= 2 * CORE and (self._counts is None or self._counts[entry] >= LEAST_USES)
+        vectors = self._vectors[others if is_known else []]
+        cores = _cores(vectors, scores, self._vectors[entry]) if is_known else []
+        if len(cores) < 2:
+            return [others] if len(others) else []
+        cosines = vectors @ np.transpose(cores)
+        second, first = np.sort(cosines, axis=1).T[-2:]
+        typical = np.argsort((second - first) * np.sqrt(scores), kind="stable")
+        sense = cosines.argmax(axis=1)
+        by_weight = np.argsort(-np.bincount(sense, scores, len(cores)), kind="stable")
+        return [group for one in by_weight if len(group := others[typical[sense[typical] == one]])]
+
+
+def _cores(vectors: Floats, scores: Floats, own: Floats) -> list[Floats]:
+    """The unit centre of each sense's core; none if there is one sense."""
+    likeness = vectors @ vectors.T + BY_SCORE * np.log(scores + 1e-9)
+    members = np.argpartition(-likeness, CORE, axis=1)[:, :CORE]
+    centres = vectors[members].mean(axis=1)
+    merit = CLOSENESS * (centres @ own) + BY_SCORE * np.log(scores[members].mean(axis=1) + 1e-9)
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-9
+    merit[centres @ own < LEAST_CLOSE] = -np.inf  # also a core of zeros, which is unlike itself
+    cosines = centres @ centres.T
+    gain = np.where(cosines < ALIKE, (merit + merit[:, None]) / 2 - cosines, -np.inf)
+    chosen = [int(gain.max(axis=1).argmax())]
+    while len(chosen) < MAX_SENSES and (gains := gain[chosen].min(axis=0)).max() > APART:
+        chosen.append(int(gains.argmax()))
+    return list(centres[chosen]) if len(chosen) > 1 else []
+
+
+def typical_contexts(evidence: Evidence, entry: int, groups: list[Integers]) -> list[NDArray[np.int32]]:
+    """For each group, the word's contexts that its members share more than the others', best first."""
+    counts, (contexts, _, strengths) = evidence.counts, evidence.profile(entry)
+    shares = np.zeros((len(groups) + 1, len(contexts)))  # the last row stands against a group that is alone
+    for share, group in zip(shares, groups, strict=False):
+        for member in group.tolist():
+            theirs = counts.indices[counts.indptr[member] : counts.indptr[member + 1]]
+            if len(theirs):
+                share += theirs.take(np.searchsorted(theirs, contexts), mode="clip") == contexts
+        share /= len(group)
+    weights = (strengths * (shares - np.sort(shares, axis=0)[-2]))[:-1]
+    return [contexts[np.argsort(-row, kind="stable")[: np.count_nonzero(row > 0)]] for row in weights]
+
+
+def described(
+    groups: list[Integers], entry: int, words: list[list[str]], evidence: Evidence | None
+) -> list[Sense]:
+    if evidence is None or not groups:
+        return [Sense(own, [], None) for own in words]
+    senses = []
+    for own, contexts in zip(words, typical_contexts(evidence, entry, groups), strict=True):
+        sentences = (evidence.example(entry, context) for context in contexts[:QUOTED])
+        labels = [evidence.contexts[at] for at in contexts[:CONTEXTS]]
+        senses.append(Sense(own, labels, next(filter(None, sentences), None)))
+    return senses

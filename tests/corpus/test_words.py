@@ -1,0 +1,120 @@
+"""One word, one headword; and no function word among them."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plsi.corpus.counting import _tags
+from plsi.corpus.counting._shapes import Has
+from plsi.corpus.counting.strings import Strings
+from plsi.corpus.counting.tokens import lots
+from tests.corpus.texts import headwords, raw, tagged
+
+
+@given(
+    st.lists(st.text("aZß-é9(Ж語", min_size=1, max_size=5), unique=True), st.lists(st.text("aZ", max_size=2))
+)
+def test_strings_are_described_and_found_as_python_would(texts, others):
+    texts = ["", *texts]
+    strings, everyone = Strings(texts, np.arange(len(texts))), np.arange(len(texts))
+    for kind, holds in {
+        Has.LETTER: lambda text: any(map(str.isalpha, text)),
+        Has.DIGIT: lambda text: "9" in text,
+        Has.INNER_CAPITAL: lambda text: any(map(str.isupper, text[1:])),
+        Has.LOOSE_END: lambda text: text != text.strip("-("),
+    }.items():
+        assert strings.have(kind).tolist() == list(map(holds, texts))
+    assert strings.end_in(everyone, "a", "Zß").tolist() == [text.endswith(("a", "Zß")) for text in texts]
+    assert strings.find(others).tolist() == [texts.index(one) if one in texts else 0 for one in others]
+    assert strings.spell(strings.add(others)) == others
+    assert strings.texts == list(dict.fromkeys(texts + others))
+    assert strings.find(texts).tolist() == everyone.tolist()
+
+
+def test_ties_do_not_follow_the_order_of_reading():
+    forth, back = raw("Pears, figs, limes and dates."), raw("Dates, limes, figs and pears.")
+    assert forth.spellings == back.spellings
+
+
+def test_case_plurals_and_brackets_make_one_word(tmp_path):
+    sentences = [
+        "a/DET function runs/run/VERB",
+        "two/NUM functions/function/NOUN run/VERB",
+        "see/VERB Functions/Functions/PROPN",
+        "the/DET function(s run/VERB",
+        "the/DET FUNCTION/PROPN runs/run/VERB",
+        "the/DET functions/function/NOUN ->/NOUN 12/NOUN",
+    ]
+    assert headwords(tagged(tmp_path, sentences)) == {"function": 6, "run": 4, "see": 1}
+
+
+def test_words_that_the_dictionary_lacks_are_inflected_too():
+    found = headwords(raw("We run a subquery on an XID and a PEP. We run subqueries on XIDs and PEPs. " * 2))
+    assert found == {"run": 4, "subquery": 4, "XID": 4, "PEP": 4}
+
+
+def test_what_only_looks_like_a_plural_stays():
+    found = headwords(raw("The news is new, says Mr Bates. We read the news to Mr Bates, who is new. " * 2))
+    assert (found["news"], found["new"], found["Bates"]) == (4, 4, 4)
+
+
+def test_german_nouns_and_compounds():
+    text = "Wir leben hier, und das Leben ist gut. Wir wollen die Quarkstrudelmaßnahmen prüfen. " * 3
+    found = headwords(raw(text, "de"))
+    assert found == dict.fromkeys(["leben", "Leben", "gut", "Quarkstrudelmaßnahme", "prüfen"], 3)
+
+
+def test_a_capital_at_the_start_of_a_sentence_is_not_kept():
+    assert set(headwords(raw("Safety matters in Paris."))) == {"safety", "matter", "Paris"}
+
+
+def test_an_acronym_is_another_word_than_a_function_word(tmp_path):
+    assert headwords(raw("They told us that the US is large. " * 4))["US"] == 4
+    sentences = ["it/PRON is/be/AUX in/ADP it/PRON"] * 40 + ["we/PRON like/VERB IT/PROPN"] * 4
+    assert headwords(tagged(tmp_path, sentences)) == {"IT": 4, "like": 4}
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "content"),
+    [
+        ("en", "However, we ourselves have nothing against such a system, according to them.", {"system"}),
+        ("en", "Why don't you help with the other problem, too?", {"help", "problem"}),
+        ("de", "Wir haben jedoch keine solche Zeit, welche Sie dafür wollen.", {"Zeit"}),
+        ("fr", "Nous n'avons donc plus l'eau, laquelle y est aujourd'hui.", {"eau"}),
+        ("es", "Pero nosotros no somos como ellos en el agua.", {"agua"}),
+        ("fi", "Se on kuitenkin vesi, joka ei ole tämä.", {"vesi"}),
+    ],
+)
+def test_function_words_are_no_headwords(lang, text, content):
+    assert set(headwords(raw(text, lang))) == content
+
+
+def test_a_tagger_makes_no_headword_of_a_function_word_but_knows_a_noun(tmp_path):
+    sentences = ["many/ADJ other/ADJ ships/ship/NOUN have/VERB great/ADJ might/NOUN"]
+    assert set(headwords(tagged(tmp_path, sentences))) == {"ship", "great", "might"}
+
+
+def test_vowel_signs_are_not_taken_for_stray_marks(tmp_path):
+    assert set(headwords(tagged(tmp_path, ["पानी नदी"], "hi"))) == {"पानी", "नदी"}
+
+
+def test_addresses_are_no_headwords():
+    assert set(headwords(raw("Write to kim@example.org or www.example.org/kim today."))) == {"write", "today"}
+
+
+def test_the_guessed_classes_are_those_of_plain_em():
+    random, n_types = np.random.default_rng(0), 12
+    stream, share = random.integers(n_types, size=900, dtype=np.int32), random.random(n_types, np.float32)
+    shapes, prior = random.integers(4, size=n_types, dtype=np.int32), random.random(5, np.float32)
+    p_before, p_after = random.random((2, 4, 5), np.float32)
+    at = np.arange(1, 899)
+    at = at[lots(at) < share[stream[at]]]
+    likelihood = p_before[shapes[stream[at - 1]]] * p_after[shapes[stream[at + 1]]]
+    p_class = np.tile(prior, (n_types, 1))
+    for _ in range(3):
+        joint = p_class[stream[at]] * likelihood
+        expected = prior + np.eye(n_types)[stream[at]].T @ (joint / joint.sum(axis=1, keepdims=True))
+        p_class = expected / expected.sum(axis=1, keepdims=True)
+    sample = _tags.by_type([_tags.draw(stream, share, 0, 899)], n_types)
+    assert np.allclose(_tags.fit(*sample, shapes, prior, p_before, p_after, 3, 2), p_class, atol=1e-5)
