@@ -26,7 +26,7 @@ def saved(tmp_path_factory):
         toy.sentence(f"v{own}x{verb}", noun) for noun, own in nouns for verb in random.integers(30, size=40)
     ]
     (folder / "corpus.conllu").write_text("".join(sentences))
-    plsi.Thesaurus.build(folder / "corpus.conllu", repeats=True).save(folder / "thesaurus.plsi")
+    plsi.Thesaurus.build(folder / "corpus.conllu", repeats=True, k=64).save(folder / "thesaurus.plsi")
     return str(folder / "thesaurus.plsi")
 
 

@@ -19,9 +19,9 @@ from plsi.thesaurus.evidence import Evidence
 NEIGHBOURS, CORE, MAX_SENSES = 120, 6, 4
 BY_SCORE = 0.1  # what a unit of log(similarity to the word) is worth in cosine
 CLOSENESS = 1.3  # the weight of a core's cosine with the word
-LEAST_CLOSE = 0.2  # the cosine below which a core is no sense of the word
-ALIKE = 0.5  # and that above which two cores are one sense
-APART = 0.26  # two cores are two senses if their mean merit exceeds their cosine by this
+WEAK = 0.01  # of the best core's similarity to the word: a core with a member that has less is no sense
+ALIKE = 0.5  # the cosine above which two cores are one sense
+APART = 0.24  # two cores are two senses if their mean merit exceeds their cosine by this
 LEAST_USES = 30  # with fewer, chance alone scatters a word's neighbours
 CONTEXTS, QUOTED = 5, 50  # contexts that are shown, and that are searched for a sentence
 
@@ -62,9 +62,10 @@ def _cores(vectors: Floats, scores: Floats, own: Floats) -> list[Floats]:
     likeness = vectors @ vectors.T + BY_SCORE * np.log(scores + 1e-9)
     members = np.argpartition(-likeness, CORE, axis=1)[:, :CORE]
     centres = vectors[members].mean(axis=1)
-    merit = CLOSENESS * (centres @ own) + BY_SCORE * np.log(scores[members].mean(axis=1) + 1e-9)
+    strength = scores[members].mean(axis=1)
+    merit = CLOSENESS * (centres @ own) + BY_SCORE * np.log(strength + 1e-9)
+    merit[scores[members].min(axis=1) < WEAK * strength.max()] = -np.inf
     centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-9
-    merit[centres @ own < LEAST_CLOSE] = -np.inf  # also a core of zeros, which is unlike itself
     cosines = centres @ centres.T
     gain = np.where(cosines < ALIKE, (merit + merit[:, None]) / 2 - cosines, -np.inf)
     chosen = [int(gain.max(axis=1).argmax())]

@@ -15,7 +15,7 @@ from plsi.corpus.counting.words import Words
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 
-MIN_OCCURRENCES, MAX_TOKENS = 5, 5
+MIN_OCCURRENCES, MAX_TOKENS, MAX_COMPOUND = 5, 5, 4
 # Cohesion is the normalised pointwise mutual information of a term's two halves: 0 if they meet by chance,
 # and 1 if they never part. These were chosen on the glossary of Python's manual.
 COHESION = 0.2
@@ -109,7 +109,7 @@ def _longer(words: Words, last: _Level, may_follow: NDArray[np.bool_], least: in
     return _Level(phrases, counts[frequent], numbers, last.starts[going[which >= 0]], which[which >= 0])
 
 
-def _levels(words: Words, roles: _Roles, least: int, n_threads: int) -> list[_Level]:
+def _levels(words: Words, roles: _Roles, least: int, longest: int, n_threads: int) -> list[_Level]:
     """The first is of single words. Only a frequent run can begin a longer frequent one."""
     stream, common = words.tokens.stream, (words.counts >= least)[words.of_type]
     may_begin, may_follow = roles.part & common, (roles.part | roles.hyphen | roles.linker) & common
@@ -123,7 +123,7 @@ def _levels(words: Words, roles: _Roles, least: int, n_threads: int) -> list[_Le
     )
     single, which = np.arange(len(words.spellings))[:, None], words.of_type.take(stream[starts])
     levels = [_Level(single, words.counts, Counter(), starts, which.astype(np.int64))]
-    while len(levels) < MAX_TOKENS:
+    while len(levels) < longest:
         levels.append(_longer(words, levels[-1], may_follow, least))
     return levels
 
@@ -218,7 +218,8 @@ def _without_fragments(levels: list[_Level], kept: list[NDArray[np.bool_]]) -> l
 def find_compounds(words: Words, least: int, n_threads: int) -> list[Phrase]:
     """The noun compounds and the names that occur `least` times or more."""
     roles = _Roles.of_compounds(words)
-    levels, no_joints = _levels(words, roles, least, n_threads), np.zeros(len(words.counts), bool)
+    levels = _levels(words, roles, least, MAX_COMPOUND, n_threads)
+    no_joints = np.zeros(len(words.counts), bool)
     kept = [
         _has_noun_phrase_form(words, roles, level, 0.5)
         & (_cohesion(levels, level, no_joints) >= STRICT_COHESION)
@@ -230,7 +231,7 @@ def find_compounds(words: Words, least: int, n_threads: int) -> list[Phrase]:
 def find_terms(words: Words, least: int, n_threads: int) -> list[Phrase]:
     """The terms that occur `least` times or more."""
     roles = _Roles.of(words, n_threads)
-    levels, is_vague, kept = _levels(words, roles, least, n_threads), _vague_words(words), []
+    levels, is_vague, kept = _levels(words, roles, least, MAX_TOKENS, n_threads), _vague_words(words), []
     is_linker, is_hyphen = (np.bincount(words.of_type, role) > 0 for role in (roles.linker, roles.hyphen))
     for level in levels[1:]:
         phrases, is_name = level.phrases, _share(words, level, words.tagged("PROPN"), 0) > 0.5

@@ -70,7 +70,7 @@ CUES = {
     "nl": ({EXAMPLES: ["zoals bijvoorbeeld", ", zoals"], OTHERS: ["en|of andere"]}, "de het een", "en of"),
 }
 # In the model-labelled samples of docs/words.md, by the kind of cue; and for a pair that two sentences name.
-PRECISION, REPEATED = (0.71, 0.52, 0.72), 0.8
+PRECISION, REPEATED = (0.71, 0.52, 0.74), 0.78
 MAX_ITEMS = 6
 # Anything is one of these.
 _EMPTY = """

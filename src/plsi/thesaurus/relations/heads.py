@@ -13,7 +13,7 @@ from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Row
 
 # In the model-labelled samples of docs/words.md.
-OF_TERM, OF_COMPOUND = 0.85, 0.85
+OF_TERM, OF_COMPOUND = 0.95, 0.89
 WITH_ARTICLE = 0.15  # of its uses tell a German noun from a name
 LEAST_PART = 4  # letters in each part of a compound
 _LINKS = ("", "s", "es", "n", "en", "e")  # between those parts

@@ -18,11 +18,11 @@ from plsi.thesaurus.relations.table import Found, Row
 # Of each kind of evidence, in the model-labelled samples of docs/words.md: (right + 1) / (labelled + 2).
 PRECISION = {
     "initials": 0.98,
-    "letters": 0.9,
-    "hyphen": 0.99,
-    "space": 0.9,
+    "letters": 0.96,
+    "hyphen": 0.98,
+    "space": 0.95,
     "spelling": 0.98,
-    "clipping": 0.9,
+    "clipping": 0.89,
 }
 # Where other meanings of a short form have this share of its long forms' uses, the confidence is cut to this.
 RIVALS, RIVALLED = 0.25, 0.5
