@@ -7,8 +7,11 @@ import numpy as np
 import plsi
 from plsi.evaluation import read_judgements
 from plsi.lexicon import Lexicon
+from plsi.matrix.convert import as_csr
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.entries import PARTS_OF_SPEECH, Entries
+from plsi.similarity.listed import ListedScorer
+from plsi.thesaurus.evidence import Evidence, Examples
 from plsi.thesaurus.relations.table import Found, Relations
 
 AWKWARD = [
@@ -95,6 +98,22 @@ def manual(tagging="tagged", **parts):
     ]
     forms = {"row": ["rows", "row"], "tuple": ["tuples"], "fall": ["falls", "off"], "WAL": ["WALs"]}
     return related(counts, relations, tagging, forms=forms, **parts)
+
+
+def ambiguous():
+    """The first ten neighbours of "bank" are lenders, and the next ten shores, each with a context."""
+    words = ["bank", *(f"{name}{i}" for name in ("lender", "shore") for i in range(10))]
+    kinds = np.array([[1, 1], *[[1, 0]] * 10, *[[0, 1]] * 10], np.float32)
+    scores = kinds * [0.4, 0.2] @ kinds.T * (1 - np.eye(21)) - np.add.outer(range(21), range(21)) / 1000
+    lists = as_csr(scores.clip(0))
+    scorer = ListedScorer(lists, np.full(21, 0.002, np.float32), DenseScorer.of([kinds]), (4, -10.3))
+    counts = as_csr(20 * kinds)
+    examples = Examples.of(["The bank lent it.", "We swam to the bank."], counts.indices.astype(np.int32))
+    plain = related(dict.fromkeys(words, 40), [])
+    evidence = Evidence(counts, ["lend subj", "swim to"], examples)
+    return plsi.Thesaurus(
+        plain.lexicon, scorer, entries=plain.entries, relations=plain.relations, evidence=evidence
+    )
 
 
 def hyphenated():

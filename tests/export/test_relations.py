@@ -104,6 +104,13 @@ def test_mythes_has_a_line_for_each_part_of_speech(manual, mythes, tmp_path):
     assert found == {"primary key": ["key (generic term)"], "wal": ["write-ahead log"]}
 
 
+def test_mythes_has_a_line_for_each_sense_even_if_one_fills_the_top(tmp_path):
+    write(samples.ambiguous(), tmp_path / "th", "mythes", judgements=[("bank", "shore1", 0)])
+    lenders = "|".join(f"lender{i}" for i in range(10))
+    text = (tmp_path / "th.dat").read_text()
+    assert f"\nbank|2\n(noun)|{lenders}\n(noun)|shore0|shore2|shore3|shore4\nlender0|1\n" in text
+
+
 def test_what_is_only_known_to_be_no_verb_is_not_called_a_noun(tmp_path):
     counts = {"drop/VERB": 9, "add/VERB": 8, "red": 7, "drop": 6}
     source = samples.related(counts, [], "guessed")

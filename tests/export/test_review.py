@@ -94,6 +94,18 @@ def test_a_word_shows_each_entry_with_its_own_neighbours_and_relations(page, man
     assert texts(page, "#related > *")[-2:] == ["Narrower", "primary key 95%"]
 
 
+@pytest.mark.parametrize("examples", [True, False])
+def test_senses_have_their_words_contexts_and_a_sentence_unless_that_is_private(visit, tmp_path, examples):
+    source = samples.ambiguous()
+    view(source, tmp_path / "page.html", examples=examples)
+    page, senses = visit(tmp_path / "page.html", "#word=bank"), source.senses("bank")
+    assert texts(page, "#senses a") == [word for sense in senses for word in sense.words]
+    assert texts(page, "#senses .note") == ["lend subj", "swim to"]
+    assert texts(page, "#senses q") == ["The bank lent it.", "We swam to the bank."] * examples
+    page.click("#senses a:has-text('shore3')")
+    assert texts(page, "#explanation h2") == ["bank and shore3"]
+
+
 def test_a_pair_is_explained_by_the_entries_that_were_compared(visit, tmp_path):
     """The contexts' totals are nothing like the words' counts, which must not rank them."""
     counts = np.random.default_rng(0).poisson(1.5, (22, 12)) ** 3

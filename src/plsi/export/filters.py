@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from plsi.export.screen import may_be_opposite, screened
+from plsi.export.senses import sense_pairs
 from plsi.similarity.word_pairs import WordPairs
 from plsi.similarity.words import SimilarWords
 
 # The confidence from which a synonym is written (benchmarks/solr_precision.py, benchmarks/search.py).
 SYNONYM_CUT = 0.5
-LIKELY = 0.5  # and from which any other relation is
+LIKELY = 0.6  # and any other relation: a broader term that rests on one phrase of the text has 0.5
 
 NEIGHBOURS = 10
+OF_EACH_SENSE = 5
 # Without relations, synonyms are mutual neighbours. Chosen on half of the reference corpus's headwords.
 CLOSEST = 3
 CALIBRATED_CUT = 0.5
@@ -57,9 +59,18 @@ def synonyms(source: SimilarWords, filters: Filters) -> Chosen:
     return Chosen(pairs.mutual() if filters.mutual else pairs, cut)
 
 
-def neighbours(source: SimilarWords, filters: Filters, relations: tuple[str, ...] = ()) -> Chosen:
-    """Each entry's neighbours, with their relations if they have any; and all its pairs in `relations`."""
-    pairs = source.neighbour_pairs(filters.n or NEIGHBOURS)
+def neighbours(
+    source: SimilarWords, filters: Filters, relations: tuple[str, ...] = (), senses: bool = False
+) -> Chosen:
+    """Each entry's neighbours, with their relations if they have any; and all its pairs in `relations`.
+
+    With `senses`, each sense gets a few words, though the commonest sense may fill the top of the list.
+    """
+    n = filters.n or NEIGHBOURS
+    pairs = source.neighbour_pairs(n)
+    if senses and source.ambiguous:
+        pairs += sense_pairs(source, min(n, OF_EACH_SENSE))[0]
+        pairs = pairs.first_of_each(pairs.entry_keys())
     if filters.mutual:
         pairs = pairs.mutual()
     cut = filters.min_score or 0

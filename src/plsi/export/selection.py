@@ -28,7 +28,9 @@ def select(
             )
         accepted_only = True
     pairs, cut = (
-        synonyms(source, filters) if format.for_search else neighbours(source, filters, format.relations)
+        synonyms(source, filters)
+        if format.for_search
+        else neighbours(source, filters, format.relations, format.by_sense)
     )
     if accepted_only:
         pairs = pairs[verdicts.accepts(pairs)]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from plsi.matrix.rows import Integers, level, offsets, row_of_entries
 from plsi.page.packing import Part, narrow, rounded, sparse_rows
 from plsi.similarity.lists import Lists, among_largest
+from plsi.thesaurus.senses import described
 
 if TYPE_CHECKING:
     from plsi.thesaurus.classes import LatentClasses
@@ -25,6 +26,7 @@ CLASSES = 24
 _SMALL = 4000
 _LARGE = 10_000  # words, past which each one's share of sentences falls to half
 _LEAST_SHARE = 0.005  # of a word's probability, for a class to be kept
+_SENSE_WORDS = 10
 _EXPLAINED = 10  # neighbours of a word whose shared contexts get examples
 _QUOTED = 3  # contexts of a pair that get them
 _UNSHARED = 4.0  # times as late is a context quoted that is only typical of its word
@@ -34,7 +36,20 @@ _SENTENCES_PER_PART = 4096  # the page unpacks a part when it first shows one of
 def thesaurus_parts(thesaurus: "Thesaurus", lists: Lists, quote: bool) -> dict[str, Part]:
     """`lists` are the neighbours that the page shows. With `quote` it holds sentences of the corpus."""
     parts = {"classes": _class_part(thesaurus.classes)} if thesaurus.classes else {}
+    parts |= {"senses": _sense_part(thesaurus, quote)} if thesaurus.ambiguous else {}
     return parts | (_evidence_parts(thesaurus.evidence, lists.ids, quote) if thesaurus.evidence else {})
+
+
+def _sense_part(thesaurus: "Thesaurus", quote: bool) -> Part:
+    """By entry, as `Thesaurus.senses` gives them."""
+    part, words, word_of = {}, thesaurus.lexicon.words, thesaurus.entries.word
+    for entry, whole in thesaurus.ambiguous.items():
+        groups = [group[:_SENSE_WORDS] for group in whole]
+        senses = described(
+            groups, entry, [[words[at] for at in word_of[group]] for group in groups], thesaurus.evidence
+        )
+        part[str(entry)] = [vars(sense) | ({} if quote else {"sentence": None}) for sense in senses]
+    return part
 
 
 def _best(rows: Integers, weights: NDArray[Any], n: int) -> tuple[Integers, Integers]:

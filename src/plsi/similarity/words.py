@@ -64,6 +64,11 @@ class SimilarWords(ABC):
         return None
 
     @property
+    def ambiguous(self) -> Mapping[int, list[Positions]]:
+        """The common entries that have several senses: for each sense, its entries, most typical first."""
+        return {}
+
+    @property
     def pos_names(self) -> tuple[str, ...]:
         """What to call each of the entries' parts of speech; "" where that is not known."""
         return ("",) * len(PARTS_OF_SPEECH)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _SCORERS = {scorer.kind: scorer for scorer in (DenseScorer, ListedScorer, SparseScorer)}
 _DESCRIBED = ("k", "beta", "runs", "measure", "threshold")
+_SEARCHED_FOR_SENSES = 3000  # commonest entries, in exports and the page; each takes half a millisecond
 
 
 class Thesaurus(SimilarWords):
@@ -129,6 +130,13 @@ class Thesaurus(SimilarWords):
     @property
     def pos_names(self) -> tuple[str, ...]:
         return ("", "VERB", "") if self.entries.tagging == "guessed" else PARTS_OF_SPEECH
+
+    @cached_property
+    def ambiguous(self) -> dict[int, list[Positions]]:
+        if self.entries.counts is None or not isinstance(self.scorer, ListedScorer):
+            return {}
+        commonest = np.argsort(-self.entries.counts, kind="stable")[:_SEARCHED_FOR_SENSES].tolist()
+        return {entry: groups for entry in commonest if len(groups := self.sense_groups.of(entry)) > 1}
 
     @cached_property
     def related_pairs(self) -> WordPairs | None:

@@ -43,6 +43,7 @@ class Format(NamedTuple):
     key: Callable[[str], str] = str  # what its consumer takes for the same word
     for_search: bool = False  # it holds synonyms, in place of neighbours
     relations: tuple[str, ...] = ()  # those that it holds besides the neighbours
+    by_sense: bool = False  # it groups the neighbours
 
 
 def unprintable(word: str) -> str | None:

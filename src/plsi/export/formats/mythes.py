@@ -8,6 +8,7 @@ import numpy as np
 
 from plsi.errors import InputError
 from plsi.export.formats import Format, Selection
+from plsi.export.senses import senses_of
 from plsi.io.files import StrPath, atomic_write, is_stream
 from plsi.io.text import check_kind
 
@@ -40,24 +41,25 @@ def refusal(word: str) -> str | None:
 
 
 def _meanings(selection: Selection) -> Iterator[tuple[str, list[str]]]:
-    """Each word with its lines: one for each part of speech, its commonest first."""
-    pairs = selection.pairs
+    """Each word with its lines: one for each sense, those of its commonest part of speech first."""
+    pairs, senses = selection.pairs, senses_of(selection.source, selection.pairs)
     if selection.has_relations:
         place = np.select([pairs.having(relation) for relation in _ORDER], range(len(_ORDER)))
         is_rarer_use = pairs.pos != selection.source.entries.pos.take(pairs.heads, mode="clip")
-        pairs = pairs[np.lexsort((place, pairs.pos, is_rarer_use, pairs.heads))]
+        order = np.lexsort((place, senses, pairs.pos, is_rarer_use, pairs.heads))
+        pairs, senses = pairs[order], senses[order]
     labels = selection.parts_of_speech(pairs, lambda pos: f"({pos.lower()})" if pos else "-")
     items = np.array(selection.words, object)[pairs.tails]
     for relation, note in _NOTES.items():
         items[pairs.having(relation)] += note
-    listed = list(zip(labels.tolist(), items.tolist(), strict=True))
+    listed = list(zip(labels.tolist(), senses.tolist(), items.tolist(), strict=True))
     for head, own in pairs.by_head():
         meanings = defaultdict(list)
-        for label, item in listed[own]:
-            meanings[label].append(item)
+        for label, sense, item in listed[own]:
+            meanings[label, sense].append(item)
         lines = [
             "|".join([label, *others[at : at + _WORDS_PER_LINE]])
-            for label, others in meanings.items()
+            for (label, _), others in meanings.items()
             for at in range(0, len(others), _WORDS_PER_LINE)
         ]
         yield selection.words[head], lines
@@ -78,4 +80,4 @@ def write(selection: Selection, dat_path: str, idx_path: str) -> None:
         idx.flush()
 
 
-FORMAT = Format(write, files, refusal, relations=("synonym", "variant", "broader", "opposite"))
+FORMAT = Format(write, files, refusal, relations=("synonym", "variant", "broader", "opposite"), by_sense=True)

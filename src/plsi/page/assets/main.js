@@ -53,7 +53,7 @@ const lexicon = data.kind === "model" ? null : new Lexicon(data);
 if (lexicon) {
   const decisions = new Decisions(data);
   const queue = new QueueView(lexicon, decisions, pairsOf(data.queue));
-  const words = new WordsView(lexicon, decisions, queue);
+  const words = new WordsView(lexicon, decisions, queue, await part("senses"));
   Object.assign(views, data.opensOnQueue ? { queue, words } : { words, queue });
   views.review = new ReviewView(lexicon, decisions);
   byId("help-button").hidden = false;

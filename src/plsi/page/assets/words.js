@@ -1,11 +1,12 @@
-// The list of words, an entry's relations and neighbours, and the pair in hand.
+// The list of words, an entry's relations, senses and neighbours, and the pair in hand.
 
 const RELATION_TITLES = { variant: "Variants", synonym: "Synonyms", opposite: "Opposites", broader: "Broader", narrower: "Narrower" };
 const RELATED_SHOWN = 12;
 
 class WordsView {
-  constructor(lexicon, decisions, queue) {
-    Object.assign(this, { lexicon, decisions, queue, entry: -1, rows: [], row: null, position: -1, nodes: new Map() });
+  /** `senses` has those of each entry that has several. */
+  constructor(lexicon, decisions, queue, senses) {
+    Object.assign(this, { lexicon, decisions, queue, senses, entry: -1, rows: [], row: null, position: -1, nodes: new Map() });
     this.results = new LongList(byId("results"), 50, (id, position) => this.result(id, position));
     const [search, order, other] = ["search", "order", "other"].map(byId);
     order.value = settings.get("order") === "alphabet" ? "alphabet" : "common";
@@ -129,6 +130,7 @@ class WordsView {
     fill(byId("entries"), this.entryTabs());
     byId("facts").textContent = joined(!byId("entries").firstChild && joined(lexicon.posOf(entry), lexicon.seen(entry)), forms.length && `also seen as ${forms.join(", ")}`);
     fill(byId("related"), this.relationLists());
+    fill(byId("senses"), this.senses?.[entry]?.map((sense) => this.senseItem(sense)));
 
     const listed = lexicon.neighbours(entry);
     const added = new Set([...this.decisions.decided(word), chosen]);
@@ -151,12 +153,26 @@ class WordsView {
     return entries.length > 1 && entries.map(tab);
   }
 
+  /** A link that puts `word` in hand. */
+  chip(word, attributes = {}, ...more) {
+    return html("a", { href: address({ ...this.lexicon.place(this.entry), with: word }), ...attributes }, html("bdi", {}, word), more);
+  }
+
+  senseItem({ words, contexts, sentence }) {
+    const forms = [this.lexicon.wordOf(this.entry), ...this.lexicon.formsOf(this.head)];
+    return html(
+      "li",
+      {},
+      html("p", { class: "chips" }, words.map((word) => this.chip(word))),
+      html("p", { class: "note" }, contexts.map((context, i) => [i > 0 && " · ", html("bdi", {}, context)])),
+      sentence && concordance(sentence, forms, 0),
+    );
+  }
+
   relationLists() {
     const { lexicon, entry } = this;
-    const chip = ({ second, confidence, reason }) => {
-      const href = address({ ...lexicon.place(entry), with: lexicon.wordOf(second) });
-      return html("a", { href, title: reason }, html("bdi", {}, lexicon.wordOf(second)), " ", html("span", { class: "note" }, asPercent(confidence)));
-    };
+    const chip = ({ second, confidence, reason }) =>
+      this.chip(lexicon.wordOf(second), { title: reason }, " ", html("span", { class: "note" }, asPercent(confidence)));
     return Object.entries(RELATION_TITLES).map(([name, title]) => {
       const own = lexicon.relationsOf(entry).filter(({ relation }) => relation === name);
       return own.length > 0 && [html("dt", {}, title), html("dd", { class: "chips" }, own.slice(0, RELATED_SHOWN).map(chip))];
