@@ -1,4 +1,4 @@
-"""Count the demo's network, from the public-domain part of the parsed reference corpus.
+"""Write the demo network's text, from the public-domain part of the parsed reference corpus.
 
 python -m benchmarks.demo_network reference/parsed src/plsi/demo/network.npz.xz
 """
@@ -13,21 +13,22 @@ import numpy as np
 
 from plsi.corpus import Corpus
 from plsi.demo.network import OPTIONS
-from plsi.network.building import count_corpus
+from plsi.network.naming import Naming
+from plsi.network.text import NodeText
 from plsi.runtime.threads import resolve_threads
 
 PUBLIC_DOMAIN = ("gutenberg", "state_union")
+OTHER_WORDS = 40  # that are no nodes are told apart, which keeps the file small
 
 
-def packed(name: str, indptr: np.ndarray, columns: np.ndarray, counts: np.ndarray) -> tuple[dict, np.ndarray]:
-    """The arrays that plsi.demo.network reads, and the order that they put the entries in."""
-    order = np.lexsort((columns, np.repeat(np.arange(len(indptr) - 1), np.diff(indptr))))
-    arrays = {
-        "sizes": np.diff(indptr, prepend=0).astype(np.uint16, casting="same_value"),
-        "steps": np.diff(columns[order].astype(np.uint16, casting="same_value"), prepend=np.uint16(0)),
-        "counts": counts[order].astype(np.min_scalar_type(int(counts.max()))),
-    }
-    return {f"{name} {part}": array for part, array in arrays.items()}, order
+def condensed(text: NodeText) -> np.ndarray:
+    """The stream, with one id for all the rarer words that are no nodes."""
+    n = text.n_nodes
+    others = n + np.argsort(-text.frequencies[n:], kind="stable")[:OTHER_WORDS]
+    new_id = np.full(len(text.frequencies) + 1, n + OTHER_WORDS, np.int16)
+    new_id[[*range(n), *others]] = np.arange(n + OTHER_WORDS)
+    new_id[-1] = -1  # between documents
+    return new_id[text.stream]
 
 
 def main() -> None:
@@ -35,28 +36,21 @@ def main() -> None:
     parser.add_argument("parsed", type=Path)
     parser.add_argument("output", type=Path)
     args = parser.parse_args()
-    counts = count_corpus(Corpus([args.parsed / name for name in PUBLIC_DOMAIN]), OPTIONS, resolve_threads())
-
-    by_frequency = np.argsort(-counts.frequencies, kind="stable")[: np.count_nonzero(counts.frequencies)]
-    rank = np.zeros(len(counts.frequencies), np.int64)
-    rank[by_frequency] = np.arange(len(by_frequency))
-    about = {"words": counts.lexicon.words, "aliases": counts.lexicon.aliases}
-    arrays = {"nodes": rank[counts.nodes], "frequencies": counts.frequencies[by_frequency]}
-    for name, windows in {"wide": counts.wide, "narrow": counts.narrow}.items():
-        about[name] = windows.window, windows.cutoff
-        for side, (indptr, columns, together) in {"after": windows.after, "before": windows.before}.items():
-            arrays |= packed(f"{name} {side}", indptr, rank[columns], together)[0]
-    passages, places = counts.passages
-    members, order = packed("passages", passages.indptr, passages.indices, passages.data)
-    arrays |= {
-        **members,
-        "places": places[order],
-        "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
-    }
-
-    np.savez(buffer := io.BytesIO(), **arrays)
-    args.output.write_bytes(lzma.compress(buffer.getvalue(), preset=9 | lzma.PRESET_EXTREME))
-    print(f"{args.output}: {counts.frequencies.sum():,} tokens, {args.output.stat().st_size:,} bytes")
+    corpus = Corpus([args.parsed / name for name in PUBLIC_DOMAIN])
+    text = NodeText.read(corpus, Naming(), OPTIONS, resolve_threads())
+    about = {**text.finder.members(), "corpus": text.description}
+    del about["rare"]
+    np.savez(
+        buffer := io.BytesIO(),
+        about=np.frombuffer(json.dumps(about).encode(), np.uint8),
+        stream=condensed(text),
+        occurrences=text.occurrences,
+        is_name=text.is_name,
+        is_term=text.is_term,
+    )
+    two_byte_ids = {"id": lzma.FILTER_LZMA2, "preset": 9 | lzma.PRESET_EXTREME, "lp": 1, "pb": 1}
+    args.output.write_bytes(lzma.compress(buffer.getvalue(), filters=[two_byte_ids]))
+    print(f"{args.output}: {len(text.stream):,} tokens, {args.output.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

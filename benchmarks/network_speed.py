@@ -18,10 +18,10 @@ from scipy import sparse
 import plsi
 from benchmarks.tables import print_table
 from plsi.corpus import Corpus
-from plsi.corpus.counting.tokens import read_tokens
-from plsi.network.building import NODES, Options, from_counts
-from plsi.network.counting import count_network
-from plsi.network.vocabulary import choose_nodes
+from plsi.network.building import from_text
+from plsi.network.naming import Naming
+from plsi.network.options import NODES, WINDOW, Options
+from plsi.network.text import NodeText
 from plsi.runtime.threads import resolve_threads
 
 PAPER_NODES, PAPER_LINKS = 1691, 827_812
@@ -53,43 +53,37 @@ def scipy_trace(links: Any, alpha: float, energy: np.ndarray, nodes: np.ndarray)
     return states[1:]
 
 
-def activation_rows(name: str, network: plsi.Network) -> list[list[str]]:
+def activation_row(name: str, network: plsi.Network) -> list[str]:
     fed = np.random.default_rng(0).integers(len(network), size=(TEXTS, LENGTH))
     texts = np.array(network.words)[fed].tolist()
+    fed = [network.read(text).nodes for text in texts[:PEER_TEXTS]]  # two words may make a term
     links = network.links
-    links.indices, links.indptr = (
-        links.indices.astype(np.int32),
-        links.indptr.astype(np.int32),
-    )  # SciPy's fastest
-    loop, traces = best(
-        lambda: [scipy_trace(links, network.alpha, network.energy, one) for one in fed[:PEER_TEXTS]], 2
-    )
+    links.indices, links.indptr = links.indices.astype(np.int32), links.indptr.astype(np.int32)  # its fastest
+    loop, traces = best(lambda: [scipy_trace(links, network.alpha, network.energy, one) for one in fed], 2)
     steps, ours = best(lambda: [network.trace(text).activation for text in texts[:PEER_TEXTS]])
-    np.testing.assert_allclose(ours, traces, rtol=1e-4, atol=1e-6)
+    np.testing.assert_allclose(np.vstack(ours), np.vstack(traces), rtol=1e-4, atol=1e-6)
     batch, vectors = best(lambda: network.context_vectors(texts), 2)
-    np.testing.assert_allclose(vectors[:PEER_TEXTS], np.mean(traces, 1), rtol=1e-4, atol=1e-7)
+    np.testing.assert_allclose(vectors[:PEER_TEXTS], [one.mean(0) for one in traces], rtol=1e-4, atol=1e-7)
     words, _ = best(lambda: network.contexts(texts), 2)
     single, _ = best(lambda: network.context(texts[0]))
     per_step, whole = 1e6 / (PEER_TEXTS * LENGTH), loop * TEXTS / PEER_TEXTS
-    name = f"{name}: {len(network):,} nodes, {network.n_links:,} links"
     return [
-        [name, "a step", f"{loop * per_step:.0f} µs", f"{steps * per_step:.0f} µs", f"{loop / steps:.1f}x"],
-        [
-            "",
-            f"context vectors of {TEXTS:,} texts",
-            f"{whole:.0f} s",
-            f"{batch:.2f} s",
-            f"{whole / batch:.0f}x",
-        ],
-        ["", "their context words, settled", "", f"{words:.2f} s", ""],
-        ["", "context words of one text", "", f"{single * 1e3:.1f} ms", ""],
+        f"{name}: {len(network):,} nodes, {network.n_links:,} links",
+        f"{steps * per_step:.0f} µs ({loop / steps:.1f}x)",
+        f"{batch:.2f} s ({whole / batch:.0f}x)",
+        f"{words:.2f} s",
+        f"{single * 1e3:.1f} ms",
     ]
 
 
 def activation(parsed: Path) -> None:
-    rows = activation_rows("the paper's size", of_the_papers_size(parsed / "brown"))
-    rows += activation_rows("default", plsi.Network.build(parsed / "brown"))
-    print_table(["network", "job", "SciPy CSR loop", "plsi", "faster by"], rows)
+    rows = [
+        activation_row("the paper's size", of_the_papers_size(parsed / "brown")),
+        activation_row("default", plsi.Network.build(parsed / "brown")),
+    ]
+    print_table(
+        ["network", "a step", f"{TEXTS:,} context vectors", "their context words", "of one text"], rows
+    )
 
 
 def scipy_similarities(stream: np.ndarray, nodes: np.ndarray, window: int, cutoff: int, k: int) -> np.ndarray:
@@ -126,26 +120,13 @@ def scipy_similarities(stream: np.ndarray, nodes: np.ndarray, window: int, cutof
 
 def building(parsed: Path) -> None:
     brown, n_threads = parsed / "brown", resolve_threads()
-    tokens = read_tokens(Corpus(brown))
-    _, nodes, lexicon = choose_nodes(tokens, Options().pos, NODES, None, {})
-
-    def from_tokens(options: Options) -> plsi.Network:
-        return from_counts(count_network(tokens, nodes, lexicon, 41, None, n_threads), options, {}, n_threads)
-
-    same, network = best(lambda: from_tokens(Options(weights="sim", links=50)))
-    mixed, _ = best(lambda: from_tokens(Options()))
-    whole, _ = best(lambda: plsi.Network.build(brown))
+    options = Options(weights="sim", links=50)
+    text = NodeText.read(Corpus(brown), Naming(), options, n_threads)
+    ours, network = best(lambda: from_text(text, options, n_threads))
     cutoff = network.meta["parameters"]["cutoff"]
-    peer, scores = best(lambda: scipy_similarities(np.array(tokens.words), nodes, 41, cutoff, 50), 2)
+    peer, scores = best(lambda: scipy_similarities(text.stream, np.arange(NODES), WINDOW, cutoff, 50), 2)
     np.testing.assert_allclose(network.neighbours(50).scores, scores, rtol=1e-4)
-    rows = [
-        ("NumPy and SciPy: counts, I and sim, from word ids", peer),
-        ("plsi: the same, and links from sim", same),
-        ("plsi: the same, and the default links", mixed),
-        ("plsi: `Network.build` from CoNLL-U files", whole),
-    ]
-    header = [f"{network.meta['corpus']['tokens']:,} tokens, {NODES:,} nodes", "seconds", "faster by"]
-    print_table(header, ([name, f"{seconds:.2f}", f"{peer / seconds:.1f}x"] for name, seconds in rows))
+    print(f"Brown's sim from word ids: {ours:.2f} s, {peer / ours:.0f}x NumPy and SciPy\n")
 
 
 def command(*arguments: object) -> tuple[float, str]:
@@ -163,23 +144,18 @@ def large(parsed: Path) -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "network.plsi")
-        for nodes in (NODES, 30_000):
-            built, memory = command("network", parsed, "--nodes", nodes, "-o", path)
+        texts = sorted((parsed.parent / "text").glob("*.jsonl"))
+        for name, corpus, nodes in [
+            ("Brown, CoNLL-U", [parsed / "brown"], NODES),
+            ("reference, CoNLL-U", [parsed], NODES),
+            ("reference, raw", texts, NODES),
+            ("reference, CoNLL-U", [parsed], 30_000),
+        ]:
+            built, memory = command("network", *corpus, "--parser", "none", "--nodes", nodes, "-o", path)
             asked, _ = command("context", path, "The nurse took his temperature.")
             size = f"{path.stat().st_size / 2**20:.0f} MiB"
-            rows.append(
-                [
-                    f"{nodes:,}",
-                    f"{plsi.load(path).n_links:,}",
-                    f"{built:.1f} s",
-                    memory,
-                    size,
-                    f"{asked:.2f} s",
-                ]
-            )
-    print_table(
-        ["nodes", "links", "`plsi network`", "peak memory", "file", "`plsi context`, one sentence"], rows
-    )
+            rows.append([name, f"{nodes:,}", f"{built:.1f} s", memory, size, f"{asked:.2f} s"])
+    print_table(["corpus", "nodes", "`plsi network`", "peak memory", "file", "`plsi context`"], rows)
 
 
 def main() -> None:

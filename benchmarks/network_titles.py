@@ -3,7 +3,7 @@
     python -m benchmarks.network_titles reference            # as benchmarks.prepare_reference lays it out
     python -m benchmarks.network_titles reference --choose   # within the training part, to choose parameters
 
-No network sees a title or a test text. Every method is blind to word order, and ties are broken at random.
+No network sees a title or a test text. Ties are broken at random.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 import plsi
-from benchmarks.reference_documents import Document, documents, network_of, split
+from benchmarks.reference_documents import Document, documents, joined, network_of, split
 from benchmarks.tables import print_table
 from plsi.network.reading import Text
 
@@ -24,7 +24,7 @@ TOP, SHORTEST, PASSAGE = 10, 60, 10
 
 class Task(NamedTuple):
     training: list[Document]
-    cases: list[tuple[Text, list[str]]]  # (title, body)
+    cases: list[tuple[str | Document, Document]]  # (title, body)
 
 
 def reuters(reference: Path, choose: bool) -> Task:
@@ -34,21 +34,21 @@ def reuters(reference: Path, choose: bool) -> Task:
     training, test = ([one for one in found if one.id.startswith(part)] for part in ("training", "test"))
     if choose:  # by date, as the test articles are
         training, test = training[: len(training) * 7 // 10], training[len(training) * 7 // 10 :]
-    return Task(training, [(titles[one.id], one.lemmas()) for one in test])
+    return Task(training, [(titles[one.id], one) for one in test])
 
 
 def abc(reference: Path, choose: bool) -> Task:
     """Science and rural articles, whose first line is the headline."""
     training, test = split(documents(reference / "parsed" / "abc"), choose)
-    cases = [(one.sentences()[0], one.without_first_sentence().lemmas()) for one in test]
-    return Task([one.without_first_sentence() for one in training], cases)
+    cases = [(sentences[0], joined(sentences[1:])) for sentences in map(Document.sentences, test)]
+    return Task([joined(one.sentences()[1:]) for one in training], cases)
 
 
 def brown(reference: Path, choose: bool) -> Task:
     """Prose has no titles, so one sentence stands for the title of the ten after it."""
     training, test = split(documents(reference / "parsed" / "brown"), choose)
     cases = [
-        (sentences[i], [lemma for sentence in sentences[i + 1 : i + 1 + PASSAGE] for lemma in sentence])
+        (sentences[i], joined(sentences[i + 1 : i + 1 + PASSAGE]))
         for sentences in map(Document.sentences, test)
         for i in range(0, len(sentences) - PASSAGE, PASSAGE + 1)
     ]
@@ -72,38 +72,43 @@ def recalls(scores: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return 100 * np.take_along_axis(wanted & (scores > 0), top, 1).sum(1) / wanted.sum(1)
 
 
-def methods(task: Task, network: plsi.Network, bodies: list[list[str]]) -> Iterator[tuple[str, np.ndarray]]:
+def lacking_words(network: plsi.Network, texts: list[Text]) -> np.ndarray:
+    """A text does not lack the words of its terms."""
+    lacking = np.ones((len(texts), len(network)), bool)
+    for row, text in zip(lacking, texts, strict=True):
+        row[network.finder.present(network.read(text).nodes)] = False
+    return lacking
+
+
+def methods(
+    network: plsi.Network, training: list[Text], bodies: list[Text]
+) -> Iterator[tuple[str, np.ndarray]]:
     tf = counts(network, bodies)
-    holding = (counts(network, [one.lemmas() for one in task.training]) > 0).sum(0)
-    yield "**the default network**", network.context_vectors(bodies, settle=True)
-    yield "the same, links removed", network.with_activation(gain=0).context_vectors(bodies, settle=True)
-    yield "term frequency", tf
-    yield "tf-idf", tf * np.log(len(task.training) / holding)
-    yield "most frequent corpus words", np.broadcast_to(network.frequencies, tf.shape)
-    only_sim = plsi.Network.from_thesaurus(network, 20, alpha=0, gain=0.5)
-    yield "sim alone: 20 links a word, scaled by degree", only_sim.context_vectors(bodies, settle=True)
+    holding = (counts(network, training) > 0).sum(0).clip(1)
+    yield "network", network.context_vectors(bodies, settle=True)
+    yield "without its links", network.with_activation(gain=0).context_vectors(bodies, settle=True)
+    yield "tf", tf
+    yield "tf-idf", tf * np.log(len(training) / holding)
+    yield "commonest words", np.broadcast_to(network.frequencies, tf.shape)
 
 
-def report(name: str, task: Task) -> None:
-    network = network_of(task.training)
-    cases = [
-        case
-        for case in task.cases
-        if len(case[1]) >= SHORTEST and all(network.read(text).words for text in case)
-    ]
+def scores_of(task: Task, parsed: bool) -> tuple[int, dict[str, str]]:
+    """The number of texts, and each method's title recall and absent recall."""
+
+    def text_of(one: str | Document) -> Text:
+        return one if isinstance(one, str) else one.lemmas() if parsed else one.raw()
+
+    training = list(map(text_of, task.training))
+    network = network_of(task.training) if parsed else plsi.Network.build(training, parser="none")
+    cases = [(text_of(title), text_of(body)) for title, body in task.cases if len(body.lemmas()) >= SHORTEST]
+    cases = [case for case in cases if all(network.read(text).words for text in case)]
     titles, bodies = map(list, zip(*cases, strict=True))
-    wanted, lacking = counts(network, titles) > 0, counts(network, bodies) == 0
-    print(
-        f"{name}: {len(cases):,} texts, {(wanted & lacking).sum() / wanted.sum():.0%} of title words absent\n"
-    )
-    rows, ours = [], None
-    for method, scores in methods(task, network, bodies):
-        found, absent = recalls(scores, wanted), recalls(scores * lacking, wanted & lacking)
-        ours = found if ours is None else ours
-        margin = 1.96 * np.std(ours - found) / np.sqrt(len(found))
-        lead = "" if ours is found else f"{np.mean(ours - found):.1f} ± {margin:.1f}"
-        rows.append([method, f"{found.mean():.1f}", lead, f"{absent.mean():.1f}"])
-    print_table(["method", "title recall", "the default's lead, 95% interval", "absent recall"], rows)
+    wanted, lacking = counts(network, titles) > 0, lacking_words(network, bodies)
+    found = {}
+    for method, scores in methods(network, training, bodies):
+        title, absent = recalls(scores, wanted), recalls(scores * lacking, wanted & lacking)
+        found[method] = f"{title.mean():.1f}" + (f" / {absent.mean():.1f}" if absent.any() else "")
+    return len(cases), found
 
 
 def main() -> None:
@@ -111,8 +116,13 @@ def main() -> None:
     parser.add_argument("reference", type=Path, help="the folder that holds text/ and parsed/")
     parser.add_argument("--choose", action="store_true", help="leave the test texts alone")
     args = parser.parse_args()
-    for name, task in TASKS.items():
-        report(name, task(args.reference, args.choose))
+    rows = []
+    for name, task_of in TASKS.items():
+        task = task_of(args.reference, args.choose)
+        for reading, parsed in (("spaCy", True), ("none", False)):
+            n_texts, found = scores_of(task, parsed)
+            rows.append([name, reading, f"{n_texts:,}", *found.values()])
+    print_table(["title recall / absent recall", "parser", "texts", *found], rows)
 
 
 if __name__ == "__main__":

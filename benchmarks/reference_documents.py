@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import plsi
 
 _LEMMA = re.compile(r"^\d+\t[^\t]*\t([^\t]*)", re.MULTILINE)
+_TEXT = re.compile(r"^# text = (.*)", re.MULTILINE)
 _NEW_DOCUMENT = "# newdoc id = "
 
 
@@ -16,14 +17,20 @@ class Document(NamedTuple):
     id: str
     conllu: str
 
-    def sentences(self) -> list[list[str]]:
-        return [lemmas for block in self.conllu.lower().split("\n\n") if (lemmas := _LEMMA.findall(block))]
+    def sentences(self) -> list["Document"]:
+        return [
+            Document(self.id, f"{block}\n\n") for block in self.conllu.split("\n\n") if _LEMMA.search(block)
+        ]
 
     def lemmas(self) -> list[str]:
         return _LEMMA.findall(self.conllu.lower())
 
-    def without_first_sentence(self) -> "Document":
-        return Document(self.id, self.conllu.partition("\n\n")[2])
+    def raw(self) -> str:
+        return " ".join(_TEXT.findall(self.conllu))
+
+
+def joined(parts: list[Document]) -> Document:
+    return Document(parts[0].id if parts else "", "".join(part.conllu for part in parts))
 
 
 def documents(folder: Path) -> list[Document]:

@@ -9,8 +9,7 @@ def information(
     indptr: NDArray[np.int64],
     columns: NDArray[np.int32],
     counts: NDArray[np.int64],
-    of_rows: NDArray[np.int64],
-    of_columns: NDArray[np.int64],
+    totals: NDArray[np.int64],
     n_tokens: float,
     reach: float,
     out: NDArray[np.float32],
@@ -31,10 +30,13 @@ def similarities(
 def associations(
     sources: Csr,
     targets: Csr,
+    documents: NDArray[np.int64],
     shares: NDArray[np.float32],
+    appeals: NDArray[np.float32],
+    least_support: float,
+    root: bool,
     first: int,
     block: NDArray[np.float32],
-    totals: NDArray[np.float32],
     n_threads: int,
 ) -> None: ...
 def shortlist(block: NDArray[np.float32], k: int, n_threads: int) -> None: ...

@@ -4,13 +4,15 @@ Matrices are `Csr`. Blocks are (rows, nodes padded with zeros to a multiple
 of TILE). Callers check shapes and indices. Each row has one owner, so the thread count never changes a bit.
 """
 
-from cython.parallel cimport prange
+from cython.parallel cimport prange, threadid
 from libc.float cimport FLT_MIN
 from libc.math cimport log2
 from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from plsi._simd cimport *
+
+from plsi.runtime.memory import aligned_zeros
 
 cdef enum:
     SPAN = 128
@@ -45,16 +47,16 @@ cdef inline void scatter(Rows left, Py_ssize_t row, Rows right, bint least, floa
 
 
 def information(
-    const int64_t[::1] indptr, const int32_t[::1] columns, const int64_t[::1] counts, const int64_t[::1] of_rows,
-    const int64_t[::1] of_columns, double n_tokens, double reach, float[::1] out, int n_threads,
+    const int64_t[::1] indptr, const int32_t[::1] columns, const int64_t[::1] counts, const int64_t[::1] totals,
+    double n_tokens, double reach, float[::1] out, int n_threads,
 ):
-    """I = log2(N / reach * f(x, y) / (f(x) f(y))) for each count, or 0 where that is negative."""
+    """I = log2(N / reach * f(x, y) / (f(x) f(y))) for each count, or 0 where that is negative. Row x is word x."""
     cdef Py_ssize_t row
     cdef int64_t p
     cdef double ratio
-    for row in prange(of_rows.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=16):
+    for row in prange(indptr.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic", chunksize=16):
         for p in range(indptr[row], indptr[row + 1]):
-            ratio = n_tokens * counts[p] / (reach * of_rows[row] * of_columns[columns[p]])
+            ratio = n_tokens * counts[p] / (reach * totals[row] * totals[columns[p]])
             out[p] = log2(ratio) if ratio > 1 else 0
 
 
@@ -110,32 +112,80 @@ def similarities(
         finish_similarity(first + r, &totals[0], &sizes[0], corrected, block.shape[1], &block[r, 0])
 
 
-cdef float finish_association(Py_ssize_t row, const float *shares, Py_ssize_t width, float *out) noexcept nogil:
-    cdef Py_ssize_t j
-    cdef vec total = vset(0), divergence = vset(0), p
-    out[row] = 0
+cdef void sum_by_document(
+    Rows sources, Py_ssize_t row, Rows targets, const int64_t *documents, float *sums, float *largest, float *part
+) noexcept nogil:
+    """Add (sources @ targets)[row] to `sums`, and keep the largest part of each sum that one document gives.
+
+    `part` is all zeros, before and after.
+    """
+    cdef int64_t p, q, earlier, first = sources.indptr[row], end = sources.indptr[row + 1]
+    cdef int32_t passage, y
+    cdef float own, whole
+    for p in range(first, end):
+        passage, own = sources.indices[p], sources.data[p]
+        if p + 1 < end:
+            prefetch(targets.indices + targets.indptr[sources.indices[p + 1]])
+            prefetch(targets.data + targets.indptr[sources.indices[p + 1]])
+        if p + 1 < end and documents[sources.indices[p + 1]] == documents[passage]:
+            for q in range(targets.indptr[passage], targets.indptr[passage + 1]):
+                y = targets.indices[q]
+                whole = part[y] + own * targets.data[q]
+                sums[y] += own * targets.data[q]
+                part[y], largest[y] = whole, max(largest[y], whole)
+            continue
+        for q in range(targets.indptr[passage], targets.indptr[passage + 1]):
+            y = targets.indices[q]
+            whole = part[y] + own * targets.data[q]
+            sums[y] += own * targets.data[q]
+            largest[y] = max(largest[y], whole)
+        for earlier in range(first, p):
+            passage = sources.indices[earlier]
+            for q in range(targets.indptr[passage], targets.indptr[passage + 1]):
+                part[targets.indices[q]] = 0
+        first = p + 1
+
+
+cdef void finish_association(
+    const float *largest, const float *shares, const float *appeals, float least_support, bint root,
+    Py_ssize_t width, float *out,
+) noexcept nogil:
+    cdef Py_ssize_t j, at
+    cdef vec total = vset(0), scale, sums, p, pmi, support
     for j in range(width // WIDTH):
         total = vadd(total, vload(out + j * WIDTH))
-    total = vset(1 / max(vsum(total), FLT_MIN))
+    scale = vset(1 / max(vsum(total), FLT_MIN))
     for j in range(width // WIDTH):
-        p = vmul(vload(out + j * WIDTH), total)
-        p = vmul(p, vlog2(vmax(vdiv(p, vload(shares + j * WIDTH)), vset(1))))
-        vstore(out + j * WIDTH, p)
-        divergence = vadd(divergence, p)
-    return vsum(divergence)
+        at = j * WIDTH
+        sums = vload(out + at)
+        p = vmul(sums, scale)
+        pmi = vlog2(vmax(vdiv(p, vload(shares + at)), vset(1)))
+        support = vdiv(vsub(sums, vload(largest + at)), vmax(sums, vset(FLT_MIN)))
+        support = vmax(support, vset(least_support))
+        vstore(out + at, vmul(vmul(vsqrt(p) if root else p, pmi), vmul(support, vload(appeals + at))))
 
 
 def associations(
-    sources, targets, const float[::1] shares, Py_ssize_t first, float[:, ::1] block, float[::1] totals,
-    int n_threads,
+    sources, targets, const int64_t[::1] documents, const float[::1] shares, const float[::1] appeals,
+    float least_support, bint root, Py_ssize_t first, float[:, ::1] block, int n_threads,
 ):
-    """P(y|x) max(0, log2 P(y|x) / shares[y]), where P(y|x) ~ (sources @ targets)[x, y] for y other than x."""
+    """P(y|x), or its root, times max(0, log2 P(y|x) / shares[y]) appeals[y] max(support, least_support).
+
+    P(y|x) ~ (sources @ targets)[x, y] for y other than x, a sum over passages that lie in `documents`. Support
+    is the share of that sum which is not from its largest document.
+    """
     cdef Rows left = rows_of(sources), right = rows_of(targets)
-    cdef Py_ssize_t r
+    cdef Py_ssize_t r, width = block.shape[1]
+    cdef float[:, :, ::1] scratch = aligned_zeros(n_threads, 2, width)
+    cdef float *largest
     for r in prange(block.shape[0], nogil=True, num_threads=n_threads, schedule="dynamic"):
-        memset(&block[r, 0], 0, block.shape[1] * sizeof(float))
-        scatter(left, first + r, right, False, &block[r, 0])
-        totals[r] = finish_association(first + r, &shares[0], block.shape[1], &block[r, 0])
+        largest = &scratch[threadid(), 0, 0]
+        memset(largest, 0, width * sizeof(float))
+        memset(&block[r, 0], 0, width * sizeof(float))
+        sum_by_document(left, first + r, right, &documents[0], &block[r, 0], largest, largest + width)
+        block[r, first + r] = 0
+        largest[first + r] = 0
+        finish_association(largest, &shares[0], &appeals[0], least_support, root, width, &block[r, 0])
 
 
 cdef void shortlist_row(float *scores, Py_ssize_t width, Py_ssize_t k) noexcept nogil:

@@ -1,6 +1,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.matrix.csr import Csr
+
+def translate(
+    types: NDArray[np.int32],
+    table: NDArray[np.int32],
+    terms: NDArray[np.int32],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    out: NDArray[np.int32],
+) -> int: ...
 def tally(tokens: NDArray[np.int32], frequencies: NDArray[np.int64]) -> bool: ...
 def locate(tokens: NDArray[np.int32], cursors: NDArray[np.int64], positions: NDArray[np.int64]) -> None: ...
 def count(
@@ -16,11 +26,10 @@ def count(
 ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]: ...
 def bags(
     tokens: NDArray[np.int32],
-    node_of: NDArray[np.int32],
-    passages: NDArray[np.int64],
-    last_seen: NDArray[np.int64],
-    indptr: NDArray[np.int64],
-    nodes: NDArray[np.int32],
-    counts: NDArray[np.float32],
-    first_at: NDArray[np.int64],
-) -> None: ...
+    n_nodes: int,
+    origins: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    farthest: int,
+) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32], NDArray[np.uint8]]: ...
+def document_totals(bags: Csr, documents: NDArray[np.int64]) -> NDArray[np.float32]: ...

@@ -1,7 +1,7 @@
 """Count the words around each occurrence of chosen words."""
 
 from cython.parallel cimport prange, threadid
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 import numpy as np
 
@@ -16,6 +16,29 @@ cdef extern from "_simd.h" nogil:
     """
     int64_t claim(int64_t *used, int64_t size)
     void prefetch(const void *p)
+
+
+def translate(
+    const int32_t[::1] types, const int32_t[::1] table, const int32_t[::1] terms, const int64_t[::1] starts,
+    const int64_t[::1] ends, int32_t[::1] out,
+):
+    """Write table[type] for each token, unless it is under -1; and one of `terms` for its start to its end.
+
+    Terms come by their starts, and one that begins within another is passed over. Returns the size written.
+    """
+    cdef int64_t term, stop, at = 0, size = 0, n_terms = terms.shape[0]
+    with nogil:
+        for term in range(n_terms + 1):
+            stop = starts[term] if term < n_terms else types.shape[0]
+            while at < stop:
+                out[size] = table[types[at]]
+                size += out[size] >= -1
+                at += 1
+            if term < n_terms and at == stop:
+                out[size] = terms[term]
+                size += 1
+                at = ends[term]
+    return size
 
 
 def tally(const int32_t[::1] tokens, int64_t[::1] frequencies):
@@ -120,25 +143,60 @@ def count(
 
 
 def bags(
-    const int32_t[::1] tokens, const int32_t[::1] node_of, const int64_t[:, ::1] passages, int64_t[::1] last_seen,
-    int64_t[::1] indptr, int32_t[::1] nodes, float[::1] counts, int64_t[::1] first_at,
+    const int32_t[::1] tokens, int32_t n_nodes, const int64_t[::1] origins, const int64_t[::1] starts,
+    const int64_t[::1] ends, int64_t farthest,
 ):
-    """The distinct nodes of each passage (start, end), their counts and their first positions, in CSR form.
+    """The ids under `n_nodes` in each passage, whose start and end count from its origin, with their counts.
 
-    `last_seen` starts as -1 for each node, and holds its latest entry.
+    Returns CSR arrays and, for each entry, how far from the origin it first stands, up to `farthest`.
     """
-    cdef int64_t passage, p, size = 0
+    cdef int64_t passage, place, i, entry, n_found, size = 0
     cdef int32_t node
+    cdef bint is_new
+    lengths = np.subtract(ends, starts)
+    cdef int64_t[::1] indptr = np.zeros(len(origins) + 1, np.int64)
+    cdef int64_t[::1] latest = np.full(n_nodes, -1, np.int64)  # the entry of each node
+    cdef int64_t[::1] found = np.empty(lengths.max(initial=0), np.int64)  # the places of a passage's nodes
+    cdef int32_t[::1] nodes = np.empty(lengths.sum(), np.int32)
+    cdef float[::1] counts = np.zeros(lengths.sum(), np.float32)
+    cdef uint8_t[::1] places = np.empty(lengths.sum(), np.uint8)
+    cdef const int32_t *text
     with nogil:
-        for passage in range(passages.shape[0]):
-            indptr[passage] = size
-            for p in range(passages[passage, 0], passages[passage, 1]):
-                node = node_of[tokens[p]]
-                if node < 0:
-                    continue
-                if last_seen[node] < indptr[passage]:
-                    last_seen[node] = size
-                    nodes[size], counts[size], first_at[size] = node, 0, p
-                    size += 1
-                counts[last_seen[node]] += 1
-        indptr[passages.shape[0]] = size
+        for passage in range(origins.shape[0]):
+            # Written always and kept sometimes: branches here would be mispredicted.
+            text, n_found = &tokens[origins[passage]], 0
+            for place in range(starts[passage], ends[passage]):
+                found[n_found] = place
+                n_found += text[place] < n_nodes
+            for i in range(n_found):
+                node = text[found[i]]
+                nodes[size], places[size] = node, min(found[i], farthest)
+                is_new = latest[node] < indptr[passage]
+                entry = latest[node] + is_new * (size - latest[node])
+                latest[node] = entry
+                counts[entry] += 1
+                size += is_new
+            indptr[passage + 1] = size
+    return indptr.base, nodes.base[:size], counts.base[:size], places.base[:size]
+
+
+def document_totals(bags, const int64_t[::1] documents):
+    """For each entry of `bags`, a `Csr` of passages, the sum of its column over the passages of its document."""
+    cdef const int64_t[::1] indptr = bags.indptr
+    cdef const int32_t[::1] nodes = bags.indices
+    cdef const float[::1] counts = bags.data
+    cdef float[::1] totals = np.empty(len(counts), np.float32)
+    cdef double[::1] sums = np.zeros(bags.n_columns)
+    cdef int64_t passage, entry, first = 0, n_passages = documents.shape[0]
+    with nogil:
+        for passage in range(1, n_passages + 1):
+            if passage < n_passages and documents[passage] == documents[passage - 1]:
+                continue
+            for entry in range(first, indptr[passage]):
+                sums[nodes[entry]] += counts[entry]
+            for entry in range(first, indptr[passage]):
+                totals[entry] = sums[nodes[entry]]
+            for entry in range(first, indptr[passage]):
+                sums[nodes[entry]] = 0
+            first = indptr[passage]
+    return totals.base

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from plsi.corpus import Corpus
 from plsi.corpus.counting import tokens as tokens_module
 from plsi.corpus.counting.documents import ByDocument, copies, document_bounds, passages
-from plsi.corpus.counting.writing import read_tokens
+from plsi.corpus.counting.reading import read_tokens
 
 FORMS = {"ant": 1, "bee": 2, "cod": 3, "doe": 4}
 SENTENCES = st.lists(st.sampled_from([*FORMS, "elk"]), max_size=12)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plsi.corpus.counting import windows
-from plsi.corpus.counting.windows import window_counts
+from plsi.corpus.counting.windows import count_in_windows, word_frequencies
 
 
 def counted_by_hand(documents, n_words, before, after):
@@ -35,7 +35,8 @@ def test_counts_are_those_of_a_plain_loop(documents, rows, before, after, cutoff
     tokens = np.array([word for document in documents for word in [*document, -1]][:-1], np.int32)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(windows, "GROUP_ENTRIES", group)
-        found = window_counts(tokens, 8, rows, before=before, after=after, cutoff=cutoff, n_threads=n_threads)
+        frequencies, rows = word_frequencies(tokens, 8), np.array(rows, np.int64)
+        (found,) = count_in_windows(tokens, frequencies, rows, [(before, after, cutoff)], n_threads)
     expected = counted_by_hand(documents, 8, before, after)[rows]
     assert (found[2] > cutoff).all()
     np.testing.assert_array_equal(dense(*found, 8), np.where(expected > cutoff, expected, 0))
@@ -43,4 +44,4 @@ def test_counts_are_those_of_a_plain_loop(documents, rows, before, after, cutoff
 
 def test_an_id_past_the_vocabulary_is_refused():
     with pytest.raises(ValueError, match="not below 3"):
-        window_counts(np.array([0, 3], np.int32), 3, [0], after=1)
+        word_frequencies(np.array([0, 3], np.int32), 3)

@@ -21,6 +21,7 @@ from tests.export.samples import (
     texts,
     thesaurus_of,
 )
+from tests.network import toy as network_toy
 
 NEIGHBOURS = "#neighbours .pick bdi"
 
@@ -242,6 +243,25 @@ def test_a_network_reads_a_text_as_python_does(visit, corpus, tmp_path):
     assert texts(page, "#context a") == [word for word, _ in network.context(text, 15, absent=True)]
     page.fill("#source", "Nothing known")
     assert texts(page, "#reading") == ["The network knows no word of this text."]
+
+
+def test_a_network_reads_terms_and_capitals_as_python_does(visit, tmp_path):
+    network = plsi.Network.build(network_toy.news(), parser="none")
+    text = "Tell us: the US fears INTEREST\nrates. Of interest\n\nRates fall."
+    view(network, tmp_path / "n.html", text=text)
+    page = visit(tmp_path / "n.html")
+    page.wait_for_selector(".chart")
+    reading = network.read(text)
+    marked = [text[a:b] for a, b in zip(reading.positions, reading.ends, strict=True)]
+    assert texts(page, "#marked span") == marked
+    assert {"US", "INTEREST\nrates", "Rates"} <= set(marked)
+    assert "us" not in marked
+    page.check("#absent")
+    page.fill("#source", "interest rates")
+    page.wait_for_function("document.querySelectorAll('#marked span').length === 1")
+    absent = [word for word, _ in network.context("interest rates", 15, absent=True)]
+    assert texts(page, "#context a") == absent
+    assert "rate" not in absent
 
 
 def test_a_text_without_spaces_and_raw_weights(visit, tmp_path):

@@ -20,7 +20,7 @@ from plsi.evaluation import read_judgements, read_ratings
 from plsi.io.word_lists import read_words
 from plsi.matrix.files import read_counts
 from plsi.matrix.label_files import read_labels
-from plsi.network.vocabulary import read_mapping
+from plsi.network.naming import read_mapping
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
 from tests.fuzz.damage import damaged, fuzz

@@ -55,3 +55,21 @@ def trace(network, lemmas, silent=0):
 def context_vector(network, lemmas, start=0, stop=None, settle=False):
     before, upto = (sum(lemma in network.words for lemma in lemmas[:end]) for end in (start, stop))
     return trace(network, lemmas[:stop], 400 * settle)[before:].sum(0) / (upto - before)
+
+
+def shares(matrix):
+    return matrix / np.maximum(matrix.sum(1, keepdims=True), 1e-300)
+
+
+def association(counts, stories, prominence=1, power=1):
+    """P(y|x)^power PMI(x, y) support(x, y), from passages x nodes and the story of each passage."""
+    parts = []
+    for story in set(stories):
+        own = np.equal(stories, story)
+        sources = counts[own] * counts[own].sum(0).clip(1) ** -0.35
+        parts.append(sources.T @ ((counts > 0) * prominence)[own])
+    pairs, largest = np.sum(parts, 0), np.max(parts, 0)
+    p_y = pairs.sum(0) / pairs.sum()
+    support = np.maximum(1 - largest / np.maximum(pairs, 1e-300), 0.2)
+    np.fill_diagonal(pairs, 0)
+    return shares(pairs) ** power * np.log2(np.maximum(shares(pairs) / p_y, 1)) * support

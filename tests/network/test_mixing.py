@@ -6,45 +6,48 @@ from hypothesis import strategies as st
 import plsi
 from plsi.network import mixing
 from plsi.network.blocks import keep_largest
+from plsi.network.similarity import suitable_cutoff
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.similarity.lists import Lists
 from tests.network import reference, toy
 
 
-def shares(matrix):
-    return matrix / np.maximum(matrix.sum(1, keepdims=True), 1e-300)
-
-
-def test_the_default_links_follow_the_manual(network, corpus_file, variant):
+def test_the_default_links_and_energies_follow_the_manual(corpus_file, variant):
     """Row x holds the links from x. Every toy document is one passage."""
-    documents, words = [toy.lemmas(document) for document in toy.corpus()], network.words
+    network = plsi.Network.build(corpus_file, terms=False)
+    documents, words = [toy.lemmas(document) for document in toy.corpus() if document], network.words
     counts = np.array([[document.count(word) for word in words] for document in documents])
     places = np.array([[[*document, word].index(word) for word in words] for document in documents])
-    pairs = (counts**0.7).T @ ((counts > 0) * (1 + 6.5 * np.exp(-((places / 20) ** 2))))
-    p_y = pairs.sum(0) / pairs.sum()
-    np.fill_diagonal(pairs, 0)
-    links = shares(pairs) * np.log2(np.maximum(shares(pairs) / p_y, 1))
-    links += 0.08 * links.sum(1, keepdims=True) * shares(reference.similarities(network, 20))
+    opening = np.exp(-((places / 20) ** 2)) * (counts > 0)
+    n, uses, holding = len(documents), counts.sum(0), (counts > 0).sum(0)
+    rarity = np.log((n + 10) / holding)
+    burstiness = (n * (1 - np.exp(-uses / n)) + 5) / (holding + 5)
+    openings = (opening.sum(0) + 3) / (holding * opening.sum() / holding.sum() + 3)
+    energy = burstiness**0.5 * openings**0.4
+    np.testing.assert_allclose(network.energy, energy / np.average(energy, weights=uses), rtol=1e-4)
 
     def per_token(links):
-        return links / np.average(links.sum(1), weights=network.frequencies)
+        return links / np.average(links.sum(1), weights=uses)
 
-    rarity = np.log((len(documents) + 10) / (counts > 0).sum(0))
-    links = per_token(shares(links) * (links.sum(1) ** 0.15 * rarity**1.6)[:, None])
-    links = 0.7 * per_token(np.maximum(links - 0.7 * links @ links, 0))
-    cutoff = network.meta["parameters"]["cutoff"] // 3
-    narrow = plsi.Network.build(corpus_file, window=3, cutoff=cutoff, measure="csim")
-    links += 0.06 * shares(reference.similarities(narrow, 2) ** 7)
+    links = reference.association(counts, range(n), 1 + 0.8 * opening) * rarity**0.4
+    outflow = links.sum(1) ** 0.15 * rarity**1.6 * burstiness**0.7
+    links = per_token(reference.shares(links) * outflow[:, None])
+    links = per_token(np.maximum(links - 0.7 * links @ links, 0))
+    narrow = plsi.Network.build(corpus_file, window=3, cutoff=suitable_cutoff(uses) * 2 // 3, measure="csim")
+    links += 0.06 * reference.shares(reference.similarities(narrow, 2) ** 7)
     v = sum(np.linalg.matrix_power(links, power).sum(1) for power in range(7))
     links *= np.minimum(v / (links @ v), 1)[:, None]
-    np.testing.assert_allclose(plsi.Network.build(corpus_file).links.toarray().T, 0.35 * links, atol=1e-5)
+    np.testing.assert_allclose(network.links.toarray().T, 0.35 * links, atol=1e-5)
 
 
-def test_only_the_very_commonest_words_lose_energy(tmp_path):
-    others = [f"w{i}" for i in range(50)] * 2
-    network = plsi.Network.build(toy.write(tmp_path / "a.conllu", toy.nouns(["say"] * 400 + others)))
-    assert network.energy.tolist() == [(mixing.COMMON_COUNT / 400) ** 2] + [1] * 50
+def test_the_very_commonest_words_lose_energy(tmp_path):
+    """Both words are in every passage, and open none."""
+    filler = [[f"w{i}"] * 100 for i in range(8)]
+    documents = [[*words, *["say"] * 100, *["tea"] * 20] for words in filler]
+    network = plsi.Network.build(toy.write(tmp_path / "a.conllu", toy.nouns(*documents)), terms=False)
+    say, tea = network.energy[[network.index("say"), network.index("tea")]]
+    assert say / tea == pytest.approx((mixing.COMMON_COUNT / 800) ** 2, rel=1e-3)
 
 
 @pytest.mark.parametrize("name", kernels.available())

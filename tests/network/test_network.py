@@ -44,8 +44,11 @@ print(sorted({{"scipy", "spacy", "stanza", "plsi.thesaurus"}} & set(sys.modules)
         ("links/data", lambda array: array * np.nan),
         ("energy", lambda array: array[:-1]),
         ("energy", lambda array: array.astype(np.float64)),
-        ("similar/ids", lambda array: array + 1000),
-        ("similar/scores", lambda array: array[:, :1]),
+        ("similar/indices", lambda array: array + 1000),
+        ("similar/indptr", lambda array: array[:-1]),
+        ("cased", lambda cased: {"us": 1000}),
+        ("terms", lambda terms: [["zebra crossing", "zebra", "crossing"]]),
+        ("terms", lambda terms: [["ship"]]),
         ("words", lambda words: words[:-1]),
         ("activation", lambda settings: settings | {"gain": 3}),
         ("activation", lambda settings: {}),
@@ -53,10 +56,12 @@ print(sorted({{"scipy", "spacy", "stanza", "plsi.thesaurus"}} & set(sys.modules)
 )
 def test_a_damaged_file_is_refused(network_file, tmp_path, name, damage):
     archive = Archive(network_file)
-    arrays = ["links/indptr", "links/indices", "links/data", "energy", "similar/ids", "similar/scores"]
-    members = {one: archive.array(one) for one in arrays} | {
-        one: archive.json(one) for one in ("words", "activation")
-    }
+    arrays = [
+        "energy",
+        *(f"{one}/{part}" for one in ("links", "similar") for part in ("indptr", "indices", "data")),
+    ]
+    members = {one: archive.array(one) for one in arrays}
+    members |= {one: archive.json(one) for one in ("words", "activation", "similar", "cased", "terms")}
     write_archive(tmp_path / "whole.plsi", "network", archive.meta, members)
     assert plsi.load(tmp_path / "whole.plsi").context(["ship"])
     write_archive(tmp_path / "bad.plsi", "network", archive.meta, members | {name: damage(members[name])})

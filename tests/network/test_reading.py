@@ -73,3 +73,13 @@ def test_raw_text_gives_what_its_lemmas_give(network):
     assert network.read(toy.raw(sentences)).words == network.read(toy.lemmas(sentences)).words
     assert network.context(toy.raw(sentences)) == network.context(toy.lemmas(sentences))
     assert network.forms["sail"] == ["sailed"]
+
+
+def test_a_term_is_read_from_lemmas_too_and_does_not_span_paragraphs():
+    lexicon = Lexicon(["prepared statement", "statement", "New York"], aliases={"statements": "statement"})
+    finder = NodeFinder(lexicon, terms=[["prepared statement", "prepare", "statement"]])
+    nodes, starts, ends = finder.locate(["a", "Prepare", "statements", "prepare", "a", "statement"])
+    assert (nodes.tolist(), starts.tolist(), ends.tolist()) == ([0, 1], [1, 5], [3, 6])
+    assert finder.locate("prepared\n statement, prepared\r\n\r\nStatement")[0].tolist() == [0, 1]
+    assert sorted(finder.present(nodes[:1])) == [0, 1]
+    assert NodeFinder(lexicon).locate(["new", "york"])[0].tolist() == [2]

@@ -7,9 +7,11 @@ import plsi
 from plsi.corpus import Corpus
 from plsi.corpus.counting import tokens
 from plsi.matrix.rows import row_of_entries
-from plsi.network import blocks, counting
-from plsi.network.building import Options, count_corpus
-from plsi.network.similarity import information
+from plsi.network import blocks, passages
+from plsi.network.naming import Naming
+from plsi.network.options import Options
+from plsi.network.similarity import count_windows, information, suitable_cutoff
+from plsi.network.text import NodeText
 from tests.network import reference, toy
 
 
@@ -26,17 +28,14 @@ def zipf(tmp_path_factory):
 
 
 def test_information_is_ordered_and_cut_off(zipf, variant):
-    corpus = Corpus(zipf)
-    counts = count_corpus(corpus, Options(nodes=30, window=6, cutoff=2), 2)
+    text = NodeText.read(Corpus(zipf), Naming(), Options(measure="sim"), 2)
     words, expected = reference.information(zipf_documents(), 6, 2)
-    rows = [words.index(word) for word in counts.lexicon.words]
-    for side, wanted in zip(
-        information(counts, counts.wide, 2), (expected[rows], expected.T[rows]), strict=True
-    ):
+    nodes = [words.index(word) for word in text.finder.lexicon.words]
+    expected = expected[np.ix_(nodes, nodes)]
+    sides = information(text, count_windows(text, 6, 2, 2), 2)
+    for side, wanted in zip(sides, (expected, expected.T), strict=True):
         found = np.zeros_like(wanted)
-        found[row_of_entries(side), [words.index(corpus.vocabulary.strings[i]) for i in side.indices]] = (
-            side.data
-        )
+        found[row_of_entries(side), side.indices] = side.data
         np.testing.assert_allclose(found, wanted, rtol=1e-6)
     assert not np.allclose(expected, expected.T)
 
@@ -91,21 +90,22 @@ def test_fewer_links_are_the_strongest_of_either_end(zipf):
 def test_threads_and_chunks_change_no_bit(zipf, tmp_path, monkeypatch):
     plsi.Network.build(zipf, n_threads=1).save(tmp_path / "one.plsi")
     monkeypatch.setattr(tokens, "CHUNK", 100)
-    monkeypatch.setattr(counting, "_CHUNK", 100)
+    monkeypatch.setattr(passages, "_CHUNK", 100)
     monkeypatch.setattr(blocks, "_BLOCK_ROWS", 50)
     plsi.Network.build(zipf, n_threads=3).save(tmp_path / "three.plsi")
     assert (tmp_path / "one.plsi").read_bytes() == (tmp_path / "three.plsi").read_bytes()
 
 
 def test_a_sample_of_the_passages_serves_a_huge_corpus(corpus_file, monkeypatch):
-    monkeypatch.setattr(counting, "MAX_PASSAGE_TOKENS", 800)
-    assert count_corpus(Corpus(corpus_file), Options(), 1).passages.counts.shape[0] == 23
+    monkeypatch.setattr(passages, "MAX_TOKENS", 800)
+    text = NodeText.read(Corpus(corpus_file), Naming(), Options(), 1)
+    assert passages.count_passages(text.stream, text.n_nodes, 300).counts.shape[0] == 23
     network = plsi.Network.build(corpus_file)
     assert {word for word, _ in network.context(["goat"], 5)} <= toy.WORDS["farm"]
 
 
 def test_the_cutoff_follows_the_corpus(tmp_path):
     paths = [toy.write(tmp_path / f"{size}.conllu", toy.corpus(size)) for size in (3, 60, 900)]
-    cutoffs = [plsi.Network.build(path).meta["parameters"]["cutoff"] for path in paths]
+    cutoffs = [plsi.Network.build(path, measure="sim").meta["parameters"]["cutoff"] for path in paths]
     assert cutoffs[0] < cutoffs[1] < cutoffs[2]
-    assert [counting.suitable_cutoff(np.array([seen])) for seen in (1, 64, 25_600)] == [0, 2, 40]
+    assert [suitable_cutoff(np.array([seen])) for seen in (1, 64, 25_600)] == [0, 2, 40]

@@ -105,6 +105,8 @@ def test_files_as_people_save_them(corpus_file, tmp_path):
         ({"pos": "NOUN"}, "pos must list tags"),
         ({"window": 1}, "window must be"),
         ({"weights": "raw"}, "mixed or sim"),
+        ({"measure": "cosine", "window": 5}, "window and cutoff are for the measures sim and csim"),
+        ({"term_list": [1]}, "must hold strings"),
         ({"k": 3}, "no option k"),
     ],
 )
@@ -120,6 +122,39 @@ def test_triples_are_no_running_text(tmp_path):
 
 
 def test_a_name_that_one_text_repeats_gives_way_to_a_widespread_word(tmp_path):
-    corpus = toy.write(tmp_path / "a.conllu", toy.nouns(["ahab"] * 20, *[["sea", "sea", "ship"]] * 4))
+    others = (["sea", "sea", "ship", str(i)] for i in range(4))
+    corpus = toy.write(tmp_path / "a.conllu", toy.nouns(["ahab"] * 20, *others))
     assert plsi.Network.build(corpus, nodes=2).words == ["sea", "ship"]
     assert plsi.Network.build(corpus, nodes=3).words == ["ahab", "sea", "ship"]
+
+
+def test_fragments_are_no_nodes(tmp_path):
+    pairs = "O/O o/o B./B. 4th/4th de/de TV/TV ad/ad ads/ad Öl/Öl 水/水 M3/M3 C++/C++"
+    sentence = [(*pair.split("/"), "NOUN") for pair in pairs.split()]
+    corpus = toy.write(tmp_path / "a.conllu", [[sentence]])
+    assert set(plsi.Network.build(corpus).words) == {"TV", "ad", "Öl", "水", "M3", "C++"}
+    assert "de" in plsi.Network.build(corpus, term_list=["de"])
+
+
+def test_spellings_of_a_word_are_one_node_in_the_usual_one(tmp_path):
+    forms = "the Bundesbank Bundesbank BUNDESBANK function function Function function(s"
+    corpus = toy.write(tmp_path / "a.conllu", toy.nouns(forms.split()))
+    network = plsi.Network.build(corpus, terms=False)
+    assert (network.words[:2], network.frequencies[:2].tolist()) == (["function", "Bundesbank"], [4, 3])
+    assert network.read("bundesbank FUNCTION").words == network.read(["bundesbank", "Function"]).words
+    assert {"bundesbank", "function(s"} < set(plsi.Network.build(corpus, measure="sim").words)
+
+
+def test_a_footer_counts_once(cli, tmp_path):
+    (footer,) = toy.nouns(["newsletter", "podcast", "ship"])
+    once = toy.write(tmp_path / "once.conllu", [toy.corpus()[0] + footer, *toy.corpus()[1:]])
+    always = toy.write(tmp_path / "always.conllu", [one + footer for one in toy.corpus()] * 2)
+    result = cli("network", always, "-o", tmp_path / "n.plsi")
+    network, expected = plsi.load(tmp_path / "n.plsi"), plsi.Network.build(once)
+    assert network.words == expected.words
+    np.testing.assert_array_equal(network.links.toarray(), expected.links.toarray())
+    tokens = 2 * (COUNTS.total() + 3 * 90)
+    assert f"{1 - (COUNTS.total() + 3) / tokens:.0%} of the text was repeated" in result.err
+    for options in ({"repeats": True, "terms": False}, {"measure": "sim"}, {"weights": "sim"}, {"cutoff": 1}):
+        counted = plsi.Network.build(always, **options)
+        assert counted.frequencies[counted.index("podcast")] == 180

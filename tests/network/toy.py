@@ -33,8 +33,30 @@ def document(topic, sentences, rng):
 
 
 def corpus(documents=90, sentences=4, seed=0):
+    """No sentence comes twice."""
     rng = random.Random(seed)
-    return [document(list(TOPICS)[i % 3], rng.randint(1, 2 * sentences), rng) for i in range(documents)]
+    drawn = [document(list(TOPICS)[i % 3], rng.randint(1, 2 * sentences), rng) for i in range(documents)]
+    seen = set()
+    return [[one for one in each if not (tuple(one) in seen or seen.add(tuple(one)))] for each in drawn]
+
+
+def news(texts=60):
+    """Raw English on two subjects, with a term, a name and an acronym."""
+    rng = random.Random(0)
+    subjects = [
+        (
+            ["interest rates", "interest rate", "Bundesbank", "bonds", "dollar", "US", "loans", "meeting"],
+            "raised cut",
+        ),
+        (["farmers", "wheat", "barley", "harvest", "tractors", "drought", "fields"], "watered ruined sold"),
+    ]
+
+    def sentence(nouns, verbs):
+        first, second = rng.sample(nouns, 2)
+        ending = rng.choice(["for us", "with interest", "at that rate", *["again"] * 12])
+        return f"On day {rng.randrange(999)} the {first} {rng.choice(verbs.split())} the {second} {ending}."
+
+    return [" ".join(sentence(*subjects[i % 2]) for _ in range(6)) for i in range(texts)]
 
 
 def lemmas(sentences):

@@ -1,8 +1,9 @@
 """The arguments of every command that takes a corpus."""
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from plsi.cli.outputs import check_outputs
 from plsi.corpus.sources.source import FORMATS
@@ -63,3 +64,9 @@ def corpus_from(args: argparse.Namespace, cpus: int | None = None, progress: boo
     )
     check_outputs(args, *args.corpus, *corpus.files)
     return corpus
+
+
+def repeats_note(corpus: Mapping[str, Any]) -> str:
+    """For the end of a build's last line, from its `meta["corpus"]`."""
+    share = corpus["repeated"] / max(1, corpus["tokens"])
+    return f"; {share:.0%} of the text was repeated, and counted once" if share > 0.005 else ""

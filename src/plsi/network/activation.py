@@ -21,6 +21,7 @@ FADED = 1e-6  # of its energy: a word that has faded to this is forgotten
 MAX_DEPTH = 20_000  # steps for that to take
 OVERFLOW = 1e30
 DENSE_SHARE = 0.2  # links that fill more of the matrix are quicker to stream in full than to index
+_RADIUS_STEPS, _RADIUS_TOLERANCE = 300, 1e-4
 _THREAD_WORK = 1 << 15  # links per thread and step, under which the threads would mostly wait
 _CALL_WORK = 1 << 28  # links per kernel call: Ctrl-C is answered between calls
 _CALL_SIZE = 1 << 20  # activations per kernel call
@@ -53,19 +54,19 @@ class Rule:
         """The activation after each of `nodes`, in runs of rows that share a buffer. -1 feeds nothing."""
         n, kernel = len(self.energy), self._kernel(self._dense)
         size = max(1, min(len(nodes), _CALL_SIZE // n, _CALL_WORK // (self.links.nnz + 1)))
+        n_threads = min(n_threads, 1 + self.links.nnz // _THREAD_WORK)
         states = aligned_zeros(size + 1, padded(n))
         states[0, :n] = start
         for at in range(0, len(nodes), size):
             fed = nodes[at : at + size]
-            kernel.steps(fed, states, min(n_threads, 1 + self.links.nnz // _THREAD_WORK))
+            kernel.steps(fed, states, n_threads)
             yield states[1 : len(fed) + 1, :n]
             states[0] = states[len(fed)]
 
     def echoes(self, start: Floats, count: int, n_threads: int) -> Floats:
         """The `count` states that follow `start` when nothing is fed."""
-        return np.concatenate(
-            [run.copy() for run in self.steps(np.full(count, -1, np.int32), n_threads, start)]
-        )
+        silence = np.full(count, -1, np.int32)
+        return np.concatenate([run.copy() for run in self.steps(silence, n_threads, start)])
 
     @cached_property
     def depth(self) -> int | None:
@@ -88,15 +89,18 @@ class Rule:
 
     def means(self, nodes: Nodes, spans: NDArray[np.int64], settle: bool, n_threads: int) -> Iterator[Floats]:
         """Context vectors, in runs of rows. A span is (start of its text, start, end) in `nodes`."""
-        rule = self._without_memory if settle and (spans[:, 0] == spans[:, 1]).all() else self
-        n, depth, kernel = len(self.energy), rule.depth, rule._kernel()
+        are_whole_texts = (spans[:, 0] == spans[:, 1]).all()
+        rule = self._without_memory if settle and are_whole_texts else self
+        n, depth = len(self.energy), rule.depth
         if depth is None:
             raise InputError(f"activation would not fade within {MAX_DEPTH:,} steps; lower alpha or the gain")
-        groups = min(_CALL_SIZE // (n * LANES), _CALL_WORK // ((self.links.nnz + n) * (depth + 1)))
+        kernel, work_per_group = rule._kernel(), (self.links.nnz + n) * (depth + 1)
+        groups = min(_CALL_SIZE // (n * LANES), _CALL_WORK // work_per_group)
         size = LANES * n_threads * max(1, groups // n_threads)
         for at in range(0, len(spans), size):
-            vectors = np.empty((len(spans[at : at + size]), n), np.float32)
-            kernel.means(nodes, spans[at : at + size], depth, settle, vectors, n_threads)
+            some = spans[at : at + size]
+            vectors = np.empty((len(some), n), np.float32)
+            kernel.means(nodes, some, depth, settle, vectors, n_threads)
             yield vectors
 
     @cached_property
@@ -115,11 +119,12 @@ def spectral_radius(links: Csr, n_threads: int) -> float:
     """By power iteration. The shift keeps a bipartite network from oscillating."""
     state = np.ones(links.shape[0], np.float32)
     largest = links.row_totals(n_threads).max(initial=0) or 1
-    rule = Rule(replace(links, data=(links.data / largest).astype(np.float32)), state.copy(), 0)
-    for _ in range(300):
+    scaled = replace(links, data=(links.data / largest).astype(np.float32))
+    rule = Rule(scaled, state.copy(), 0)
+    for _ in range(_RADIUS_STEPS):
         (spread,) = rule.echoes(state, 1, n_threads)
         growth = float(spread.max())
-        if np.abs(spread - growth * state).max() <= 1e-4 * growth:
+        if np.abs(spread - growth * state).max() <= _RADIUS_TOLERANCE * growth:
             break
         state = spread + growth / 4 * state
         state /= state.max()

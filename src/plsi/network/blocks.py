@@ -6,7 +6,7 @@ from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.similarity.lists import Floats, Lists
 
-_BLOCK_ROWS, _BLOCK_SIZE = 256, 1 << 23
+_FEWEST_ROWS, _BLOCK_ROWS, _BLOCK_SIZE = 16, 256, 1 << 23
 _SHORT_LIST = 8  # a longer heap is slow unless most entries are ruled out first
 
 
@@ -17,7 +17,8 @@ def block_width(n_nodes: int) -> int:
 def blocks(n_nodes: int) -> Iterator[tuple[slice, Floats]]:
     """Runs of rows, which share one buffer."""
     width = block_width(n_nodes)
-    buffer = aligned_zeros(min(n_nodes, _BLOCK_ROWS, max(16, _BLOCK_SIZE // width)), width)
+    n_rows = min(n_nodes, _BLOCK_ROWS, max(_FEWEST_ROWS, _BLOCK_SIZE // width))
+    buffer = aligned_zeros(n_rows, width)
     for first in range(0, n_nodes, len(buffer)):
         block = buffer[: n_nodes - first]
         yield slice(first, first + len(block)), block

@@ -1,189 +1,150 @@
-"""Assemble a network from a corpus's counts, or from links that come from elsewhere."""
+"""Assemble a network from a corpus, or from links that come from elsewhere."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
-from inspect import signature
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from plsi.corpus import UPOS, Corpus
 from plsi.corpus.corpus import as_corpus
-from plsi.corpus.counting.reading import read_tokens
 from plsi.errors import InputError, whole_number
-from plsi.io.files import StrPath
-from plsi.io.word_lists import read_words
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import only, row_of_entries
-from plsi.network.counting import NetworkCounts, count_network
-from plsi.network.mixing import SIM_LINKS, energies, mixed_links
+from plsi.network.association import PROFILE, profiles
+from plsi.network.mixing import mixed_weights
+from plsi.network.naming import Naming, NodeMapping, WordList
 from plsi.network.neighbours import Neighbours
 from plsi.network.network import Network
-from plsi.network.similarity import most_similar
-from plsi.network.stream import Lemmas
-from plsi.network.vocabulary import choose_nodes, read_mapping
+from plsi.network.options import NEIGHBOURS, WINDOW, Options, split_options
+from plsi.network.reading import NodeFinder
+from plsi.network.similarity import count_windows, most_similar, suitable_cutoff
+from plsi.network.text import NodeText
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.lists import Lists
+from plsi.similarity.scorer import Scorer
 from plsi.similarity.words import SimilarWords
 
-NODES = 3000
-NEIGHBOURS = 50
-MAX_WINDOW = 10_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """How a network is built (docs/network.md)."""
-
-    nodes: int | None = None  # default: NODES, or the whole of a word list
-    pos: Sequence[str] = ("NOUN", "PROPN", "VERB", "ADJ")  # of the content words
-    window: int = 41
-    cutoff: int | None = None  # default: follows the corpus
-    measure: str = "sim"
-    weights: str = "mixed"
-    links: int | None = 80  # the strongest of each node; None keeps all
-    neighbours: int = NEIGHBOURS
-    alpha: float = ALPHA
-    gain: Gain = "auto"
-
-    def __post_init__(self) -> None:
-        for name, low in (("nodes", 1), ("cutoff", 0), ("links", 0)):
-            if getattr(self, name) is not None:
-                whole_number(name, getattr(self, name), low, 2**31)
-        whole_number("window", self.window, 2, MAX_WINDOW)
-        whole_number("neighbours", self.neighbours, 1)
-        for name, choices in (("measure", ("sim", "csim")), ("weights", ("mixed", "sim"))):
-            if getattr(self, name) not in choices:
-                raise InputError(f"{name} must be {' or '.join(choices)}, not {getattr(self, name)!r}")
-        if not (isinstance(self.pos, list | tuple) and self.pos and all(tag in UPOS for tag in self.pos)):
-            raise InputError(f"pos must list tags from {', '.join(UPOS)}, not {self.pos!r}")
-        checked_activation(self.alpha, self.gain)
+_BYTES_PER_LINK = 80  # at the peak of a build
 
 
 def _mutual(lists: Lists) -> Csr:
     """Link two nodes if either lists the other."""
     one_way = lists.matrix()
     n, rows, columns = one_way.n_columns, row_of_entries(one_way), one_way.indices.astype(np.int64)
-    keys, first = np.unique(np.concatenate([rows * n + columns, columns * n + rows]), return_index=True)
-    indptr = np.searchsorted(keys, np.arange(n + 1) * n)
-    return Csr(indptr, (keys % n).astype(np.int32), one_way.data[first % max(1, one_way.nnz)], n)
+    both_ways = np.concatenate([rows * n + columns, columns * n + rows])
+    cells, first = np.unique(both_ways, return_index=True)
+    indptr = np.searchsorted(cells, np.arange(n + 1) * n)
+    return Csr(indptr, (cells % n).astype(np.int32), np.tile(one_way.data, 2)[first], n)
 
 
-def from_counts(
-    counts: NetworkCounts,
-    options: Options,
-    corpus: Mapping[str, Any],
-    n_threads: int,
-    progress: bool | None = False,
-) -> Network:
-    n, frequencies = len(counts.nodes), counts.frequencies[counts.nodes]
-    k = min(n - 1, n if options.links is None else options.links)
-    width = min(n, max(options.neighbours, k if options.weights == "sim" else SIM_LINKS))
-    require_memory(
-        80 * n * max(width, k), f"a network of {n:,} nodes with {max(width, k):,} links each", "ask for fewer"
+def _nearest(scorer: Scorer, n: int, n_threads: int) -> Lists:
+    everyone = np.arange(scorer.n_words)
+    return (
+        scorer.top(everyone, min(n, scorer.n_words), everyone, n_threads)
+        if n
+        else Lists.empty(len(everyone), 0)
     )
-    similar = most_similar(counts, counts.wide, options.measure, width, n_threads, progress)
+
+
+def _settled(options: Options, text: NodeText) -> Options:
+    """With the values that follow the corpus."""
+    options = replace(options, nodes=text.n_nodes, gain=checked_activation(options.alpha, options.gain)[1])
+    if not options.follows_paper:
+        return options
+    return replace(
+        options,
+        window=options.window or WINDOW,
+        cutoff=suitable_cutoff(text.uses) if options.cutoff is None else options.cutoff,
+        neighbours=options.neighbours or NEIGHBOURS,
+    )
+
+
+def _similarity(text: NodeText, options: Options, n: int, n_threads: int, progress: bool | None) -> Scorer:
+    """For at least the `n` nearest of each node."""
+    if options.measure is None or options.window is None or options.cutoff is None:
+        return profiles(text, n_threads)
+    windows = count_windows(text, options.window, options.cutoff, n_threads)
+    return Neighbours(most_similar(text, windows, options.measure, min(n, text.n_nodes), n_threads, progress))
+
+
+def from_text(text: NodeText, options: Options, n_threads: int, progress: bool | None = False) -> Network:
+    options, n = _settled(options, text), text.n_nodes
     alpha, gain = checked_activation(options.alpha, options.gain)
+    n_links = min(n - 1, n if options.links is None else options.links)
+    widest = min(n, max(options.neighbours or 2 * PROFILE, n_links))
+    job = f"a network of {n:,} nodes with {widest:,} links each"
+    require_memory(_BYTES_PER_LINK * n * widest, job, "ask for fewer")
+
+    n_similar = max(options.neighbours or 0, n_links if options.weights == "sim" else 0)
+    scorer = _similarity(text, options, n_similar, n_threads, progress)
     if options.weights == "sim":
-        weights = Weights.of(_mutual(similar.cut(k)), alpha, gain, n_threads)
+        weights = Weights.of(_mutual(_nearest(scorer, n_links, n_threads)), alpha, gain, n_threads)
     else:
-        links = mixed_links(counts, similar, k, n_threads) if k else Lists.empty(n, 0).matrix()
-        weights = Weights(links, 1.0, energies(counts), alpha, gain)
-    parameters = asdict(
-        replace(options, nodes=n, window=counts.wide.window, cutoff=counts.wide.cutoff, gain=gain)
-    )
-    meta = {
-        "source": "corpus",
-        "parameters": parameters,
-        "corpus": {**corpus, "tokens": int(counts.frequencies.sum())},
-    }
-    return Network(
-        counts.lexicon, Neighbours(similar.cut(min(n, options.neighbours))), weights, meta, frequencies
-    )
-
-
-def count_corpus(
-    corpus: Corpus,
-    options: Options,
-    n_threads: int,
-    words: StrPath | Iterable[str] | None = None,
-    mapping: StrPath | Mapping[str, str] | None = None,
-) -> NetworkCounts:
-    listed = None if words is None else read_words(words, corpus.encoding)
-    folds = {} if mapping is None else read_mapping(mapping, corpus.encoding)
-    read = read_tokens(corpus)
-    tokens = Lemmas(read, read.strings, read.word)
-    if not read.n_words:
-        raise InputError(f"{corpus.sources[0].name}: holds no running text, which a network needs")
-    n_nodes = options.nodes or (NODES if listed is None else None)
-    tokens, nodes, lexicon = choose_nodes(tokens, options.pos, n_nodes, listed, folds)
-    return count_network(tokens, nodes, lexicon, options.window, options.cutoff, n_threads)
-
-
-def split_options(given: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
-    """The network's own options, and those that say how to read the corpus."""
-    own = [field.name for field in fields(Options)]
-    reading = {name: value for name, value in given.items() if name not in own}
-    for name in reading.keys() - signature(Corpus).parameters.keys():
-        raise InputError(f"a network has no option {name}; it has words, mapping, {', '.join(own)}")
-    return Options(**{name: value for name, value in given.items() if name in own}), reading
+        weights = mixed_weights(text, n_links, alpha, gain, n_threads, progress)
+    if options.neighbours:
+        scorer = Neighbours(_nearest(scorer, options.neighbours, n_threads))
+    meta = {"source": "corpus", "parameters": asdict(options), "corpus": text.description}
+    return Network(text.finder, scorer, weights, meta, text.occurrences)
 
 
 def build(
     corpus: Any,
     *,
-    words: StrPath | Iterable[str] | None = None,
-    mapping: StrPath | Mapping[str, str] | None = None,
+    words: WordList | None = None,
+    term_list: WordList | None = None,
+    mapping: NodeMapping | None = None,
     n_threads: int | None = None,
     progress: bool | None = None,
     **options: Any,
 ) -> Network:
     """Learn a network from a corpus.
 
-    The nodes are its commonest content words, or those in `words`. `mapping` folds words into one node.
-    Either may be a file. `options` are those of `Options` (`nodes`, `window`, `cutoff`, `weights`, `links`,
-    `alpha`, `gain`...) or say how to read the corpus (`lang`, `parser`...).
+    The nodes are its commonest content words and terms, or those in `words`; and those in `term_list`.
+    `mapping` folds words into one node. Each may be a file. `options` are those of `Options` (`nodes`,
+    `measure`, `links`, `alpha`, `gain`...) or say how to read the corpus (`lang`, `parser`...).
     """
-    (own, reading), n_threads = split_options(options), resolve_threads(n_threads)
+    own, reading = split_options(options)
+    n_threads = resolve_threads(n_threads)
     corpus = as_corpus(corpus, progress=progress, **reading)
-    counts = count_corpus(corpus, own, n_threads, words, mapping)
-    return from_counts(counts, own, corpus.description, n_threads, progress)
+    naming = Naming.read(words, term_list, mapping, corpus.encoding)
+    return from_text(NodeText.read(corpus, naming, own, n_threads), own, n_threads, progress)
 
 
 def from_matrix(matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gain: Gain = "auto") -> Network:
     """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j], for i other than j."""
-    (alpha, gain), n_threads = checked_activation(alpha, gain), resolve_threads()
+    alpha, gain = checked_activation(alpha, gain)
+    n_threads = resolve_threads()
     if isinstance(labels, str | set | dict):
         raise InputError(f"the labels must be a list in the order of the rows, not a {type(labels).__name__}")
     lexicon, outgoing = Lexicon(labels), as_csr(matrix, n_threads)
-    if outgoing.shape != (len(lexicon),) * 2 or not len(lexicon):
-        raise InputError(
-            f"{len(lexicon):,} labels need a square matrix of that side, not one of {outgoing.shape}"
-        )
+    n = len(lexicon)
+    if outgoing.shape != (n, n) or not n:
+        raise InputError(f"{n:,} labels need a square matrix of that side, not one of {outgoing.shape}")
     outgoing = only(outgoing, outgoing.indices != row_of_entries(outgoing))
+    similar = Neighbours(Lists.of(outgoing, min(NEIGHBOURS, n)))
     weights = Weights.of(outgoing.transposed(n_threads), alpha, gain, n_threads)
     meta = {"source": "matrix", "parameters": {"alpha": alpha, "gain": gain}}
-    return Network(lexicon, Neighbours(Lists.of(outgoing, min(NEIGHBOURS, len(lexicon)))), weights, meta)
+    return Network(NodeFinder(lexicon), similar, weights, meta)
 
 
 def from_thesaurus(
     thesaurus: SimilarWords, n: int = 20, *, alpha: float = ALPHA, gain: Gain = "auto"
 ) -> Network:
     """Link each word of a thesaurus, both ways, with its `n` nearest neighbours."""
-    (alpha, gain), n_threads = checked_activation(alpha, gain), resolve_threads()
-    n = whole_number("n", n, 1)
+    alpha, gain = checked_activation(alpha, gain)
+    n, n_threads = whole_number("n", n, 1), resolve_threads()
     similar = thesaurus.neighbours(min(len(thesaurus), max(n, NEIGHBOURS)))
     links = _mutual(similar.cut(min(n, len(thesaurus))))
     if gain is not None:
         # Divided by the roots of both ends' totals, or the densest cluster alone would set the scale.
         roots = np.sqrt(links.row_totals(n_threads))
-        links = replace(
-            links, data=(links.data / roots[row_of_entries(links)] / roots[links.indices]).astype(np.float32)
-        )
+        scaled = links.data / roots[row_of_entries(links)] / roots[links.indices]
+        links = replace(links, data=scaled.astype(np.float32))
     meta = {"source": "thesaurus", "parameters": {"links": n, "alpha": alpha, "gain": gain}}
     meta |= {"corpus": thesaurus.meta["corpus"]} if "corpus" in thesaurus.meta else {}
-    return Network(thesaurus.lexicon, Neighbours(similar), Weights.of(links, alpha, gain, n_threads), meta)
+    weights = Weights.of(links, alpha, gain, n_threads)
+    return Network(NodeFinder(thesaurus.lexicon), Neighbours(similar), weights, meta)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from plsi.network.activation import Nodes, Rule
@@ -20,16 +21,16 @@ class Cohesion(NamedTuple):
     def depths(self) -> NDArray[np.float64]:
         """How far each score lies under the lower of the two highest within a stretch, one on each side."""
         reach = _GAPS_PER_STRETCH
-        sides = np.lib.stride_tricks.sliding_window_view(np.pad(self.scores, reach, "edge"), reach + 1).max(1)
-        return np.minimum(sides[:-reach], sides[reach:]) - self.scores
+        highest = sliding_window_view(np.pad(self.scores, reach, "edge"), reach + 1).max(1)
+        before, after = highest[:-reach], highest[reach:]
+        return np.minimum(before, after) - self.scores
 
     def boundaries(self, depth: float = 0.05) -> list[int]:
         """Where the topic changes: the lowest point of each valley that is at least `depth` deep."""
         reach = _GAPS_PER_STRETCH - 1
-        around = np.lib.stride_tricks.sliding_window_view(
-            np.pad(self.scores, reach, constant_values=2), 2 * reach + 1
-        )
-        return self.positions[(around.argmin(1) == reach) & (self.depths() >= depth)].tolist()
+        around = sliding_window_view(np.pad(self.scores, reach, constant_values=np.inf), 2 * reach + 1)
+        is_lowest = around.argmin(1) == reach
+        return self.positions[is_lowest & (self.depths() >= depth)].tolist()
 
 
 def cohesion(
@@ -49,5 +50,6 @@ def cohesion(
         # Under the roots, what the links spread thinly counts beside the few words that were fed.
         vectors = np.sqrt(vectors / np.maximum(vectors.sum(1, keepdims=True), 1e-30))
         before, after = vectors[which].reshape(2, len(some), -1)
-        scores.append(np.minimum(np.einsum("ij,ij->i", before, after, dtype=np.float64), 1))
+        cosines = np.einsum("ij,ij->i", before, after, dtype=np.float64)
+        scores.append(np.minimum(cosines, 1))
     return gaps, np.concatenate(scores)

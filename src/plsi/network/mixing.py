@@ -1,66 +1,84 @@
-"""The default links: direct association in passages, mixed with sim (docs/network.md has the formulas).
+"""The default links and energies: association in passages, mixed with substitutes (docs/network.md).
 
-The constants were chosen on the training articles of benchmarks/network_titles.py.
+The constants were chosen on the training texts of benchmarks/network_titles.py, and on the odd queries of
+benchmarks/network_search.py.
 """
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from plsi.matrix.csr import Csr
-from plsi.matrix.rows import row_of_entries
 from plsi.network.activation import Rule
-from plsi.network.blocks import block_width, blocks, keep_largest
-from plsi.network.counting import OPENING, NetworkCounts, Passages
-from plsi.network.similarity import most_similar
+from plsi.network.association import TINY, strongest
+from plsi.network.blocks import blocks
+from plsi.network.passages import OPENING, Passages, count_passages
+from plsi.network.similarity import count_windows, most_similar, suitable_cutoff
+from plsi.network.text import NodeText
+from plsi.network.weights import Weights
 from plsi.runtime import kernels
 from plsi.similarity.lists import Floats, Lists
 
+PASSAGE = 300  # tokens
+OPENING_WIDTH = 20  # tokens: a document's first words say what it is about
+OPENING_BONUS = 0.8  # that such a word gets as the target of a link
+PRIOR_PASSAGES, PRIOR_OPENINGS = 5, 3  # in which a node is taken to be seen just as chance would have it
+
 COMMON_SHARE, COMMON_COUNT = 0.003, 200  # of the tokens; a word is common if it passes both
-OPENING_BONUS, OPENING_WIDTH = 6.5, 20.0  # a document's first words say what it is about
-REPEAT_POWER = 0.7
-SIM_SHARE, SIM_LINKS = 0.08, 20
-RARITY_POWER, FOCUS_POWER = 1.6, 0.15
+ENERGY_BURSTINESS, ENERGY_OPENINGS = 0.5, 0.4  # powers
+
+APPEAL_RARITY, TERM_APPEAL = 0.4, 0.6  # a power, and a factor
+OUTFLOW_STRENGTH, OUTFLOW_RARITY, OUTFLOW_BURSTINESS = 0.15, 1.6, 0.7  # powers
 DETOUR_SHARE = 0.7
-LEVEL, LOOP_STEPS = 0.7, 6
+OUTFLOW = 1.0  # of the mean token
+LOOP_STEPS = 6
+
+SUBSTITUTE_WINDOW = 3  # words that are alike in so small a window can stand in for each other
 SUBSTITUTES, SUBSTITUTE_FLOW, SUBSTITUTE_POWER = 2, 0.06, 7
-_TINY = 1e-30
+
+_IN_OPENING = np.exp(-((np.arange(OPENING + 1, dtype=np.float32) / OPENING_WIDTH) ** 2))  # by place
 
 
-def energies(counts: NetworkCounts) -> Floats:
-    """1, except for the few words that are in every text whatever its subject, such as "say" in news."""
-    frequencies = counts.frequencies[counts.nodes]
-    common = max(COMMON_SHARE * counts.frequencies.sum(), COMMON_COUNT, np.median(frequencies))
-    return (np.minimum(common / frequencies, 1) ** 2).astype(np.float32)
+class Keyness(NamedTuple):
+    """For each node, signs that it says what a text is about."""
+
+    rarity: NDArray[np.float64]  # its inverse passage frequency
+    burstiness: NDArray[np.float64]  # the passages that chance would spread it over, by those that have it
+    openings: NDArray[np.float64]  # the documents that open with it, by those that chance would give
+
+    @classmethod
+    def of(cls, passages: Passages) -> "Keyness":
+        counts = passages.counts
+        n_passages, n_nodes = counts.shape
+        holding = passages.holding
+        uses = np.bincount(counts.indices, counts.data, n_nodes)
+
+        by_chance = n_passages * -np.expm1(-uses / n_passages)
+        burstiness = (by_chance + PRIOR_PASSAGES) / (holding + PRIOR_PASSAGES)
+
+        opening = np.bincount(counts.indices, _IN_OPENING[passages.places], n_nodes)
+        by_chance = holding * opening.sum() / max(1, counts.nnz)
+        openings = (opening + PRIOR_OPENINGS) / (by_chance + PRIOR_OPENINGS)
+        # Where documents are long, their few openings tell little.
+        n_documents = 1 + np.count_nonzero(np.diff(passages.documents))
+        return cls(passages.rarity, burstiness, openings ** (n_documents / n_passages))
 
 
-def _rarity(passages: Passages) -> np.ndarray:
-    """The inverse passage frequency of each node, smoothed to stay positive in a tiny corpus."""
-    counts = passages.counts
-    return np.log((counts.shape[0] + 10) / np.bincount(counts.indices, minlength=counts.n_columns).clip(1))
+def _per_token(values: NDArray[np.floating], text: NodeText) -> NDArray[np.floating]:
+    """Scaled to 1 for the mean token."""
+    return values / max(np.average(values, weights=text.uses.clip(1)), TINY)
 
 
-def _strongest(passages: Passages, neighbours: Lists, k: int, n_threads: int) -> Lists:
-    counts, n_nodes = passages.counts, passages.counts.n_columns
-    weight_at = 1 + OPENING_BONUS * np.exp(-((np.arange(OPENING + 1) / OPENING_WIDTH) ** 2))
-    sources = replace(counts, data=counts.data ** np.float32(REPEAT_POWER))
-    targets = replace(counts, data=weight_at.astype(np.float32)[passages.places])
-    pairs = np.bincount(
-        counts.indices, targets.data * sources.row_totals(n_threads)[row_of_entries(counts)], n_nodes
-    )
-    shares = np.ones(block_width(n_nodes), np.float32)
-    shares[:n_nodes] = np.maximum(pairs / max(pairs.sum(), _TINY), _TINY)
-    sources = sources.transposed(1)  # more threads would need sorted columns
+def _energies(text: NodeText, keyness: Keyness) -> Floats:
+    """A word that is in every text whatever its subject, such as "say" in news, has next to none."""
+    common = max(COMMON_SHARE * text.frequencies.sum(), COMMON_COUNT, np.median(text.uses))
+    energy = np.minimum(common / text.uses.clip(1), 1) ** 2
+    energy *= keyness.burstiness**ENERGY_BURSTINESS * keyness.openings**ENERGY_OPENINGS
+    return _per_token(energy, text).astype(np.float32)
 
-    similar, sims = neighbours.ids[:, :SIM_LINKS], neighbours.scores[:, :SIM_LINKS]
-    sims = SIM_SHARE * sims / np.maximum(sims.sum(1, keepdims=True), _TINY)
-    links, totals = Lists.empty(n_nodes, k), np.empty(n_nodes, np.float32)
-    for rows, block in blocks(n_nodes):
-        kernels.association.associations(sources, targets, shares, rows.start, block, totals[rows], n_threads)
-        row, rank = np.nonzero(sims[rows])
-        block[row, similar[rows][row, rank]] += sims[rows][row, rank] * totals[rows][row]
-        keep_largest(links, rows, block, n_threads)
-    return links
+
+def _set_outflow(links: Lists, outflow: NDArray[np.floating]) -> None:
+    links.scores[:] *= (outflow / np.maximum(links.scores.sum(1), TINY))[:, None]
 
 
 def _drop_detours(links: Lists, n_threads: int) -> None:
@@ -68,8 +86,24 @@ def _drop_detours(links: Lists, n_threads: int) -> None:
     matrix = links.matrix()
     for rows, block in blocks(len(links.ids)):
         kernels.association.detours(matrix, rows.start, block, n_threads)
-        weaker = links.scores[rows] - DETOUR_SHARE * np.take_along_axis(block, links.ids[rows], 1)
-        links.scores[rows] = np.maximum(weaker, 0)
+        detours = np.take_along_axis(block, links.ids[rows], 1)
+        links.scores[rows] = np.maximum(links.scores[rows] - DETOUR_SHARE * detours, 0)
+
+
+def _with_substitutes(links: Lists, text: NodeText, n: int, n_threads: int) -> Lists:
+    """Add links to the `n` words that can best stand in for each word, as "buy" can for "acquire"."""
+    windows = count_windows(text, SUBSTITUTE_WINDOW, suitable_cutoff(text.uses) * 2 // 3, n_threads)
+    ids, closeness = most_similar(text, windows, "csim", n, n_threads)
+    relative = closeness / np.maximum(closeness[:, :1], TINY)
+    substitutes = Lists(ids, np.power(relative, SUBSTITUTE_POWER, dtype=np.float32))
+    _set_outflow(substitutes, SUBSTITUTE_FLOW * (ids[:, 0] >= 0))
+    substitutes.scores[:] *= text.generality[ids]
+    # A word that is both an associate and a substitute gets one link.
+    is_same = (links.ids[:, :, None] == ids[:, None, :]) & (ids >= 0)[:, None, :]
+    row, old, new = np.nonzero(is_same)
+    substitutes.scores[row, new] += links.scores[row, old]
+    links.scores[row, old] = 0
+    return Lists(np.hstack([links.ids, ids]), np.hstack([links.scores, substitutes.scores]))
 
 
 def _damp_loops(links: Lists, n_threads: int) -> None:
@@ -81,36 +115,35 @@ def _damp_loops(links: Lists, n_threads: int) -> None:
     ones = np.ones(len(links.ids), np.float32)
     powers = Rule(links.matrix(), ones, 0).echoes(ones, LOOP_STEPS + 1, n_threads).astype(np.float64)
     v = 1 + powers[:-1].sum(0)
-    links.scores[:] *= (v / np.maximum(powers.sum(0), v))[:, None]
+    k_v = powers.sum(0)
+    links.scores[:] *= (v / np.maximum(k_v, v))[:, None]
 
 
-def _with_substitutes(links: Lists, substitutes: Lists) -> Lists:
-    """Add links to the words that can stand in for each word, as "buy" can for "acquire"."""
-    ids, closeness = substitutes
-    weights = (closeness / np.maximum(closeness[:, :1], _TINY)) ** SUBSTITUTE_POWER
-    weights *= SUBSTITUTE_FLOW / np.maximum(weights.sum(1, keepdims=True), _TINY)
-    row, old, new = np.nonzero((links.ids[:, :, None] == ids[:, None, :]) & (ids >= 0)[:, None, :])
-    weights[row, new] += links.scores[row, old]
-    links.scores[row, old] = 0
-    return Lists(np.hstack([links.ids, ids]), np.hstack([links.scores, weights]))
-
-
-def mixed_links(counts: NetworkCounts, neighbours: Lists, k: int, n_threads: int) -> Csr:
-    """Up to `k` links from each node, with a spectral radius of at most 1. Row i holds those into node i."""
-    passages, frequencies = counts.passages, counts.frequencies[counts.nodes]
+def _links(
+    text: NodeText, passages: Passages, keyness: Keyness, k: int, n_threads: int, progress: bool | None
+) -> Lists:
     n_substitutes = min(SUBSTITUTES, k // 4)
-    links = _strongest(passages, neighbours, k - n_substitutes, n_threads)
-
-    def scale(outflow: np.ndarray, level: float) -> None:
-        """Make the nodes' outflows proportional to `outflow`, and `level` for the mean token."""
-        wanted = outflow * level / max(np.average(outflow, weights=frequencies), _TINY)
-        links.scores[:] *= (wanted / np.maximum(links.scores.sum(1), _TINY))[:, None]
-
-    scale(links.scores.sum(1) ** FOCUS_POWER * _rarity(passages) ** RARITY_POWER, 1)
+    prominence = (1 + OPENING_BONUS * _IN_OPENING).astype(np.float32)[passages.places]
+    appeal = keyness.rarity**APPEAL_RARITY * np.where(text.is_term, TERM_APPEAL, 1)
+    links = strongest(
+        text, passages, k - n_substitutes, n_threads, prominence=prominence, appeal=appeal, progress=progress
+    )
+    outflow = links.scores.sum(1) ** OUTFLOW_STRENGTH
+    outflow = outflow * keyness.rarity**OUTFLOW_RARITY * keyness.burstiness**OUTFLOW_BURSTINESS
+    _set_outflow(links, _per_token(outflow, text))
     _drop_detours(links, n_threads)
-    scale(links.scores.sum(1), LEVEL)
+    _set_outflow(links, OUTFLOW * _per_token(links.scores.sum(1), text))
     if n_substitutes:
-        substitutes = most_similar(counts, counts.narrow, "csim", n_substitutes, n_threads)
-        links = _with_substitutes(links, substitutes)
+        links = _with_substitutes(links, text, n_substitutes, n_threads)
     _damp_loops(links, n_threads)
-    return links.matrix().transposed(1)
+    return links
+
+
+def mixed_weights(
+    text: NodeText, k: int, alpha: float, gain: float | None, n_threads: int, progress: bool | None
+) -> Weights:
+    """Up to `k` links from each node, with a spectral radius of at most 1."""
+    passages = count_passages(text.stream, text.n_nodes, PASSAGE)
+    keyness = Keyness.of(passages)
+    links = _links(text, passages, keyness, k, n_threads, progress) if k else Lists.empty(text.n_nodes, 0)
+    return Weights(links.matrix().transposed(1), 1.0, _energies(text, keyness), alpha, gain)

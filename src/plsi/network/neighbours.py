@@ -1,19 +1,54 @@
-"""A network's similarities: a list for each word, and 0 for a pair that is in neither word's list."""
+"""A network's similarities: the cosines of its words' profiles, or a list for each word."""
 
 from typing import Any
 
 import numpy as np
 
 from plsi.io.storage import Archive
+from plsi.matrix.csr import Csr
 from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.scorer import Positions, Scorer, pieces
+from plsi.similarity.sparse import SparseScorer
 
 DIMENSIONS = 300
 _PLACING = 50  # neighbours by which a word's vector is placed
 _CELLS = 1 << 22  # of the lists, compared at a time
 
 
+def _in_scipy(matrix: Csr) -> Any:
+    from scipy import sparse
+
+    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def _reduced(rows: Any) -> Floats:
+    """Two rounds of subspace iteration: an export gets no further from the exact singular vectors."""
+    from scipy.linalg import qr
+
+    rows, n = rows.astype(np.float32), rows.shape[0]
+    basis = np.random.default_rng(0).standard_normal((n, min(n, DIMENSIONS)), np.float32)
+    for _ in range(2):
+        basis, _ = qr(rows.T @ (rows @ basis), mode="economic", check_finite=False)
+    return rows @ basis
+
+
+class Profiles(SparseScorer):
+    """A word's profile is its strongest associates, and itself. Any two words can be compared."""
+
+    def vectors(self) -> Floats:
+        return _reduced(_in_scipy(self.weights))
+
+    @classmethod
+    def from_archive(cls, archive: Archive, name: str) -> "Profiles":
+        weights = SparseScorer.from_archive(archive, name).weights
+        if weights.shape[0] != weights.n_columns:
+            raise ValueError("the profiles do not match the words")
+        return cls(weights, hindle=False)
+
+
 class Neighbours(Scorer):
+    """A pair that is in neither word's list has 0."""
+
     kind = "neighbours"
 
     def __init__(self, lists: Lists) -> None:
@@ -38,18 +73,12 @@ class Neighbours(Scorer):
     def vectors(self) -> Floats:
         """Words are placed by the neighbours that they share."""
         from scipy import sparse
-        from scipy.linalg import qr
 
         ids, scores = self.lists.cut(_PLACING)
-        weights = scores / np.maximum(scores[:, :1], 1e-30) / np.sqrt(np.arange(1, _PLACING + 1))
-        listed = Lists(ids, weights.astype(np.float32)).matrix()
-        links = sparse.csr_array((listed.data, listed.indices, listed.indptr), listed.shape)
-        links = (links + sparse.diags_array(2 * weights[:, 0])).astype(np.float32)
-        # Two rounds of subspace iteration: an export gets no further from the exact singular vectors.
-        basis = np.random.default_rng(0).standard_normal((len(ids), min(len(ids), DIMENSIONS)), np.float32)
-        for _ in range(2):
-            basis = qr(links.T @ (links @ basis), mode="economic", check_finite=False)[0]
-        return links @ basis
+        relative = scores / np.maximum(scores[:, :1], 1e-30)
+        weights = relative / np.sqrt(np.arange(1, _PLACING + 1))
+        links = _in_scipy(Lists(ids, weights.astype(np.float32)).matrix())
+        return _reduced(links + sparse.diags_array(2 * weights[:, 0]))
 
     def members(self, name: str) -> dict[str, Any]:
         return {f"{name}/{field}": array for field, array in self.lists._asdict().items()}

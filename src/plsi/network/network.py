@@ -15,11 +15,11 @@ from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
 from plsi.lazy import LazyFunction
-from plsi.lexicon import Lexicon, UnknownWord
+from plsi.lexicon import UnknownWord
 from plsi.matrix.rows import offsets
 from plsi.network.activation import OVERFLOW, Nodes
 from plsi.network.cohesion import Cohesion, cohesion
-from plsi.network.neighbours import Neighbours
+from plsi.network.neighbours import Neighbours, Profiles
 from plsi.network.reading import NodeFinder, Reading, Text
 from plsi.network.weights import Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
@@ -52,29 +52,28 @@ class Network(SimilarWords):
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        finder: NodeFinder,
         similar: Scorer,
         weights: Weights,
         meta: Mapping[str, Any],
         frequencies: NDArray[np.int64] | None = None,
     ) -> None:
-        super().__init__(lexicon, similar, meta)
-        self._frequencies, self._weights, self._finder = frequencies, weights, NodeFinder(lexicon)
+        super().__init__(finder.lexicon, similar, meta)
+        self.finder, self._weights, self._frequencies = finder, weights, frequencies
 
     def with_activation(self, *, alpha: float | None = None, gain: Gain = "auto") -> "Network":
         """The same words and links under another `alpha` and `gain`. A gain of None scales nothing."""
         alpha, gain = checked_activation(self.alpha if alpha is None else alpha, gain)
         meta = {**self.meta, "parameters": {**self.meta["parameters"], "alpha": alpha, "gain": gain}}
         weights = replace(self._weights, alpha=alpha, gain=gain)
-        return Network(self.lexicon, self.scorer, weights, meta, self.frequencies)
+        return Network(self.finder, self.scorer, weights, meta, self.frequencies)
 
     # Words and links
 
     def index(self, word: str) -> int:
+        scope = "among the labels" if self.frequencies is None else "in the corpus"
         try:
-            return self.lexicon.index(
-                word, "among the labels" if self.frequencies is None else "in the corpus"
-            )
+            return self.lexicon.index(word, scope)
         except UnknownWord as error:
             if self.frequencies is None or not error.count:
                 raise
@@ -122,17 +121,20 @@ class Network(SimilarWords):
 
     def associates(self, word: str, n: int = 10) -> Ranking:
         """The words that `word` passes most activation to in one step, with the weights of those links."""
-        links, weights = self._weights.rule.links, np.zeros((1, len(self)), np.float32)
-        at = np.flatnonzero(links.indices == self.index(word))
-        weights[0, np.searchsorted(links.indptr, at, "right") - 1] = links.data[at]
+        links = self._weights.rule.links
+        entries = np.flatnonzero(links.indices == self.index(word))
+        targets = np.searchsorted(links.indptr, entries, "right") - 1
+        weights = np.zeros((1, len(self)), np.float32)
+        weights[0, targets] = links.data[entries]
         return self._largest(weights, n)[0]
 
     # Activation
 
     def read(self, text: Text) -> Reading:
-        """The words of `text` that are nodes, and their places in it. There may be none."""
-        nodes, starts, ends = self._finder.locate(text)
-        return Reading(list(map(self.lexicon.words.__getitem__, nodes.tolist())), nodes, starts, ends)
+        """The words and terms of `text` that are nodes, and their places in it. There may be none."""
+        nodes, starts, ends = self.finder.locate(text)
+        words = [self.lexicon.words[node] for node in nodes.tolist()]
+        return Reading(words, nodes, starts, ends)
 
     def _known(self, text: Text) -> Reading:
         reading = self.read(text)
@@ -175,8 +177,8 @@ class Network(SimilarWords):
 
     def _stretch(self, text: Text, start: int, stop: int | None, settle: bool) -> tuple[Nodes, Floats]:
         reading = self._known(text)
-        limits = whole_number("start", start, 0), np.inf if stop is None else whole_number("stop", stop, 0)
-        first, end = np.searchsorted(reading.positions, limits)
+        limit = np.inf if stop is None else whole_number("stop", stop, 0)
+        first, end = np.searchsorted(reading.positions, [whole_number("start", start, 0), limit])
         if first >= end:
             raise InputError(f"the stretch from {start} to {stop} has no word that the network knows")
         span = np.array([[0, first, end]], np.int64)
@@ -190,7 +192,8 @@ class Network(SimilarWords):
 
         With `settle`, the activation that is still spreading at `stop` is counted too, until it has faded.
         """
-        return self._stretch(text, start, stop, settle)[1][0]
+        _, (vector,) = self._stretch(text, start, stop, settle)
+        return vector
 
     def context(
         self,
@@ -208,7 +211,7 @@ class Network(SimilarWords):
         """
         nodes, vectors = self._stretch(text, start, stop, settle)
         if absent:
-            vectors[0, nodes] = 0
+            vectors[0, self.finder.present(nodes)] = 0
         return self._largest(vectors, n)[0]
 
     def _batches(
@@ -220,10 +223,11 @@ class Network(SimilarWords):
         rule, stream = self._weights.fading_rule, iter(texts)
         unknown: list[int] = []
         done = 0
-        while fed := [self._finder.locate(text)[0] for text in islice(stream, _TEXTS_AT_ONCE)]:
+        while fed := [self.finder.locate(text)[0] for text in islice(stream, _TEXTS_AT_ONCE)]:
             bounds = offsets([len(nodes) for nodes in fed])
             unknown += (done + np.flatnonzero(np.diff(bounds) == 0)).tolist()
-            spans, done = np.stack([bounds[:-1], bounds[:-1], bounds[1:]], 1), done + len(fed)
+            done += len(fed)
+            spans = np.stack([bounds[:-1], bounds[:-1], bounds[1:]], 1)
             for vectors in rule.means(np.concatenate(fed), spans, bool(settle), n_threads):
                 yield fed[: len(vectors)], vectors
                 fed = fed[len(vectors) :]
@@ -251,7 +255,7 @@ class Network(SimilarWords):
         rankings, n_threads = [], resolve_threads(n_threads)
         for fed, vectors in self._batches(texts, settle, n_threads):
             for row, nodes in enumerate(fed if absent else ()):
-                vectors[row, nodes] = 0
+                vectors[row, self.finder.present(nodes)] = 0
             rankings += self._largest(vectors, n, n_threads)
         return rankings
 
@@ -263,7 +267,8 @@ class Network(SimilarWords):
         self, cases: Iterable[tuple[Text, Iterable[str]]], n: int = 3, *, n_threads: int | None = None
     ) -> list[dict[str, Ranking]]:
         """`sources` of each (text, words). A word is followed back only once, however many texts ask."""
-        n, found, asking = whole_number("n", n, 0), [], defaultdict(list)
+        n = whole_number("n", n, 0)
+        found, asking = [], defaultdict(list)
         for text, words in cases:
             nodes, counts = np.unique(self._known(text).nodes, return_counts=True)
             found.append({word: Ranking() for word in ([words] if isinstance(words, str) else words)})
@@ -273,9 +278,9 @@ class Network(SimilarWords):
         for reach, askers in zip(reaches, asking.values(), strict=True):
             for ranking, nodes, counts in askers:
                 parts = reach[nodes] * counts
-                (places,), (best,) = Lists.largest(parts[None].astype(np.float32), min(n, len(parts)))
-                shares = zip(nodes[places].tolist(), (best / (parts.sum() or 1)).tolist(), strict=True)
-                ranking += [(self.lexicon.words[node], share) for node, share in shares if share]
+                shares = (parts / (parts.sum() or 1)).astype(np.float32)
+                names = [self.lexicon.words[node] for node in nodes.tolist()]
+                ranking += Lists.largest(shares[None], min(n, len(names))).named(names)[0]
         return found
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
@@ -289,33 +294,35 @@ class Network(SimilarWords):
     # Files and display
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
-        members = {**self.lexicon.members(), **self._weights.members(), **self.scorer.members("similar")}
+        members = {**self.finder.members(), **self._weights.members(), **self.scorer.members("similar")}
         members |= {} if self.frequencies is None else {"frequencies": self.frequencies}
         write_archive(path, "network", self.meta, members, force=force)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Network":
-        lexicon = Lexicon.from_archive(archive)
+        finder = NodeFinder.from_archive(archive)
+        n_nodes = len(finder.lexicon)
         frequencies = archive.array("frequencies", np.int64) if "frequencies" in archive else None
         if not (
-            (frequencies is None or frequencies.shape == (len(lexicon),))
+            (frequencies is None or frequencies.shape == (n_nodes,))
             and isinstance(archive.meta["parameters"], dict)
             and isinstance(archive.meta.get("corpus"), dict | None)
         ):
             raise ValueError("the description does not match the words")
-        similar, weights = (
-            Neighbours.from_archive(archive, "similar"),
-            Weights.from_archive(archive, len(lexicon)),
-        )
-        return cls(lexicon, similar, weights, archive.meta, frequencies)
+        similar = (Neighbours if "similar/ids" in archive else Profiles).from_archive(archive, "similar")
+        network = cls(finder, similar, Weights.from_archive(archive, n_nodes), archive.meta, frequencies)
+        network._archive = archive
+        return network
 
     def describe(self) -> str:
-        """Such as "3,000 words, 150,212 links; window=41, cutoff=4, alpha=0.5, gain=0.35"."""
+        """Such as "3,000 words, 150,212 links; measure=cosine, weights=mixed, alpha=0.5, gain=0.35"."""
         parameters = self.meta["parameters"]
-        shown = [name for name in ("window", "cutoff", "weights", "alpha", "gain") if name in parameters]
-        return f"{len(self):,} words, {self.n_links:,} links; " + ", ".join(
-            f"{name}={parameters[name]}" for name in shown
-        )
+        names = [
+            name for name in ("measure", "window", "cutoff", "weights") if parameters.get(name) is not None
+        ]
+        shown = ", ".join(f"{name}={parameters.get(name)}" for name in (*names, "alpha", "gain"))
+        return f"{len(self):,} words, {self.n_links:,} links; {shown}"
 
     def _samples(self) -> dict[str, Ranking]:
-        return {word: self.associates(word, 5) for word in self.lexicon.words[:: max(1, len(self) // 20)][:5]}
+        words = self.lexicon.words[:: max(1, len(self) // 20)][:5]
+        return {word: self.associates(word, 5) for word in words}

@@ -1,12 +1,15 @@
-"""Word similarity from ordered windows: mutual information I, Dagan's csim, and the corrected sim."""
+"""The paper's similarity, from ordered windows: mutual information I, Dagan's csim, and the corrected sim."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.counting.windows import Counted, count_in_windows
 from plsi.matrix.csr import Csr
-from plsi.matrix.rows import offsets, only, row_of_entries
+from plsi.matrix.rows import Integers, offsets, only, row_of_entries
 from plsi.network.blocks import block_width, blocks, keep_largest
-from plsi.network.counting import NetworkCounts, Windows
+from plsi.network.text import NodeText
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.runtime.progress import progress_bar
@@ -16,14 +19,31 @@ from plsi.similarity.lists import Lists
 COMMON_SHARE = 1 / 16
 
 
-def information(counts: NetworkCounts, windows: Windows, n_threads: int) -> list[Csr]:
+class Windows(NamedTuple):
+    reach: int  # tokens on one side
+    after: Counted  # f(node, word)
+    before: Counted  # f(word, node)
+
+
+def suitable_cutoff(uses: Integers) -> int:
+    """A cut-off that leaves the median node enough entries: 2 if it is seen 64 times, and 40 at 25,600."""
+    return max(0, round(np.sqrt(np.median(uses)) / 4 - 0.01))
+
+
+def count_windows(text: NodeText, window: int, cutoff: int, n_threads: int) -> Windows:
+    reach = window - 1
+    sides = [(0, reach, cutoff), (reach, 0, cutoff)]
+    after, before = count_in_windows(text.stream, text.frequencies, np.arange(text.n_nodes), sides, n_threads)
+    return Windows(reach, after, before)
+
+
+def information(text: NodeText, windows: Windows, n_threads: int) -> list[Csr]:
     """The positive I(node, word), and the positive I(word, node); both have a row for each node."""
-    totals, sides = counts.frequencies, []
+    totals, sides = text.frequencies, []
     for indptr, columns, together in (windows.after, windows.before):
         values = np.empty(len(together), np.float32)
-        of_nodes, reach = totals[counts.nodes], windows.window - 1
         kernels.association.information(
-            indptr, columns, together, of_nodes, totals, totals.sum(), reach, values, n_threads
+            indptr, columns, together, totals, totals.sum(), windows.reach, values, n_threads
         )
         sides.append(only(Csr(indptr, columns, values, len(totals)), values > 0))
     return sides
@@ -45,7 +65,7 @@ def _holders(sides: list[Csr], n_nodes: int) -> tuple[Csr, Csr]:
 
 
 def most_similar(
-    counts: NetworkCounts,
+    text: NodeText,
     windows: Windows,
     measure: str,
     k: int,
@@ -53,15 +73,16 @@ def most_similar(
     progress: bool | None = False,
 ) -> Lists:
     """Each node's `k` nearest others by "sim" or "csim"."""
-    n_nodes, tile = len(counts.nodes), kernels.association.TILE
-    sides = information(counts, windows, n_threads)
+    n_nodes, tile = text.n_nodes, kernels.association.TILE
+    sides = information(text, windows, n_threads)
     totals, sizes = aligned_zeros(2, block_width(n_nodes))
     totals[:n_nodes] = sum(side.row_totals(n_threads) for side in sides)
     sizes[:n_nodes] = sum(np.diff(side.indptr) for side in sides)
     common, holders = _holders(sides, n_nodes)
     del sides
     tiles = aligned_zeros(block_width(n_nodes) // tile, common.shape[0], tile)
-    tiles[common.indices // tile, row_of_entries(common), common.indices % tile] = common.data
+    tile_of_node, place_in_tile = np.divmod(common.indices, tile)
+    tiles[tile_of_node, row_of_entries(common), place_in_tile] = common.data
     features = common.transposed(n_threads), tiles, holders.transposed(n_threads), holders
     nearest = Lists.empty(n_nodes, k)
     with progress_bar(progress, "comparing", n_nodes, unit=" words") as bar:

@@ -1,127 +1,154 @@
-"""Choose the nodes: the commonest content words or the user's list, with some words folded into others."""
+"""Choose the nodes: the commonest content words and terms, or the user's list."""
 
-import os
 import re
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from itertools import compress, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from plsi.addresses import is_address, listable
-from plsi.corpus import UPOS
+from plsi.addresses import is_address
+from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.counting.vocabulary import choose_headwords
+from plsi.corpus.counting.windows import running_text
+from plsi.corpus.counting.words import Words
 from plsi.errors import InputError, PlsiWarning
-from plsi.io.files import StrPath
-from plsi.io.tables import Column, read_table
-from plsi.lexicon import Lexicon, fold
+from plsi.lexicon import fold
 from plsi.matrix.rows import Integers
-from plsi.network.counting import count_passages
-from plsi.network.stream import Lemmas
+from plsi.network.naming import Naming
+from plsi.network.options import NODES, Options
+from plsi.network.passages import count_passages
 
 CONTENT_SHARE = 0.6  # of a word's uses; "have" and "do" are verbs less often than that
+CANDIDATES = 2  # for each node
 STRETCH = 2000  # tokens of one document
 MOST_USES = 3  # that a word counts for, for each stretch that has it
+INFLECTED_SHARE = 0.05  # of its uses, for a word of two letters to be one: "ad" and "ads", but not "de"
+TERM_SHARE = 0.05  # of the nodes, at most: more cost title words (benchmarks/network_titles.py --choose)
 _LETTER = re.compile(r"[^\W\d_]")
+_FRAGMENT = re.compile(r"\W*(?:\d+[a-z]{1,2}|(?P<first>[^\W\d_])(?P<second>[^\W\d_])?)[.'’]?")
 
 
-def read_mapping(mapping: StrPath | Mapping[str, str], encoding: str | None = None) -> dict[str, str]:
-    """From each folded word to its node, through any chain of words that are themselves mapped."""
-    if isinstance(mapping, str | os.PathLike):
-        table = read_table(mapping, [Column("word", ("from",)), Column("node", ("to",))], encoding)
-        rows = [(row["word"], row["node"], f"{mapping}, line {row.line:,}") for row in table]
-    elif isinstance(mapping, Mapping) and all(isinstance(one, str) for one in (*mapping, *mapping.values())):
-        rows = [(word, node, "the mapping") for word, node in mapping.items()]
-    else:
-        raise InputError("the mapping must be a file, or a dict from words to words")
-    nodes: dict[str, str] = {}
-    for word, node, place in rows:
-        if fold(word) != fold(node) and fold(nodes.setdefault(fold(word), node)) != fold(node):
-            raise InputError(f"{place}: {word!r} is mapped to both {nodes[fold(word)]!r} and {node!r}")
-    for word, _, place in rows:
-        chain, node = set(), word
-        while fold(node) in nodes:
-            if fold(node) in chain:
-                raise InputError(f"{place}: {word!r} is mapped in a circle, through {node!r}")
-            chain.add(fold(node))
-            node = nodes[fold(node)]
-        nodes.update(dict.fromkeys(chain, node))
-    return nodes
+def _is_fragment(spelling: str, inflected_share: float) -> bool:
+    """An initial, a ticker's suffix, a title, an ordinal, or a piece of a name: O, Mr, 4th, de. Not TV."""
+    found = _FRAGMENT.fullmatch(spelling)
+    if not found or spelling.lower() == spelling.upper():  # a script without capitals has short words
+        return False
+    if not found["second"]:
+        return True
+    return spelling.isascii() and found["second"].islower() and inflected_share < INFLECTED_SHARE
 
 
-def _merge(tokens: Lemmas, listed: list[str], mapping: Mapping[str, str]) -> tuple[Lemmas, dict[str, int]]:
-    """Give each node that the user names a new id, which its words take; and those ids by folded word."""
-    tokens = replace(tokens, strings=list(tokens.strings))
-    ids: dict[str, int] = {}
-    for name in [*(mapping.get(fold(word), word) for word in listed), *mapping.values()]:
-        if ids.setdefault(fold(name), len(tokens.strings)) == len(tokens.strings):
-            tokens.strings.append(name)
-    ids |= {word: ids[fold(node)] for word, node in mapping.items()}
-    folded = {word: fold(tokens.strings[word]) for word in np.unique(tokens.word).tolist()}
-    if mapping and mapping.keys().isdisjoint(folded.values()):
-        warnings.warn("no word of the mapping is a lemma of the corpus", PlsiWarning, stacklevel=2)
-    new_id = np.arange(len(tokens.strings))
-    new_id[list(folded)] = [ids.get(key, word) for word, key in folded.items()]
-    return replace(tokens, word=new_id[tokens.word]), ids
+def _is_content(words: Words, tags: Sequence[str]) -> NDArray[np.bool_]:
+    """For each word. What is only guessed to be an adverb is as often a noun or an adjective."""
+    has_tag = words.tagged(*tags)
+    if words.guessed and not {"NOUN", "ADJ"}.isdisjoint(tags):
+        adverbs = np.flatnonzero(words.tagged("ADV"))
+        has_tag[adverbs] |= ~words.strings.end_in(words.tokens.form[adverbs], "ly")
+    return words.share(has_tag) > CONTENT_SHARE
 
 
-def _aliases(tokens: Lemmas, nodes: Integers) -> dict[str, str]:
-    """Each form whose commonest word is a node, commonest first."""
-    keys, key_of_type = np.unique(
-        tokens.tokens.lower[tokens.tokens.form].astype(np.int64) << 32 | tokens.word, return_inverse=True
+def _commonest(words: Words, among: NDArray[np.bool_], n: int, *, fragments: bool) -> Integers:
+    """The `n` commonest that have a letter and are no address, and any that tie with the last."""
+    tokens = words.tokens
+    inflected = words.share(tokens.lower[tokens.form] != tokens.word)
+
+    def is_fit(word: int) -> bool:
+        spelling = words.spellings[word]
+        if len(spelling) > 2 and spelling.isalpha():
+            return True
+        is_word = bool(_LETTER.search(spelling)) and not is_address(spelling)
+        return is_word and (fragments or not _is_fragment(spelling, inflected[word]))
+
+    ranked = np.flatnonzero(among)
+    ranked = ranked[np.argsort(-words.counts[ranked], kind="stable")]
+    found = list(islice(filter(is_fit, ranked.tolist()), n))
+    tied = ranked[np.isin(words.counts[ranked], words.counts[found[-1:]])]
+    return np.unique(np.array([*found, *filter(is_fit, tied.tolist())], np.int64))
+
+
+def _is_term(headwords: Headwords) -> NDArray[np.bool_]:
+    return np.bincount(headwords.of_type + 1, minlength=len(headwords) + 1)[1:] == 0
+
+
+def _widespread(candidates: Headwords, n: int, forced: NDArray[np.bool_], n_threads: int) -> Headwords:
+    """The `n` commonest, beside the `forced`. One text that repeats a name does not make it common.
+
+    Nor does a term make its words common, so "Hong Kong" leaves no room for "Kong".
+    """
+    others = np.flatnonzero(~forced)
+    if len(others) <= n:
+        return candidates
+    stream, _ = running_text(candidates, n_threads)
+    stretches = count_passages(stream, len(candidates), STRETCH)
+    uses = np.bincount(stretches.counts.indices, stretches.counts.data, len(candidates))
+    uses = np.minimum(uses, MOST_USES * stretches.holding)
+    ranked = others[np.argsort(-uses[others], kind="stable")]
+    is_term = _is_term(candidates)[ranked]
+    is_surplus = is_term & (np.cumsum(is_term) > TERM_SHARE * n)
+    chosen = np.append(ranked[~is_surplus], ranked[is_surplus])[:n]
+    return candidates.take(np.union1d(chosen, np.flatnonzero(forced)))
+
+
+def _phrases(words: Words, texts: Iterable[str]) -> list[str]:
+    """Those of `texts` that the corpus may have as several words."""
+    several = [text for text in texts if " " in text or "-" in text]
+    return several and sorted(set(several).difference(words.spellings))
+
+
+def _headwords(
+    words: Words, naming: Naming, eligible: Integers, phrases: list[str], terms: bool, n_threads: int
+) -> tuple[Headwords, NDArray[np.bool_]]:
+    """Those words and phrases, with the terms that are as common; and which are from the user's term list."""
+    mapped = _phrases(words, [*naming.mapping, *naming.mapping.values()])
+    least = int(words.counts[eligible].min()) if len(eligible) else 1
+    pos = np.where(np.isin(words.of_type, eligible), 0, -1)
+    listed = [*mapped, *phrases, *naming.terms]
+    headwords, _ = choose_headwords(words, least, n_threads, terms=terms, listed=listed, pos=pos)
+    headwords = naming.rename_terms(headwords)
+    if not naming.terms:
+        return headwords, np.zeros(len(headwords), bool)
+    names = {fold(naming.node(term)) for term in naming.terms}
+    is_named = np.array([fold(spelling) in names for spelling in headwords.spellings], bool)
+    is_inflected = np.isin(headwords.word, words.find(naming.terms)) & ~_is_term(headwords)
+    return headwords, is_named | is_inflected
+
+
+def _of_corpus(words: Words, naming: Naming, options: Options, n_threads: int) -> Headwords:
+    n, is_content = options.nodes or NODES, _is_content(words, options.pos)
+    eligible = _commonest(words, is_content, CANDIDATES * n, fragments=options.follows_paper)
+    if not len(eligible):
+        tags = ", ".join(options.pos)
+        raise InputError(f"the corpus has no word with a content tag ({tags}); give a word list")
+    headwords, forced = _headwords(words, naming, eligible, [], bool(options.terms), n_threads)
+    # A term goes by its head, so that without PROPN there are no names.
+    kept = np.flatnonzero(forced | (is_content[headwords.word] & (headwords.counts > 0)))
+    return _widespread(headwords.take(kept), n, forced[kept], n_threads)
+
+
+def _of_list(words: Words, naming: Naming, listed: list[str], n: int | None, n_threads: int) -> Headwords:
+    names = dict.fromkeys([*map(naming.node, listed), *listed])
+    eligible = np.flatnonzero([spelling in names for spelling in words.spellings])
+    headwords, forced = _headwords(words, naming, eligible, _phrases(words, names), False, n_threads)
+    is_found = np.array([spelling in names for spelling in headwords.spellings], bool) & (
+        headwords.counts > 0
     )
-    counts = np.bincount(key_of_type, tokens.tokens.count)
-    keys = keys[np.argsort(-counts, kind="stable")]
-    winners = keys[np.sort(np.unique(keys >> 32, return_index=True)[1])]
-    winners = winners[np.isin(winners & 0xFFFFFFFF, nodes)].tolist()
-    pairs = ((tokens.strings[key >> 32], tokens.strings[key & 0xFFFFFFFF]) for key in winners)
-    return {form: word for form, word in pairs if form != word}
+    if not is_found.any():
+        raise InputError("no word of the list is a lemma of the corpus")
+    found = set(map(fold, compress(headwords.spellings, is_found)))
+    if missing := [word for word in listed if fold(naming.node(word)) not in found]:
+        message = f"left out {len(missing):,} listed words that are no lemmas of the corpus"
+        warnings.warn(f"{message}: {', '.join(missing[:5])}", PlsiWarning, stacklevel=2)
+    kept = np.flatnonzero(forced | is_found)
+    return _widespread(headwords.take(kept), n or len(kept), forced[kept], n_threads)
 
 
-def _widespread(tokens: Lemmas, words: Integers, n: int) -> Integers:
-    """The `n` commonest of `words`, in their order. One text that repeats a name does not make it common."""
-    counts = count_passages(tokens, words, STRETCH).counts
-    stretches = np.bincount(counts.indices, minlength=len(words))
-    uses = np.minimum(np.bincount(counts.indices, counts.data, len(words)), MOST_USES * stretches)
-    return words[np.sort(np.argsort(-uses, kind="stable")[:n])]
-
-
-def choose_nodes(
-    tokens: Lemmas,
-    content_tags: Sequence[str],
-    n_nodes: int | None,
-    listed: list[str] | None,
-    mapping: Mapping[str, str],
-) -> tuple[Lemmas, Integers, Lexicon]:
-    """The tokens with the mapping applied, the ids of the nodes, commonest first, and their lexicon."""
-    tokens, named = _merge(tokens, listed or [], mapping) if listed or mapping else (tokens, {})
-    strings, totals = tokens.strings, tokens.totals()
-    if listed is None:
-        is_content = np.isin(UPOS, content_tags)[tokens.tokens.upos]
-        content = np.flatnonzero(tokens.totals(is_content) > CONTENT_SHARE * totals)
-        candidates: list[int] = []
-        for word in content[np.argsort(-totals[content])].tolist():
-            if n_nodes and len(candidates) >= 2 * n_nodes and totals[word] < totals[candidates[-1]]:
-                break
-            if _LETTER.search(strings[word]) and not is_address(strings[word]):
-                candidates.append(word)
-        if not candidates:
-            raise InputError("the corpus has no word with a content tag in its UPOS column; give a word list")
-    else:
-        candidates = list({named[fold(word)] for word in listed if totals[named[fold(word)]]})
-        missing = [word for word in listed if not totals[named[fold(word)]]]
-        if not candidates:
-            raise InputError("no word of the list is a lemma of the corpus")
-        if missing:
-            message = f"left out {len(missing):,} listed words that are no lemmas of the corpus"
-            warnings.warn(f"{message}: {', '.join(missing[:5])}", PlsiWarning, stacklevel=2)
-    by_name = np.array(sorted(candidates, key=strings.__getitem__))
-    nodes = by_name[np.argsort(-totals[by_name], kind="stable")]
-    if n_nodes and len(nodes) > n_nodes:
-        nodes = _widespread(tokens, nodes, n_nodes)
-    words = [strings[node] for node in nodes.tolist()]
-    totals[nodes] = 0
-    others = np.flatnonzero(totals)
-    rare = dict(zip(map(strings.__getitem__, others.tolist()), totals[others].tolist(), strict=True))
-    kept = set(words)
-    folded = {word: strings[named[word]] for word in mapping if strings[named[word]] in kept}
-    return tokens, nodes, Lexicon(words, rare=listable(rare), aliases=_aliases(tokens, nodes) | folded)
+def choose_nodes(words: Words, naming: Naming, options: Options, n_threads: int) -> Headwords:
+    """The commonest first."""
+    if naming.mapping and not any(words.find(word.split()).all() for word in naming.mapping):
+        warnings.warn("no word of the mapping is a lemma of the corpus", PlsiWarning, stacklevel=2)
+    words = naming.rename_words(words)
+    if naming.words is None:
+        return _of_corpus(words, naming, options, n_threads)
+    return _of_list(words, naming, naming.words, options.nodes, n_threads)

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from plsi.errors import InputError
 from plsi.page.packing import Part, rounded, sparse_rows
 
@@ -11,6 +9,7 @@ if TYPE_CHECKING:
     from plsi.network import Network
 
 MAX_LINKS = 20_000_000
+MAX_ALPHA = 0.9  # with raw weights it may be 1, which leaves no room for a gain
 
 
 def link_part(network: "Network") -> Part:
@@ -18,11 +17,15 @@ def link_part(network: "Network") -> Part:
         raise InputError(f"a page holds up to {MAX_LINKS:,} links, not {network.n_links:,}; build with fewer")
     # Raw weights diverge, and the page would have no context words to show.
     rescaled = network.meta["parameters"].get("gain") is None
-    links = (network.with_activation(alpha=min(network.alpha, 0.9)) if rescaled else network).links.tocoo()
+    if rescaled:
+        network = network.with_activation(alpha=min(network.alpha, MAX_ALPHA))
+    links = network.links.tocoo()
     return {
         **sparse_rows("link", links.row, links.col, len(network)),
         "weights": rounded(links.data, 15),
-        "energy": network.energy.astype(np.float32),
-        "alpha": min(network.alpha, 0.9) if rescaled else network.alpha,
+        "energy": network.energy,
+        "alpha": network.alpha,
         "rescaled": rescaled,
+        "cased": list(network.finder.cased.items()),
+        "within": list(network.finder.within.items()),
     }

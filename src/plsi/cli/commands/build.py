@@ -5,7 +5,7 @@ from typing import Any
 
 from plsi.cli.batch import Job, add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
-from plsi.cli.corpus_options import add_corpus, corpus_from
+from plsi.cli.corpus_options import add_corpus, corpus_from, repeats_note
 from plsi.cli.outputs import add_force, check_outputs
 from plsi.corpus import KINDS, Corpus
 from plsi.io.storage import check_savable
@@ -123,10 +123,9 @@ def run(args: argparse.Namespace) -> None:
         job.result = {"file": args.output, "words": len(thesaurus), **thesaurus.meta}
         if args.json:
             return print_json(job.result)
-        repeated = thesaurus.meta["corpus"]["repeated"] / max(1, thesaurus.meta["corpus"]["tokens"])
         quotes = thesaurus.evidence and thesaurus.evidence.examples and len(thesaurus.evidence.examples.text)
         job.say(
             f"{args.output}: {thesaurus.describe()}"
-            + (f"; {repeated:.0%} of the text was repeated, and counted once" if repeated >= 0.005 else "")
+            + repeats_note(thesaurus.meta["corpus"])
             + ("; quotes the corpus, unless --no-examples" if quotes else "")
         )

@@ -12,6 +12,7 @@ import numpy as np
 from plsi.cli.commands.network import ACTIVATION, add_options
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.corpus import Corpus
+from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.source import FORMATS, RAW
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.tables import escaped_cell
@@ -21,6 +22,7 @@ from plsi.network.documents import documents
 
 Text = str | list[str]
 Rows = list[dict[str, Any]]
+_PARSING = "parser", "lang", "model"
 _TEXTS_AT_ONCE = 512
 _LEAST_SHARE = 0.001
 _QUOTED = 8  # words of the text that are shown at a topic change
@@ -33,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "texts",
         nargs="*",
         metavar="TEXT",
-        help="files or folders (text, JSON Lines, CoNLL-U) or quoted sentences; default: standard input",
+        help="files or folders, as for plsi network, or quoted sentences; default: standard input",
     )
     add("-n", type=int, default=10, help="words for each text (default: 10)")
     add("--absent", action="store_true", help="only words that the text lacks")
@@ -59,13 +61,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str, Text]]:
     recorded = network.meta.get("corpus", {})
-    given = {name: getattr(args, name) for name in ("parser", "lang", "model") if getattr(args, name)}
-    choice = {name: recorded.get(name) for name in ("parser", "lang", "model")}
+    given = {name: getattr(args, name) for name in _PARSING if getattr(args, name)}
+    choice = {name: recorded.get(name) for name in _PARSING}
     if any(given.get(name, choice[name]) != choice[name] for name in ("parser", "lang")):
         choice["model"] = None  # it belongs to the parser and the language that were recorded
+    if "model" in given and choice["parser"] == BUILT_IN:
+        choice["parser"] = None
+    choice |= given
     corpus = Corpus(
         args.texts or "-",
-        **choice | given,
+        **choice,
         encoding=args.encoding,
         field=args.field,
         input_format=args.input_format,
@@ -73,11 +78,12 @@ def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str
     )
     raw = [source.format in RAW for source in corpus.sources]
     parse = args.parse or bool(given) or not all(raw)
-    if parse and any(raw) and not any((choice | given)[name] for name in ("lang", "model")):
+    knows_language = choice["lang"] or choice["model"] or choice["parser"] == BUILT_IN
+    if parse and any(raw) and not knows_language:
         raise InputError(
             f"{args.network}: does not record its language; give --lang or --model to parse with"
         )
-    return documents(corpus, parse=parse)
+    return documents(corpus, network.finder, parse=parse)
 
 
 def _words(network: Network, texts: list[Text], args: argparse.Namespace) -> Iterator[Rows]:
@@ -103,7 +109,8 @@ def _cohesion(network: Network, text: Text, args: argparse.Namespace) -> Rows:
     cohesion = network.cohesion(text, args.size, n_threads=args.threads)
     changes = np.isin(cohesion.positions, cohesion.boundaries())
     rows = []
-    for position, score, change in zip(*(array.tolist() for array in (*cohesion, changes)), strict=True):
+    gaps = zip(cohesion.positions.tolist(), cohesion.scores.tolist(), changes.tolist(), strict=True)
+    for position, score, change in gaps:
         following = text[position : position + 20 * _QUOTED] if change else []
         quoted = (following.split() if isinstance(following, str) else following)[:_QUOTED]
         rows.append({"position": position, "cohesion": score, "new_topic": " ".join(quoted) or None})
@@ -112,8 +119,9 @@ def _cohesion(network: Network, text: Text, args: argparse.Namespace) -> Rows:
 
 def _one_by_one(view: Callable[..., Rows]) -> Callable[..., Iterator[Rows]]:
     def each(network: Network, texts: list[Text], args: argparse.Namespace) -> Iterator[Rows]:
+        needed = 2 if args.cohesion else 1  # known words
         for text in texts:
-            yield view(network, text, args) if len(network.read(text).words) > args.cohesion else []
+            yield view(network, text, args) if len(network.read(text).words) >= needed else []
 
     return each
 
@@ -129,11 +137,9 @@ def _why_nothing(network: Network, text: Text, args: argparse.Namespace) -> str:
         return "the text is empty"
     if not network.read(text).words:
         return "the text has no word that the network knows"
-    return (
-        "the text has only one word that the network knows"
-        if args.cohesion
-        else "its words lead to no others"
-    )
+    if args.cohesion:
+        return "the text has only one word that the network knows"
+    return "its words lead to no others"
 
 
 def run(args: argparse.Namespace) -> int:
@@ -151,7 +157,8 @@ def run(args: argparse.Namespace) -> int:
     view = {"words": _words, "trace": _one_by_one(_trace), "cohesion": _one_by_one(_cohesion)}[key]
     stream, results, status = _documents(network, args), [], 0
     while some := list(islice(stream, _TEXTS_AT_ONCE)):
-        for (name, text), rows in zip(some, view(network, [text for _, text in some], args), strict=True):
+        tables = view(network, [text for _, text in some], args)
+        for (name, text), rows in zip(some, tables, strict=True):
             name = "stdin" if name == "-" else name  # a table would escape the dash
             if not rows:
                 note(f"plsi: {name}: {_why_nothing(network, text, args)}")

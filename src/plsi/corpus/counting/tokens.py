@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +10,11 @@ from numpy.typing import NDArray
 from plsi.corpus.counting.examples import Examples
 from plsi.corpus.parsers.language import language_of
 from plsi.io.spool import Spool
-from plsi.matrix.csr import allocate
 from plsi.matrix.rows import Integers
 
 # Each sentence stands after one of these two types, and the stream ends in one. Their strings are empty.
 DOCUMENT, SENTENCE = 0, 1
 MARKERS = 2
-BOUNDARY, SKIPPED = -1, -2  # in a table for `Tokens.translated`
 PASSAGE = 400  # tokens
 CHUNK = 1 << 19  # tokens that are counted at a time
 
@@ -35,7 +32,6 @@ LINK = np.dtype(
 )
 _FEW_TYPES, _SAMPLED_TOKENS = 500, 10_000  # for telling the language
 _GOLDEN = np.int64(-0x61C8864680B583EB)  # 2^64 over the golden ratio
-_IN_MEMORY = 1 << 25  # tokens; a longer stream is mapped from a temporary file
 
 
 @dataclass(frozen=True)
@@ -101,18 +97,6 @@ class Tokens:
         firsts = np.searchsorted(self.sentence_starts, np.arange(0, len(self.stream), CHUNK))
         bounds = np.unique(self.sentence_starts[np.append(firsts, -1)])
         return list(pairwise(bounds.tolist()))
-
-    def translated(self, table: NDArray[Any]) -> NDArray[np.int32]:
-        """table[type] for each token that is not SKIPPED, with a BOUNDARY before each document."""
-        table = table.astype(np.int32)
-        table[[DOCUMENT, SENTENCE]] = BOUNDARY, SKIPPED
-        stream, done = allocate(len(self.stream), np.int32, len(self.stream) > _IN_MEMORY), 0
-        for start in range(0, len(self.stream), CHUNK):
-            values = table.take(self.stream[start : start + CHUNK])
-            values = values[values != SKIPPED]
-            stream[done : done + len(values)] = values
-            done += len(values)
-        return stream[:done]
 
     def passages_at(self, positions: Integers) -> Integers:
         """Where the passage of each position begins: a document is cut after every PASSAGE tokens."""

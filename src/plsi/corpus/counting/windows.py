@@ -3,17 +3,44 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from plsi import _windows
-from plsi.matrix.rows import offsets
-from plsi.runtime.threads import resolve_threads
+from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.counting.phrases import Spans
+from plsi.corpus.counting.tokens import DOCUMENT, SENTENCE
+from plsi.matrix.csr import allocate
+from plsi.matrix.rows import Integers, offsets
+from plsi.runtime.threads import in_parallel
 
 Window = tuple[int, int, int]  # before, after, cutoff
 Counted = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]  # CSR, with unsorted columns
 
 # Rows are counted in groups whose positions and results fit this many entries, about 200 MB.
 GROUP_ENTRIES = 1 << 24
+BOUNDARY, _SKIPPED = -1, -2
+_IN_MEMORY = 1 << 25  # tokens; a longer stream is mapped from a temporary file
+
+
+def running_text(headwords: Headwords, n_threads: int) -> tuple[NDArray[np.int32], int]:
+    """A stream of ids, and how many there can be: the headwords, and after them all other words.
+
+    A term is one token. Of two that overlap, the earlier wins, or else the longer.
+    """
+    words, tokens = headwords.words, headwords.words.tokens
+    table = np.where(headwords.of_type >= 0, headwords.of_type, words.of_type + len(headwords))
+    table[[DOCUMENT, SENTENCE]] = BOUNDARY, _SKIPPED
+    stream = allocate(len(tokens.stream), np.int32, len(tokens.stream) > _IN_MEMORY)
+
+    def terms_in(chunk: tuple[int, int]) -> Spans:
+        terms = headwords.terms_in(*chunk) if headwords.terms.phrases else Spans.joined([])
+        return terms.take(np.lexsort((-terms.ends, terms.starts)))
+
+    size, chunks = 0, tokens.chunks()
+    for (start, end), terms in zip(chunks, in_parallel(terms_in, chunks, n_threads), strict=True):
+        types, starts, ends = tokens.stream[start:end], terms.starts - start, terms.ends - start
+        size += _windows.translate(types, table, terms.ids, starts, ends, stream[size:])
+    return stream[:size], len(headwords) + len(words.spellings)
 
 
 def word_frequencies(tokens: NDArray[np.int32], n_words: int) -> NDArray[np.int64]:
@@ -25,23 +52,26 @@ def word_frequencies(tokens: NDArray[np.int32], n_words: int) -> NDArray[np.int6
 
 def count_in_windows(
     tokens: NDArray[np.int32],
-    n_words: int,
-    rows: ArrayLike,
+    frequencies: Integers,
+    rows: Integers,
     windows: Sequence[Window],
-    n_threads: int | None = None,
+    n_threads: int,
 ) -> list[Counted]:
-    """`window_counts` for several windows, which share the search for each word's positions."""
-    rows, n_threads = np.asarray(rows, np.int64), resolve_threads(n_threads)
-    frequencies = word_frequencies(tokens, n_words)[rows]
+    """For each window, how often each word stands within it around each of `rows`, which are distinct.
+
+    `frequencies` are those of all words. Each row is finished and cut off before the next begins, so the
+    pairs under the cut-off are never stored, and `tokens` can be a mapped file.
+    """
+    n_words, uses = len(frequencies), frequencies[rows]
     rooms = [
-        np.minimum(frequencies * (before + after) // (cutoff + 1), n_words)
-        for before, after, cutoff in windows
+        np.minimum(uses * (before + after) // (cutoff + 1), n_words) for before, after, cutoff in windows
     ]
-    groups = np.flatnonzero(np.diff(np.cumsum(frequencies + np.max(rooms, 0)) // GROUP_ENTRIES)) + 1
+    group_of_row = np.cumsum(uses + np.max(rooms, 0)) // GROUP_ENTRIES
     parts: list[list[Counted]] = [[] for _ in windows]
-    for group in np.split(np.arange(len(rows)), groups):
-        starts = offsets(frequencies[group])
-        cursors, positions = np.full(n_words + 1, starts[-1]), np.empty(starts[-1] + 1, np.int64)
+    for group in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(group_of_row)) + 1):
+        starts = offsets(uses[group])
+        positions = np.empty(starts[-1] + 1, np.int64)
+        cursors = np.full(n_words + 1, starts[-1])
         cursors[rows[group] + 1] = starts[:-1]
         _windows.locate(tokens, cursors, positions)
         for window, room, found in zip(windows, rooms, parts, strict=True):
@@ -58,21 +88,3 @@ def _stacked(parts: list[Counted]) -> Counted:
         np.concatenate(columns),
         np.concatenate(counts),
     )
-
-
-def window_counts(
-    tokens: NDArray[np.int32],
-    n_words: int,
-    rows: ArrayLike,
-    *,
-    before: int = 0,
-    after: int = 0,
-    cutoff: int = 0,
-    n_threads: int | None = None,
-) -> Counted:
-    """How often each word is at most `before` tokens before, or `after` tokens after, each word of `rows`.
-
-    Only counts above `cutoff` are kept. The ids in `rows` are distinct. Each row is finished and cut before
-    the next begins, so the pairs under the cut-off are never stored, and `tokens` can be a mapped file.
-    """
-    return count_in_windows(tokens, n_words, rows, [(before, after, cutoff)], n_threads)[0]

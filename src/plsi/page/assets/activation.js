@@ -4,14 +4,18 @@ const CONTRACTION = "[a-z]+(?=n['’]t\\b)|n['’]t\\b|['’](?:s|d|m|ll|re|ve)\
 
 /** Finds the network's words in raw text, by the forms that the corpus showed. */
 class Reader {
-  constructor({ words, aliases, aliasWords, unspaced }) {
+  constructor({ words, aliases, aliasWords, unspaced }, { cased, within }) {
     const letter = `(?:(?![${unspaced}])[\\p{L}\\p{N}])`;
     const sign = "[^\\s_][\\u3099\\u309a\\uff9e\\uff9f]?";
     this.unit = new RegExp(`${CONTRACTION}|${letter}(?:${letter}|(?=\\p{M})[\\u0300-\\u0dff])*|${sign}`, "giu");
     this.unspaced = new RegExp(`^[${unspaced}]`, "u");
     this.nodes = new Map();
     this.beginnings = new Set();
-    for (const [form, node] of [...aliases.map((form, i) => [form, aliasWords[i]]), ...words.map((word, i) => [word, i])]) {
+    this.cased = new Map(cased);
+    this.within = new Map(within);
+    const forms = aliases.map((form, i) => [form, aliasWords[i]]);
+    const names = words.map((word, node) => [word, node]);
+    for (const [form, node] of [...forms, ...names, ...cased.filter(([, node]) => node >= 0)]) {
       let key = "";
       for (const unit of this.units(form)) {
         this.beginnings.add(key);
@@ -26,9 +30,20 @@ class Reader {
     return Array.from(text.matchAll(this.unit), ({ 0: unit, index: start }) => {
       const gap = text.slice(end, start);
       end = start + unit.length;
-      const joint = gap && !(gap.includes("\n") && this.unspaced.test(unit)) ? " " : "";
-      return { key: fold(unit).replace("’", "'"), joint, start, end };
+      return { unit, key: fold(unit).replace("’", "'"), joint: this.joint(gap, unit), start, end };
     });
+  }
+
+  /** No form spans an empty line, and a wrapped line does not cut a word of an unspaced script. */
+  joint(gap, unit) {
+    const lines = gap.split("\n").length - 1;
+    if (lines > 1) return "\n";
+    return gap && !(lines && this.unspaced.test(unit)) ? " " : "";
+  }
+
+  /** What a text with these nodes does not lack: they, and the words of its terms. */
+  present(nodes) {
+    return new Set(nodes.flatMap((node) => [node, ...(this.within.get(node) ?? [])]));
   }
 
   /** The longest known form at each unit, as {node, start, end}. */
@@ -40,7 +55,8 @@ class Reader {
         key += (key ? units[last].joint : "") + units[last].key;
         if (this.nodes.has(key)) found = { node: this.nodes.get(key), last };
       }
-      if (!found) continue;
+      if (found?.last === first) found.node = this.cased.get(units[first].unit) ?? found.node;
+      if (!found || found.node < 0) continue;
       steps.push({ node: found.node, start: units[first].start, end: units[found.last].end });
       first = found.last;
     }

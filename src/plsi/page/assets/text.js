@@ -47,11 +47,12 @@ class TextView {
     byId("text").setAttribute("aria-busy", "true");
     const activation = await networkActivation();
     const text = byId("source").value;
-    const steps = (this.reader ??= new Reader(this.data)).read(text);
+    this.reader ??= new Reader(this.data, await part("links"));
+    const steps = this.reader.read(text);
     const nodes = steps.map(({ node }) => node);
     const vector = await this.finish(activation.settled(nodes), job);
     if (!vector) return;
-    const present = new Set(nodes);
+    const present = this.reader.present(nodes);
     if (byId("absent").checked) for (const node of present) vector[node] = 0;
     const context = largest(vector, CONTEXT_WORDS);
     this.colours = new Map(context.slice(0, FOLLOWED).map((node, i) => [node, i]));
