@@ -25,9 +25,8 @@ _WORD = re.compile(r"\w+")
 USUAL = Setting(0, 5, 10)
 
 
-def train(corpus, setting: Setting, workers: int) -> tuple[list[str], np.ndarray]:
+def train(corpus: Corpus, setting: Setting, workers: int) -> tuple[list[str], np.ndarray]:
     """By gensim's quickest route: a file of lower-cased lemmas without punctuation, a sentence to a line."""
-    corpus = Corpus(corpus)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
         for batch in corpus.batches(trees=False):
             kept = np.flatnonzero(batch.upos != UPOS.index("PUNCT"))
@@ -57,11 +56,11 @@ def _train_on_file(name: str, setting: Setting, workers: int) -> tuple[list[str]
     return model.wv.index_to_key, model.wv.vectors
 
 
-def cached(corpus: Corpus, name: str, setting: Setting, folder: Path) -> tuple[list[str], np.ndarray]:
+def cached(corpus: Path, setting: Setting, folder: Path, **options) -> tuple[list[str], np.ndarray]:
     """One worker makes a run repeatable, and each takes minutes."""
-    path = folder / f"{name}-{'-'.join(map(str, setting))}.npz"
+    path = folder / f"{corpus.name}-{'-'.join(map(str, setting))}.npz"
     if not path.exists():
-        words, vectors = train(corpus, setting, workers=1)
+        words, vectors = train(Corpus(corpus, **options), setting, workers=1)
         folder.mkdir(parents=True, exist_ok=True)
         np.savez(path, words=words, vectors=vectors)
     with np.load(path) as saved:
