@@ -16,7 +16,7 @@ from benchmarks.search import COLLECTIONS, Collection, average_precisions
 from benchmarks.tables import print_table
 from plsi.errors import PlsiWarning
 
-WORDS, WEIGHT = 20, 0.5
+WORDS, WEIGHT = 40, 0.5
 
 
 def context_words(network: plsi.Network, query: str) -> dict[str, float]:

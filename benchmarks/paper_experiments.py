@@ -1,4 +1,4 @@
-"""Rerun the experiments of Hagiwara, Ogawa and Toyama on a parsed corpus (docs/papers.md).
+"""Rerun the experiments of Hagiwara, Ogawa and Toyama on a parsed corpus (docs/paper-experiments.md).
 
 python -m benchmarks.paper_experiments PARSED [--plots docs/img]
 """

@@ -23,9 +23,7 @@ def test_similarity_is_the_cosine_of_the_profiles(tmp_path, variant, monkeypatch
         profiles += part / np.linalg.norm(part, axis=1, keepdims=True)
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True)
     cosines = profiles @ profiles.T
-    assert network.similarity("w5", "w9") == pytest.approx(
-        cosines[network.index("w5"), network.index("w9")], 1e-4
-    )
+    assert network.similarity(network.words[5], network.words[9]) == pytest.approx(cosines[5, 9], 1e-4)
     np.fill_diagonal(cosines, 0)
     np.testing.assert_allclose(reference.similarities(network), cosines, atol=1e-4)
 
