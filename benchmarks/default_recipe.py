@@ -1,4 +1,4 @@
-"""The default recipe beside word2vec, PPMI and a pretrained model (docs/default-recipe.md).
+"""The default recipe beside word2vec, PPMI and a pretrained model (docs/results.md).
 
     python -m benchmarks.default_recipe PARSED --only quality --half 1
 

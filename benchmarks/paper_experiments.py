@@ -1,4 +1,4 @@
-"""Rerun the experiments of Hagiwara, Ogawa and Toyama on a parsed corpus (docs/paper-experiments.md).
+"""Rerun the experiments of Hagiwara, Ogawa and Toyama on a parsed corpus (docs/papers.md).
 
 python -m benchmarks.paper_experiments PARSED [--plots docs/img]
 """

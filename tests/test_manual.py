@@ -1,13 +1,14 @@
 """Run the manual: each page's Python blocks and plsi commands, in order, in a folder of sample files.
 
 Left out are commands that install, download or benchmark, and blocks marked bash, py or console.
-tests/export/test_guide.py runs the guide, which needs a browser.
+tests/export/test_guide.py runs the guide to Solr, which needs a browser.
 """
 
 import re
 import shlex
 import shutil
 from importlib.util import find_spec
+from itertools import product
 
 import pytest
 from scipy import sparse
@@ -19,6 +20,12 @@ from tests.topics import toy as hotel
 
 PAGES = {page.name: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 STORY = "The doctor thanked the nurse on the ship, and the sailors lowered a boat."
+GERMAN = (
+    ["Der Arzt", "Der Doktor", "Die Lehrerin"],
+    ["sieht", "kauft", "sucht"],
+    ["das große", "das kleine"],
+    ["Schiff.", "Boot.", "Haus."],
+)
 PAIRS = "ship\tboat\t1\nship\tvessel\t0.5\ndoctor\tapple\t0\n"
 
 
@@ -37,16 +44,16 @@ def examples(text):
 
 @pytest.fixture(scope="module")
 def samples(tmp_path_factory, need):
-    need(all(map(find_spec, ["spacy", "py3langid", "en_core_web_sm"])), "spaCy and en_core_web_sm")
+    need(all(map(find_spec, ["spacy", "en_core_web_sm", "de_core_news_sm"])), "spaCy and its models")
     folder = tmp_path_factory.mktemp("samples")
-    for name in ("corpus", "parsed", "more-parsed", "texts"):
+    for name in ("corpus", "parsed", "more-parsed", "texts", "korpus", "my-folder"):
         (folder / name).mkdir()
     words = [("interest", "compound", 2), ("rate", "nsubj", 3), ("rise", "root", 0)]
     term = "".join(
         f"{at}\t{word}\t{word}\t{'NOUN' if head else 'VERB'}\t_\t_\t{head}\t{link}\t_\t_\n"
         for at, (word, link, head) in enumerate(words, 1)
     )
-    for name in ("corpus", "parsed", "more-parsed"):
+    for name in ("corpus", "parsed", "more-parsed", "my-folder"):
         toy.write_corpus(folder / name / "toy.conllu")
     (folder / "corpus" / "more.conllu").write_text(
         "".join(f"{term}\n".replace("rise", verb) for verb in "rise fall stay vary jump slip".split()) * 7
@@ -58,6 +65,7 @@ def samples(tmp_path_factory, need):
             folder / name, [row | {"stars": 1 + at % 5} for at, row in enumerate(hotel.reviews(seed))]
         )
     files = {
+        "korpus/a.txt": " ".join(map(" ".join, product(*GERMAN))),
         "seeds.txt": "billing: invoice, refund, credit card",
         "names.tsv": "topic\tname\n0\tFood\n",
         "words.txt": "\n".join(f"w{column}" for column in range(150)),
@@ -76,7 +84,7 @@ def samples(tmp_path_factory, need):
 
 @pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
 @pytest.mark.parametrize(
-    "page", [name for name, text in PAGES.items() if name != "guide.md" and any(examples(text))]
+    "page", [name for name, text in PAGES.items() if name != "solr.md" and any(examples(text))]
 )
 def test_the_examples_run(page, samples, cli, tmp_path, monkeypatch, request):
     if page == "evaluation.md":

@@ -2,6 +2,8 @@
 
 import csv
 import gzip
+import zipfile
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -18,7 +20,7 @@ from plsi.io.tables import Column, read_table
 from plsi.lexicon import Lexicon
 from plsi.similarity import search
 from plsi.similarity.dense import DenseScorer
-from tests.export.samples import AWKWARD, grouped, lists_of, thesaurus_of
+from tests.export.samples import AWKWARD, grouped, lists_of, related, thesaurus_of
 
 UNFILTERED = {"min_score": 0, "mutual": False, "screen": False}
 
@@ -172,6 +174,27 @@ def test_libmythes_finds_each_word(awkward, mythes, tmp_path):
     assert report.files == [str(tmp_path / "th.dat"), str(tmp_path / "th.idx")]
     assert mythes(tmp_path / "th", [*AWKWARD, "absent"]) == expected
     assert mythes(tmp_path / "th", ["new york"]) == {"new york": expected["New York"]}
+
+
+def test_an_extension_holds_the_same_files_for_every_region_of_the_language(tmp_path):
+    source = related({"Schiff": 9, "Boot": 5}, [("Schiff", "synonym", "Boot", 0.9)], lang="de")
+    write(source, tmp_path / "th", "mythes")
+    assert write(source, tmp_path / "<a & b>.oxt", "mythes").files == [str(tmp_path / "<a & b>.oxt")]
+    with zipfile.ZipFile(tmp_path / "<a & b>.oxt") as extension:
+        members = {name: extension.read(name) for name in extension.namelist()}
+    for name in "th.dat", "th.idx":
+        assert members.pop(name) == (tmp_path / name).read_bytes()
+    documents = {name: ElementTree.fromstring(text) for name, text in members.items()}
+    locations, kind, locales = (value.text for value in documents["dictionaries.xcu"].iter("value"))
+    assert (locations, kind) == ("%origin%/th.dat %origin%/th.idx", "DICT_THES")
+    assert {"de-DE", "de-AT", "de-CH"} <= set(locales.split())
+    assert all(name.partition("-")[0] == "de" for name in locales.split())
+
+
+def test_an_extension_needs_a_language(tmp_path):
+    source = related({"Schiff": 9, "Boot": 5}, [("Schiff", "synonym", "Boot", 0.9)], lang=None)
+    with pytest.raises(InputError, match="needs the corpus's language"):
+        write(source, tmp_path / "th.oxt", "mythes")
 
 
 def test_libmythes_buffers_are_respected(mythes, tmp_path):

@@ -1,4 +1,4 @@
-"""The commands of docs/guide.md, run in order on a small site."""
+"""The commands of docs/solr.md, run in order on a small site."""
 
 import re
 import shlex
@@ -18,8 +18,8 @@ def test_the_guide(cli, visit, search, tmp_path, monkeypatch):
         text = "".join(f"<p>{who} will {verb} the {plural} {when}.</p>" for who in WHO for when in WHEN)
         (tmp_path / "site" / f"{verb}-{noun}.html").write_text(f"<!doctype html><main>{text}</main>")
 
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "guide.md").read_text("utf-8"), re.DOTALL)
-    for program, *arguments in map(shlex.split, "".join(blocks).splitlines()):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "solr.md").read_text("utf-8"), re.DOTALL)
+    for program, *arguments in (shlex.split(line, comments=True) for line in "".join(blocks).splitlines()):
         result = cli(*arguments)
         assert (program, result.status) == ("plsi", 0), result.err
         if arguments[0] == "view" and not (tmp_path / "decisions.tsv").exists():

@@ -1,4 +1,4 @@
-"""Write a result for another tool (docs/export.md), or as a page to explore (docs/view.md)."""
+"""Write a result for another tool, or as a page to explore (docs/export.md)."""
 
 from typing import TYPE_CHECKING
 

@@ -36,6 +36,11 @@ def review_part(source: SimilarWords, judgements: JudgementRows | None, encoding
     }
 
 
+def first_of_queue(source: SimilarWords, n: int) -> WordPairs:
+    """The pairs that a review begins with."""
+    return _in_order(source, _candidates(source))[:n]
+
+
 def _exported(source: SimilarWords) -> WordPairs:
     """What the Solr export has by default."""
     if not source.finds_synonyms:

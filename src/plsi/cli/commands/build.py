@@ -10,10 +10,14 @@ from plsi.cli.outputs import add_force, check_outputs
 from plsi.corpus import KINDS, Corpus
 from plsi.io.storage import check_savable
 from plsi.model.series import FitSeries
+from plsi.page.review import first_of_queue
 from plsi.runtime.memory import format_bytes
 from plsi.similarity.measures import MEASURES, MERGES
 from plsi.thesaurus.building import Build
 from plsi.thesaurus.recipes.recipe import RECIPES
+from plsi.thesaurus.thesaurus import Thesaurus
+
+_SHOWN = 10  # pairs, at the end of a build
 
 
 def _names(text: str) -> list[str]:
@@ -25,7 +29,7 @@ RECIPE_OPTIONS: dict[str, dict[str, Any]] = {
     "k": {"type": int, "help": "latent classes, or dimensions of LSI [100]"},
     "beta": {"type": beta, "help": "inverse temperature, or auto [0.86]"},
     "runs": {"type": int, "metavar": "N", "help": "fits in the ensemble [5]"},
-    "threshold": {"type": int, "metavar": "T", "help": "drop nouns and contexts seen fewer times [15]"},
+    "threshold": {"type": int, "metavar": "T", "help": "drop words and contexts seen fewer times [15]"},
     "context_threshold": {"type": int, "metavar": "T", "help": "another threshold for contexts"},
     "kinds": {"type": _names, "metavar": "A,B", "help": f"of context, from {', '.join(KINDS)} [verb]"},
     "pronouns": {"action": argparse.BooleanOptionalAction, "help": "count pronouns as nouns [no]"},
@@ -70,7 +74,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--dry-run", action="store_true", help="read the corpus, and print the memory that the rest needs"
     )
     group = parser.add_argument_group(
-        "parameters of the recipe", "In brackets, the values of --recipe paper."
+        "parameters of the recipe",
+        "In brackets, the values of --recipe paper. The default's follow the corpus.",
     )
     for name, settings in RECIPE_OPTIONS.items():
         group.add_argument("-k" if name == "k" else f"--{name.replace('_', '-')}", **settings)
@@ -98,6 +103,14 @@ def _print_estimate(build: Build, as_json: bool) -> None:
     if as_json:
         return print_json({"tokens": tokens, **estimate._asdict()})
     print(f"{tokens:,} tokens, {estimate.words:,} headwords\nmemory: {format_bytes(estimate.memory_bytes)}")
+
+
+def _print_first_pairs(thesaurus: Thesaurus) -> None:
+    pairs, words = first_of_queue(thesaurus, _SHOWN), thesaurus.lexicon.words
+    for head, tail, relation, confidence in zip(
+        pairs.heads, pairs.tails, pairs.relation, pairs.confidence, strict=True
+    ):
+        print(f"{confidence:.2f}  {relation}  {words[head]}, {words[tail]}")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -129,3 +142,5 @@ def run(args: argparse.Namespace) -> None:
             + repeats_note(thesaurus.meta["corpus"])
             + ("; quotes the corpus, unless --no-examples" if quotes else "")
         )
+        if thesaurus.relations is not None and not args.log:
+            _print_first_pairs(thesaurus)

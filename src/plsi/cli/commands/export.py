@@ -18,7 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved thesaurus or network")
     parser.add_argument("--format", required=True, choices=FORMATS)
     parser.add_argument(
-        "-o", "--output", required=True, metavar="OUT", help="mythes writes OUT.dat and OUT.idx"
+        "-o",
+        "--output",
+        required=True,
+        metavar="OUT",
+        help="mythes writes OUT.dat and OUT.idx or, to a name in .oxt, a LibreOffice extension",
     )
     parser.add_argument(
         "--forms", action="store_true", help="solr, skos: add the inflected forms that were seen"

@@ -1,4 +1,4 @@
-"""One module per format, each with a `FORMAT`."""
+"""One module per format. Those that hold pairs have a `FORMAT`."""
 
 import os
 import re

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.export.formats import Format, Selection
+from plsi.export.formats import Format, Selection, oxt
 from plsi.export.senses import senses_of
 from plsi.io.files import StrPath, atomic_write, is_stream
 from plsi.io.text import check_kind
@@ -26,6 +26,8 @@ def files(path: StrPath) -> list[str]:
         raise InputError(f"{name}: is a folder; name a file to write")
     if is_stream(name):
         raise InputError(f"{name}: mythes is two files, OUT.dat and OUT.idx; name a file to write")
+    if name.lower().endswith(".oxt"):
+        return [name]
     stem = name[:-4] if name.lower().endswith((".dat", ".idx")) else name
     paths = [f"{stem}.dat", f"{stem}.idx"]
     for unnamed in sorted(set(paths) - {name}):
@@ -65,18 +67,25 @@ def _meanings(selection: Selection) -> Iterator[tuple[str, list[str]]]:
         yield selection.words[head], lines
 
 
-def write(selection: Selection, dat_path: str, idx_path: str) -> None:
-    offsets, known = {}, set(selection.words)
+def _contents(selection: Selection) -> tuple[bytes, bytes]:
+    offsets, known, dat = {}, set(selection.words), bytearray(b"UTF-8\n")
+    for word, lines in _meanings(selection):
+        offsets[word.encode()] = len(dat)
+        if word.lower() not in known:  # LibreOffice looks words up in lower case
+            offsets.setdefault(word.lower().encode(), len(dat))
+        dat += "\n".join([f"{word}|{len(lines)}", *lines, ""]).encode()
+    index = b"".join(b"%s|%d\n" % entry for entry in sorted(offsets.items()))  # searched by strcmp
+    return bytes(dat), b"UTF-8\n%d\n" % len(offsets) + index
+
+
+def write(selection: Selection, path: str, idx_path: str | None = None) -> None:
+    entries, index = _contents(selection)
+    if idx_path is None:
+        return oxt.write(path, entries, index, selection.source.language)
     # Neither file is replaced until both are written.
-    with atomic_write(idx_path) as idx, atomic_write(dat_path) as dat:
-        offset = dat.write(b"UTF-8\n")
-        for word, lines in _meanings(selection):
-            offsets[word.encode()] = offset
-            if word.lower() not in known:  # LibreOffice looks words up in lower case
-                offsets.setdefault(word.lower().encode(), offset)
-            offset += dat.write("\n".join([f"{word}|{len(lines)}", *lines, ""]).encode())
-        idx.write(b"UTF-8\n%d\n" % len(offsets))
-        idx.writelines(b"%s|%d\n" % entry for entry in sorted(offsets.items()))  # searched by strcmp
+    with atomic_write(idx_path) as idx, atomic_write(path) as dat:
+        dat.write(entries)
+        idx.write(index)
         idx.flush()
 
 
