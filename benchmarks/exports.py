@@ -17,7 +17,7 @@ from unittest.mock import patch
 from gensim.models import KeyedVectors
 
 import plsi
-from benchmarks.gold import simlex_nouns
+from benchmarks.gold import simlex
 from benchmarks.tables import print_table
 from plsi.evaluation import score_ratings
 from plsi.export import FORMATS, write
@@ -49,7 +49,7 @@ def rankings(source):
     for name, vectors in (("its own vectors", source.vectors()), ("exported", fitted_vectors(source)[0])):
         subjects[name] = plsi.Thesaurus(Lexicon(source.words), DenseScorer.of([vectors]))
     for name, subject in subjects.items():
-        found, spearman = subject.neighbours(TOP)[0], score_ratings(subject, simlex_nouns())["spearman"]
+        found, spearman = subject.neighbours(TOP)[0], score_ratings(subject, simlex())["spearman"]
         yield (
             name,
             f"{agreement(wanted, found):.0%}",

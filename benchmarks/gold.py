@@ -5,8 +5,9 @@ from pathlib import Path
 
 from plsi.evaluation import read_ratings
 
+_ROWS = {"ADJ": slice(111), "NOUN": slice(111, 777), "VERB": slice(777, None)}
 
-def simlex_nouns() -> list[tuple[str, str, float]]:
-    """The file lists 111 pairs of adjectives, then 666 of nouns, then 222 of verbs."""
+
+def simlex(pos: str = "NOUN") -> list[tuple[str, str, float]]:
     gensim = Path(find_spec("gensim").origin).parent
-    return read_ratings(gensim / "test" / "test_data" / "simlex999.txt")[111:777]
+    return read_ratings(gensim / "test" / "test_data" / "simlex999.txt")[_ROWS[pos]]

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import plsi
-from benchmarks.gold import simlex_nouns
+from benchmarks.gold import simlex
 from benchmarks.tables import print_table
 from plsi.corpus import Corpus, count
 from plsi.evaluation import WordNetTest, score_ratings
@@ -44,7 +44,7 @@ class Experiments:
         self.all_counts = count(Corpus(corpus), kinds=["verb"], terms=False)
         self.counts = cache(self.all_counts.threshold)
         self.test = cache(lambda threshold: WordNetTest(self.counts(threshold).words))
-        self.simlex = simlex_nouns()
+        self.simlex = simlex()
         self.runs = [self.fit(Paper.k, seed) for seed in range(max(SIZES))]
 
     def fit(self, k: int, seed: int, threshold: int = Paper.threshold) -> np.ndarray:

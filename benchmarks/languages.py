@@ -1,0 +1,86 @@
+"""Nouns of other languages, with no parser, against the Open Multilingual Wordnet (docs/results.md).
+
+    python -m benchmarks.languages EUROPARL [--languages french spanish] [--keep FOLDER]
+
+EUROPARL is NLTK's europarl_raw, a folder for each language. No weight was fitted to these languages.
+word2vec gets the same lemmas, and its row is the best of its settings on the very words that are reported.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from nltk.corpus import wordnet
+
+from benchmarks import word2vec
+from benchmarks.default_recipe import LEAST_USES, by_cosine
+from benchmarks.tables import print_table
+from plsi import Thesaurus
+from plsi.corpus import Corpus
+from plsi.corpus.counting.reading import read_tokens
+from plsi.evaluation import Subject
+from plsi.evaluation.metrics import TOP
+from plsi.evaluation.subject import positions
+from plsi.lexicon import fold
+
+CODES = {
+    "french": ("fr", "fra"),
+    "spanish": ("es", "spa"),
+    "italian": ("it", "ita"),
+    "finnish": ("fi", "fin"),
+}
+WORD2VEC = [word2vec.Setting(*one) for one in [(0, 5, 10), (0, 2, 30), (0, 2, 60)]]
+
+
+def graded_nouns(corpus: Corpus, language: str) -> tuple[list[str], np.ndarray]:
+    """The common lemmas that are mostly nouns to the wordnet, and each pair's grade, as for English."""
+    tokens = read_tokens(corpus)
+    common = np.flatnonzero(np.bincount(tokens.word, tokens.count) >= LEAST_USES)
+    nouns = {}
+    for word in sorted({fold(tokens.strings[at]) for at in common}):
+        synsets = [one for one in wordnet.synsets(word, lang=language) if one]
+        own = {one for one in synsets if one.pos() == "n"}
+        if 2 * len(own) > len(synsets):
+            nouns[word] = own, own.union(*(one.hypernyms() for one in own))
+    grades = [
+        [sum(not a.isdisjoint(b) for a, b in zip(x, y, strict=True)) / 2 for y in nouns.values()]
+        for x in nouns.values()
+    ]
+    return list(nouns), np.array(grades)
+
+
+def scores(subject: Subject, nouns: list[str], grades: np.ndarray) -> tuple[float, float]:
+    """graded@20 and P@1 of the nouns that have a synonym. One that the subject lacks scores 0."""
+    where, headwords = positions(subject, nouns, aliases=False), np.flatnonzero((grades == 1).sum(axis=1) > 1)
+    noun_at = {position: at for at, position in enumerate(where.tolist()) if position >= 0}
+    asked = headwords[where[headwords] >= 0]
+    ids = subject.neighbours(TOP, rows=where[asked], among=list(noun_at))[0]
+    found = np.zeros((len(headwords), TOP))
+    for row, (head, own) in enumerate(zip(asked, ids, strict=True)):
+        listed = [noun_at[one] for one in own.tolist() if one >= 0]
+        found[row, : len(listed)] = grades[head, listed]
+    return 100 * found.mean(), 100 * (found[:, 0] == 1).mean()
+
+
+def rows(args: argparse.Namespace) -> Iterator[list[str]]:
+    for name in args.languages:
+        folder, (lang, language) = args.europarl / name, CODES[name]
+        options = {"parser": "none", "lang": lang}
+        nouns, grades = graded_nouns(Corpus(folder, **options), language)
+        ours = scores(Thesaurus.build(folder, **options), nouns, grades)
+        trained = (word2vec.cached(folder, setting, args.keep, **options) for setting in WORD2VEC)
+        theirs = max(scores(by_cosine(*one, nouns), nouns, grades) for one in trained)
+        yield [name.title(), f"{len(nouns):,}", *(f"{x:.2f}, {y:.1f}" for x, y in (ours, theirs))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("europarl", type=Path)
+    parser.add_argument("--languages", nargs="+", choices=CODES, default=["french", "spanish"])
+    parser.add_argument("--keep", type=Path, default=Path("default-recipe"), metavar="FOLDER")
+    print_table(["", "nouns", "graded@20, P@1", "word2vec's"], rows(parser.parse_args()))
+
+
+if __name__ == "__main__":
+    main()
