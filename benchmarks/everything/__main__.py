@@ -9,13 +9,15 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.everything.report import CORPORA, MATRICES, PARTS, report
+from benchmarks.everything.report import PARTS, report
+
+INPUTS = list(dict.fromkeys(name for own in PARTS.values() for name in own))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: {' '.join(PARTS)}")
-    parser.add_argument("--inputs", nargs="+", choices=MATRICES | CORPORA, default=MATRICES | CORPORA)
+    parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=INPUTS)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the inputs and the results there")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

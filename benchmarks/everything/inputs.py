@@ -1,6 +1,8 @@
 """Seeded corpora and matrices of any size and shape."""
 
+import csv
 import json
+import textwrap
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +32,15 @@ LETTERS = {
     "ja": [chr(code) for code in range(0x4E00, 0x4E00 + 400)],
 }
 CLASSES, TOPICS = 50, 20
+# A page, and a paragraph whose second word is marked up.
+PAGES = {
+    "html": (
+        "<html><body><nav><a href=/>Home</a></nav><main>{}</main></body></html>",
+        "<p>{} <em>{}</em> {}</p>",
+    ),
+    "md": ("# Title\n\n{}", "{} *{}* {}\n\n"),
+    "rst": ("Title\n=====\n\n{}", "{} :term:`{}` {}\n\n"),
+}
 
 
 class Text(NamedTuple):
@@ -123,6 +134,35 @@ def raw_documents(text: Text) -> list[str]:
 
 def write_records(path: Path, documents: list[str]) -> None:
     path.write_text("".join(json.dumps({"text": one}) + "\n" for one in documents))
+
+
+def write_table(path: Path, documents: list[str]) -> None:
+    days = np.datetime64("2020-01-01") + np.arange(len(documents)) * 1000 // len(documents)
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("date", "text"), *zip(days, documents, strict=True)])
+
+
+def write_pages(documents: list[str]) -> dict[str, Path]:
+    """A folder for each kind of markup, with a page for each document."""
+    for suffix, (page, paragraph) in PAGES.items():
+        Path(suffix).mkdir(exist_ok=True)
+        for number, document in enumerate(documents):
+            body = "".join(
+                paragraph.format(*one.split(" ", 2))
+                for one in textwrap.wrap(document, 400)
+                if one.count(" ") > 1
+            )
+            Path(suffix, f"{number}.{suffix}").write_text(page.format(body), "utf-8")
+    return {suffix: Path(suffix) for suffix in PAGES}
+
+
+def write_vectors(path: Path, words: list[str]) -> None:
+    """As GloVe's files are."""
+    vectors = np.random.default_rng(0).normal(size=(len(words), 300)).round(3).tolist()
+    lines = (
+        " ".join([word, *map(str, row)]) for word, row in zip(words, vectors, strict=True) if " " not in word
+    )
+    path.write_text("\n".join(lines), "utf-8")
 
 
 def counts(shape: Shape) -> sparse.csr_array:

@@ -32,9 +32,11 @@ def fitting(clock: Clock, shape: Shape) -> None:
     estimator = plsi.PLSI(K, beta=0.86, max_iter=20)
     clock.call("`fit`", plsi.fit, X, K)
     model = clock.call("`fit`, 20 iterations", plsi.fit, X, K, beta=0.86, max_iter=20, col_labels=labels)
-    clock.call("`PLSI.fit`, the same", estimator.fit, X)
+    clock.call('`fit`, `k="auto"`', plsi.fit, X, "auto")
+    clock.call("`PLSI.fit`, 20 iterations", estimator.fit, X)
     clock.call("`transform`", model.transform, X)
     clock.call("`perplexity`", model.perplexity, X)
+    clock.call("`perplexity`, of new rows", model.perplexity, X, new=True)
     clock.call("`p_z_given_col`", lambda: model.p_z_given_col)
     clock.call("`top_columns`, all classes", _drain, map(model.top_columns, range(K)))
     clock.call("`top_rows`, all classes", _drain, map(model.top_rows, range(K)))
@@ -90,6 +92,7 @@ def _evaluating(clock: Clock, source: plsi.Thesaurus, text: Text) -> None:
 
 def thesaurus(clock: Clock, text: Text) -> None:
     clock.command("build", "parsed -o thesaurus.plsi")
+    clock.command("build --dry-run", "parsed -o thesaurus.plsi")
     clock.call("`build`, paper", plsi.Thesaurus.build, "parsed", "paper")
     if not text.queried:
         return
@@ -97,13 +100,48 @@ def thesaurus(clock: Clock, text: Text) -> None:
     words, others = _sample(source.words), _sample(source.words, seed=1)
     clock.call(f"`similarity` x {QUERIES}", _drain, map(source.similarity, words, others))
     clock.call(f"`explain` x {QUERIES}", _drain, map(source.explain, words, others))
+    clock.call(f"`related` x {QUERIES}", _drain, (source.related(word, "synonym") for word in words))
+    clock.call(f"`senses` x {QUERIES}", _drain, map(source.senses, words))
     first, second = np.random.default_rng(0).integers(len(source), size=(2, len(source)))
     clock.call("`similarities`, a pair a word", source.similarities, first, second)
     clock.call("`vectors`", source.vectors)
     clock.call("`Network.from_thesaurus`", plsi.Network.from_thesaurus, source)
     clock.command("explain", f"thesaurus.plsi {words[0]} {others[0]}")
+    clock.command("similar --senses", f"thesaurus.plsi {words[0]}")
     _evaluating(clock, source, text)
+    judged = [
+        (word, other, at % 2) for word in words for at, (other, _) in enumerate(source.similar(word, 2))
+    ]
+    clock.call("`build`, with judgements", plsi.Thesaurus.build, "parsed", judgements=judged)
+    inputs.write_vectors(Path("words.vec"), source.words)
+    clock.command("build --vectors", "words.vec parsed -o copy.plsi")
     _exporting(clock, source, "thesaurus.plsi")
+
+
+def raw_text(clock: Clock, text: Text) -> None:
+    documents = inputs.raw_documents(text)
+    inputs.write_table(Path("texts.csv"), documents)
+    for suffix, folder in inputs.write_pages(documents).items():
+        clock.call(f"`Corpus.documents`, {suffix}", _drain, corpus.Corpus(folder, parser="none").documents())
+    clock.call("`Thesaurus.build`, of a CSV", plsi.Thesaurus.build, "texts.csv", parser="none")
+    clock.command("build --parser none", "html -o copy.plsi")
+    clock.command("network --parser none", "texts.csv -o network.plsi")
+
+
+def topics(clock: Clock, text: Text) -> None:
+    documents = inputs.raw_documents(text)
+    inputs.write_table(Path("texts.csv"), documents)
+    clock.command("topics --by date", "texts.csv -o topics.plsi --table mixtures.csv")
+    found = clock.call(f"`Topics.build`, k = {K}", plsi.Topics.build, "texts.csv", k=K, by="date")
+    clock.call("`top_words`, all topics", _drain, map(found.top_words, range(K)))
+    clock.call("`top_documents`, all topics", _drain, map(found.top_documents, range(K)))
+    clock.call("`shares_by`", found.shares_by, "date")
+    clock.call("`to_frame`", found.to_frame)
+    clock.call("`transform`, all texts", found.transform, documents)
+    clock.call("`load`", plsi.load, "topics.plsi")
+    clock.command("topics --apply", "topics.plsi texts.csv --table mixtures.csv")
+    clock.command("topics --init", "topics.plsi texts.csv -o refitted.plsi")
+    clock.command("view", "topics.plsi -o page.html")
 
 
 def network(clock: Clock, text: Text) -> None:

@@ -31,6 +31,12 @@ PARTS = {
     "reading": CORPORA,
     "thesaurus": CORPORA,
     "network": CORPORA,
+    "raw_text": {name: CORPORA[name] for name in ("small", "large")},
+    "topics": {
+        "small": Text(1_000_000),
+        "large": Text(10_000_000),
+        "short texts": Text(1_000_000, document=12),
+    },
     "starting": {"small": Text(6_000), "large": Text(60_000)},
 }
 

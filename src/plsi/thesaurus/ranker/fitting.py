@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from plsi.similarity.lists import Floats
 from plsi.thesaurus.ranker.perceptron import Label, Perceptron
@@ -57,6 +58,7 @@ def _gradients(model: Perceptron, inputs: Floats, labels: NDArray[np.int8], weig
     return gradients
 
 
+@threadpool_limits.wrap(1, "blas")  # the products are too small to share
 def fit_perceptron(
     lessons: Sequence[Lesson],
     widths: Sequence[int],
