@@ -189,3 +189,25 @@ def test_processes_read_what_one_does(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "_WORTH_SHARING", 1)
     monkeypatch.setattr(reading, "_RUN_BYTES", 300)
     assert read(3) == read(1)
+
+
+@pytest.mark.parametrize("name", ["fr/a.html", "i18n/fr-CA/a.md", "a.fr.txt"])
+def test_the_translations_of_a_site_are_skipped(name, tmp_path):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text("Le serveur applique un filtre à chaque requête qu'il reçoit des clients.")
+    (tmp_path / "z.md").write_text(
+        "The server applies a filter to each request that it gets from the clients."
+    )
+
+    def words(**options):
+        corpus = Corpus(tmp_path, parser="none", **options)
+        forms = [form for batch in corpus.batches() for form in batch.form]
+        return {corpus.vocabulary.strings[form] for form in forms} & {"filter", "filtre"}
+
+    with pytest.warns(PlsiWarning, match=f"{name}: skipped, as text in fr, not en"):
+        assert words() == {"filter"}
+    assert words(check_language=False) == {"filter", "filtre"}
+    (tmp_path / "en").mkdir()
+    (tmp_path / "z.md").rename(tmp_path / "en" / "z.md")
+    with pytest.warns(PlsiWarning, match="z.md: skipped, as text in en, not fr"):
+        assert words(lang="fr") == {"filtre"}

@@ -14,6 +14,7 @@ from plsi.corpus.conllu import Batch, ConlluFile, Reader
 from plsi.corpus.parsers import none
 from plsi.corpus.parsers.choice import BUILT_IN, INSTALL, ParserChoice, recorded_model
 from plsi.corpus.parsers.language import language_of
+from plsi.corpus.parsers.translations import has_translations, without_translations
 from plsi.corpus.sources.documents import Document, documents
 from plsi.corpus.sources.files import find_sources
 from plsi.corpus.sources.listings import SHARD_NAME
@@ -214,14 +215,17 @@ class Corpus:
     def _built_in_batches(self, sources: list[Source], empty: list[str]) -> Iterator[Batch]:
         with_text: set[Source] = set()
 
-        def texts() -> Iterator[none.Document]:
+        def noted() -> Iterator[Document]:
             for document in documents(sources, self._lang, self.n_processes):
                 if document.paragraphs:
                     with_text.add(document.source)
-                yield document.id, document.paragraphs
+                yield document
 
+        is_mixed = self.choice.check_language and has_translations(self.sources, self._lang)
+        kept = without_translations(noted(), self._lang) if is_mixed else noted()
+        texts = ((document.id, document.paragraphs) for document in kept)
         with progress_bar(self.progress, "reading", unit=" words", unit_scale=True) as bar:
-            for batch in none.Reader(self.vocabulary, self._lang).batches(texts(), self.n_processes):
+            for batch in none.Reader(self.vocabulary, self._lang).batches(texts, self.n_processes):
                 bar.update(len(batch.form))
                 yield batch
         empty += [source.name for source in sources if source not in with_text]
