@@ -56,6 +56,19 @@ def test_function_words_in_any_letter_case(lang, function_words, content_words):
     assert pairs_of(source) == both_ways(*(f"hub:{word}" for word in content_words))
 
 
+@pytest.mark.parametrize("name", ["STATIC_URL", "models.py", "useState", "SQLite", "2-tuple"])
+def test_an_identifier_has_variants_and_judged_synonyms_only(name):
+    relations = [
+        (name, "synonym", "guess", 0.9),
+        (name, "synonym", "judged", 1),
+        (name, "variant", "short", 0.9),
+    ]
+    relations += [("URLs", "synonym", "U.S.", 0.9)]
+    source = related(dict.fromkeys([name, "guess", "judged", "short", "URLs", "U.S."], 50), relations)
+    assert pairs_of(source) == both_ways(f"{name}:judged", f"{name}:short", "URLs:U.S.")
+    assert (name, "guess") in pairs_of(source, screen=False)
+
+
 def test_no_form_is_a_function_word(manual):
     assert list(exported_rules(manual, forms=True)["falls"]) == ["fall", "drop"]
 

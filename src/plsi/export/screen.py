@@ -1,5 +1,7 @@
 """Pairs that are alike in use, but that a search should not take for synonyms."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,13 +11,22 @@ from plsi.similarity.words import SimilarWords
 
 # The default recipe of format 1 overrates words that were seen a few times, as most of a small corpus's are.
 _LEAST_COUNT = 12
+_IDENTIFIER = re.compile(r"[\d_]|\w\w\.\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")  # max_age, os.path, useState, SQLite
 
 
 def screened(source: SimilarWords, pairs: WordPairs) -> WordPairs:
     related = source.related_pairs
     if related is None:
         return pairs[~_is_doubtful(source, pairs)]
-    return without_function_words(source, pairs[~may_be_opposite(pairs, related)])
+    return without_function_words(
+        source, pairs[~(may_be_opposite(pairs, related) | is_of_code(source, pairs))]
+    )
+
+
+def is_of_code(source: SimilarWords, pairs: WordPairs) -> NDArray[np.bool_]:
+    """Which are guessed synonyms of an identifier. It names one thing, and what is like it names another."""
+    identifiers = [word for word in pairs.members() if _IDENTIFIER.search(source.lexicon.words[word])]
+    return pairs.touching(identifiers) & pairs.having("synonym") & (pairs.confidence < 1)
 
 
 def without_function_words(source: SimilarWords, pairs: WordPairs) -> WordPairs:

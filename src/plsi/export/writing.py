@@ -45,7 +45,7 @@ def write(
 
     "solr" gets variants, and synonyms with a confidence of `min_score`. The others get each entry's top `n`
     neighbours that score at least that. `mutual` keeps only words that are in each other's top `n`, and
-    `screen` drops opposites and function words. docs/export.md has the defaults.
+    `screen` drops opposites, function words and synonyms of identifiers. docs/export.md has the defaults.
     `judgements` is a file (in `encoding`) or rows of (headword, neighbour, 1 or 0.5 or 0): accepted pairs are
     written whatever the filters say, and rejected ones never. `accepted_only` writes nothing else.
     `forms` adds the inflected forms that the corpus showed, and `weights` a weight to each synonym of "solr".

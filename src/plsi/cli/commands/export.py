@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     pairs.add_argument(
         "--screen",
         action=argparse.BooleanOptionalAction,
-        help="drop opposites and function words (default: for solr)",
+        help="drop opposites, function words and identifiers (default: for solr)",
     )
     add_judgements(pairs, "accepted pairs are always written, and rejected ones never")
     pairs.add_argument("--accepted-only", action="store_true", help="write no pair that was not accepted")
