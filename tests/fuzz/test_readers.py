@@ -21,6 +21,9 @@ from plsi.io.word_lists import read_words
 from plsi.matrix.files import read_counts
 from plsi.matrix.label_files import read_labels
 from plsi.network.naming import read_mapping
+from plsi.thesaurus.outside.vectors import read_vectors
+from plsi.topics.dates import as_times
+from plsi.topics.seeds import read_names, read_seeds
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
 from tests.fuzz.damage import damaged, fuzz
@@ -49,6 +52,22 @@ def read_counted(path):
 
 def read_matrix(path):
     assert read_counts(path).is_canonical()
+
+
+def read_tokenised(path):
+    corpus = Corpus(path, parser="none", lang="fr")
+    for batch in corpus.batches():
+        assert all(corpus.vocabulary.strings[form] for form in batch.form)
+
+
+def read_two_vectors(path):
+    assert np.isfinite(read_vectors(path, ["cup", "New York"])).all()
+
+
+def read_dates(path):
+    cells = list(dict.fromkeys(read_words(path)))
+    times = as_times(cells, "date", None, lambda at: f"{path}, row {at}")
+    assert times is None or len(times) == len(cells)
 
 
 def saved(save, matrix):
@@ -88,6 +107,19 @@ FILES = {
     "judged.txt": (read_judgements, b"cup mug accept\ncup pot 0.5\n"),
     "words.txt": (read_words, b"# Mine\nword\ncup\nNew York\n"),
     "mapping.csv": (read_mapping, b"mug,cup\ncup,pot\n"),
+    "tokens.txt": (read_tokenised, "L'eau d'U.S. coûte 1,5 €. Dr. No's e-mail: a@b.fr, (os.path)!".encode()),
+    "vectors.vec": (read_two_vectors, b"2 2\ncup 0.5 -1e-2\nnew_york 1 2\n"),
+    "vectors.bin": (read_two_vectors, b"2 2\ncup " + bytes(range(8)) + b"\nNew_York " + bytes(8) + b"\n"),
+    "seeds.txt": (read_seeds, b"food: tea, hot dog\ntaxi bus\n"),
+    "seeds.csv": (read_seeds, b'topic,word\nfood,"tea, pie"\nroad,bus\n'),
+    "seeds.json": (read_seeds, b'{"food": ["tea", "pie"], "road": "bus"}'),
+    "names.tsv": (lambda path: read_names(path, 2), b'topic\tname\tshare\n0\t"A ""b"""\t0.5\n1\t\t0.5\n'),
+    "dates.tsv": (read_dates, b"word\n2024-01-15T10:30:00Z\n25/03/2024 1:05 pm\n3 March 2024\nQ1 2024\n"),
+    "days.tsv": (read_dates, b"word\n45000\n45001.5\n"),
+    "docword.txt": (read_matrix, b"2\n3\n2\n1 1 3\n2 3 1\n"),
+    "a.ldac": (read_matrix, b"2 0:3 2:1\n1 1:2\n"),
+    "a.svm": (read_matrix, b"1 1:3 3:0.5 # a\n-1 qid:1 2:2\n"),
+    "counts.csv": (read_matrix, b',cup,"a, b"\nx,3,0\ny,0,2.5\n'),
     "labels.csv": (lambda path: read_labels(path, 2, "row"), b'"a, b"\nc\n'),
     "a.mtx": (read_matrix, b"%%MatrixMarket matrix coordinate real general\n% c\n2 3 2\n1 1 3\n2 2 0.5\n"),
     "symmetric.mtx": (read_matrix, b"%%MatrixMarket matrix array integer symmetric\n2 2\n1\n2\n3\n"),
