@@ -26,6 +26,7 @@ FREE = 0.15  # of its uses have no noun after them; "Minister John" and "fully q
 NOMINAL = 0.2  # of the uses of a term that begins with a verb follow a determiner
 AS_HEAD = 0.25  # of its uses have a noun for head: a tagger finds none in "foreign key" before a noun
 NOUN_SHARE = 0.1  # of the uses of a head are guessed to be nouns: "call fails" is no term
+VERB_SHARE, BARE = 0.4, 0.01  # of a mere verb's uses are guessed to be verbs; at most follow a determiner
 AFTER_NOUN = 0.35  # of the uses of an adjective that follows its noun, where tags are guessed
 
 
@@ -49,7 +50,9 @@ class _Roles(NamedTuple):
         head = words.tagged("NOUN", "PROPN", "X") & words.is_content
         part = head | words.tagged("ADJ")
         if words.guessed:
-            head &= (words.share(head) > NOUN_SHARE)[words.of_type]
+            is_misread = head & _only_verbs(words, n_threads)[words.of_type]
+            head &= (words.share(head) > NOUN_SHARE)[words.of_type] & ~is_misread
+            part &= ~is_misread
             part |= words.tagged("ADV", "VERB") & strings.have(Has.HYPHEN)[tokens.form]
         if words.guessed and tokens.language in HEAD_FIRST:
             is_adjective = (share_after(words, head, n_threads) > AFTER_NOUN)[words.of_type]
@@ -66,6 +69,14 @@ class _Roles(NamedTuple):
         part &= ~is_code & (~_among(words, lists.passing) | words.tagged("PROPN") & has_capital)
         hyphen = words.written_as("-") & (not words.guessed)
         return cls(head & part, part, hyphen, words.written_as(lists.linkers | lists.articles))
+
+
+def _only_verbs(words: Words, n_threads: int) -> NDArray[np.bool_]:
+    """Guessed tags take some of their uses for nouns: "officials said", "see Section"."""
+    is_determiner = words.tagged("DET")
+    is_common = (np.arange(len(words.counts)) < FORMS) & is_determiner.any()
+    is_bare = share_after(words, is_determiner, n_threads) < BARE
+    return is_common & is_bare & (words.share(words.tagged("VERB")) > VERB_SHARE)
 
 
 def _among(words: Words, texts: frozenset[str]) -> NDArray[np.bool_]:
