@@ -54,6 +54,12 @@ def test_words_that_the_dictionary_lacks_are_inflected_too():
     assert found == {"run": 4, "subquery": 4, "XID": 4, "PEP": 4}
 
 
+def test_a_taggers_irregular_lemma_that_the_text_never_uses_is_doubted(tmp_path):
+    plurals = ["taxes/taxis/NOUN bases/basis/NOUN nodes/node/NOUN"] * 4
+    found = headwords(tagged(tmp_path, [*plurals, "tax base nod basis"]))
+    assert found == {"tax": 5, "basis": 5, "node": 4, "base": 1, "nod": 1}
+
+
 def test_what_only_looks_like_a_plural_stays():
     found = headwords(raw("The news is new, says Mr Bates. We read the news to Mr Bates, who is new. " * 2))
     assert (found["news"], found["new"], found["Bates"]) == (4, 4, 4)

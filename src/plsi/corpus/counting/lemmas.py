@@ -19,6 +19,7 @@ NAMED = 0.6  # of a name's uses within a sentence have a capital
 LEMMATISED = 0.2  # of a form's uses, for the others to follow
 COMMON_ENDING = 0.03  # of the inflected forms, for an ending to be tried on unknown words
 STEM_SHARE = 0.1  # a stem is at least so frequent beside its supposed inflection
+UNUSED = 0.05  # and a parser's irregular lemma is doubted if it is rarer than this
 COMPOUNDING = ("da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
 LEAST_PART = 5  # letters in the last part of a compound, and 3 before it
 _ENDINGS_FROM = 1000  # commonest inflected forms
@@ -42,11 +43,15 @@ def mended_lemmas(tokens: Tokens, usage: Usage | None, strings: Strings) -> Inte
     unknown = np.zeros(size, bool)
     unknown[strings.commonest(uses * (np.bincount(form, may_be_plural, size) > 0) * (uses > 1), _MENDED)] = 1
     inflected = is_noun & ~left_alone
-    _by_ending(tokens, lemma, np.flatnonzero(may_be_plural & unknown[form]), inflected, strings, uses)
+    is_doubtful = may_be_plural & unknown[form]
+    if not usage:  # a tagger makes "taxis" of "taxes", in a text that has no taxis
+        is_irregular = inflected & ~is_name & (strings.lengths[tokens.word] >= strings.lengths[form])
+        is_doubtful |= is_irregular & (uses[tokens.word] < UNUSED * uses[form])
+    _by_ending(tokens, lemma, np.flatnonzero(is_doubtful), inflected, strings, uses)
 
     # "Functions" in a heading goes where "functions" went.
     voters = np.flatnonzero(inflected)
-    usual = winners(form[voters], tokens.lemma[voters], tokens.count[voters], size)
+    usual = winners(form[voters], lemma[voters], tokens.count[voters], size)
     is_lemmatised = np.bincount(form[voters], tokens.count[voters], size) > LEMMATISED * uses
     follows = is_noun & left_alone & ~is_name & is_lemmatised[form] & (has_capital | (usage is None))
     lemma[follows] = usual[form[follows]]
@@ -100,7 +105,7 @@ def _by_ending(
         types = unknown[is_long & strings.end_in(written, ending)]
         texts = strings.spell(tokens.form[types])
         stems = strings.find(text.removesuffix(ending) + replacement for text in texts)
-        is_used = uses[tokens.lower[stems]] >= STEM_SHARE * uses[tokens.word[types]]
+        is_used = uses[tokens.lower[stems]] >= STEM_SHARE * uses[tokens.lower[tokens.form[types]]]
         for at in np.flatnonzero(is_used & (stems > 0)).tolist():
             if look_up(texts[at]) != texts[at]:  # "news" is a word of its own
                 lemma[types[at]] = stems[at]
