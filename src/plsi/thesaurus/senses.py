@@ -17,11 +17,12 @@ from plsi.thesaurus.evidence import Evidence
 
 # Chosen on pseudo-words of the reference corpus, with benchmarks/senses.py.
 NEIGHBOURS, CORE, MAX_SENSES = 120, 6, 4
-BY_SCORE = 0.1  # what a unit of log(similarity to the word) is worth in cosine
+# What a unit of log(similarity to the word) is worth in cosine: to a core's merit, and to join a core.
+BY_SCORE, TO_JOIN = 0.1, 0.2
 CLOSENESS = 1.3  # the weight of a core's cosine with the word
 WEAK = 0.01  # of the best core's similarity to the word: a core with a member that has less is no sense
 ALIKE = 0.5  # the cosine above which two cores are one sense
-APART = 0.24  # two cores are two senses if their mean merit exceeds their cosine by this
+APART = 0.115  # two cores are two senses if their mean merit exceeds their cosine by this
 LEAST_USES = 30  # with fewer, chance alone scatters a word's neighbours
 CONTEXTS, QUOTED = 5, 50  # contexts that are shown, and that are searched for a sentence
 
@@ -59,7 +60,7 @@ class SenseGroups:
 
 def _cores(vectors: Floats, scores: Floats, own: Floats) -> list[Floats]:
     """The unit centre of each sense's core; none if there is one sense."""
-    likeness = vectors @ vectors.T + BY_SCORE * np.log(scores + 1e-9)
+    likeness = vectors @ vectors.T + TO_JOIN * np.log(scores + 1e-9)
     members = np.argpartition(-likeness, CORE, axis=1)[:, :CORE]
     centres = vectors[members].mean(axis=1)
     strength = scores[members].mean(axis=1)
