@@ -3,9 +3,9 @@
     python -m benchmarks.vocabulary MANUAL [--parser none|spacy] [--unlabelled]
 
 MANUAL is the HTML folder of PostgreSQL 15's manual, or the reST sources of Python 3.11's, on which the
-constants were chosen. The tables in labels/ are model-labelled, for PostgreSQL's: the abbreviations that it
-defines in brackets, read off the text, and whether sampled pairs are right. --unlabelled prints the sampled
-pairs that have no label yet.
+constants were chosen. The tables in labels/ are model-labelled: the abbreviations that each defines in
+brackets, read off the text, and whether sampled pairs are right (of Python's, only abbreviations).
+--unlabelled prints the sampled pairs that have no label yet.
 """
 
 import argparse
@@ -26,8 +26,9 @@ LABELS = Path(__file__).with_name("labels")
 LEAST_USES, SAMPLE, OF_A_KIND = 10, 100, 40
 
 
-def labels(name):
-    with open(LABELS / f"postgresql-{name}.tsv", encoding="utf-8") as table:
+def labels(manual, name):
+    subject = "postgresql" if (manual / "glossary.html").exists() else "python"
+    with open(LABELS / f"{subject}-{name}.tsv", encoding="utf-8") as table:
         return list(csv.reader(table, delimiter="\t"))[1:]
 
 
@@ -57,7 +58,7 @@ def glossary_row(manual, thesaurus):
     )
 
 
-def abbreviations_row(thesaurus):
+def abbreviations_row(manual, thesaurus):
     def stem(text):
         return re.sub(r"(?:ies|s|y)\b|[\W_]", "", text.lower())
 
@@ -66,7 +67,7 @@ def abbreviations_row(thesaurus):
             stem(one) == stem(long) for one, _ in thesaurus.related(short, "variant")
         )
 
-    defined = labels("abbreviations")
+    defined = labels(manual, "abbreviations")
     missing = [short for short, long in defined if not is_paired(short, long)]
     return (
         "defined abbreviations that are paired",
@@ -95,8 +96,8 @@ def samples(thesaurus):
         )
 
 
-def precision_rows(thesaurus, show_unlabelled):
-    is_right = {tuple(row[:3]): row[3] == "1" for row in labels("pairs")}
+def precision_rows(manual, thesaurus, show_unlabelled):
+    is_right = {tuple(row[:3]): row[3] == "1" for row in labels(manual, "pairs")}
     unlabelled = {}
     for name, size, sample in samples(thesaurus):
         known = [is_right[pair] for pair in sample if pair in is_right]
@@ -113,9 +114,8 @@ def main():
     parser.add_argument("--unlabelled", action="store_true")
     args = parser.parse_args()
     thesaurus = plsi.Thesaurus.build(args.manual, parser=args.parser)
-    rows = [glossary_row(args.manual, thesaurus)]
-    if (args.manual / "glossary.html").exists():
-        rows += [abbreviations_row(thesaurus), *precision_rows(thesaurus, args.unlabelled)]
+    rows = [glossary_row(args.manual, thesaurus), abbreviations_row(args.manual, thesaurus)]
+    rows += precision_rows(args.manual, thesaurus, args.unlabelled)
     print_table(("", "right", "of", "notes"), rows)
 
 
