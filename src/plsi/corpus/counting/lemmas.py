@@ -19,7 +19,7 @@ NAMED = 0.6  # of a name's uses within a sentence have a capital
 LEMMATISED = 0.2  # of a form's uses, for the others to follow
 COMMON_ENDING = 0.03  # of the inflected forms, for an ending to be tried on unknown words
 STEM_SHARE = 0.1  # a stem is at least so frequent beside its supposed inflection
-UNUSED = 0.05  # and a parser's irregular lemma is doubted if it is rarer than this
+UNUSED = 0.05  # and a parser's irregular lemma is doubted if its other forms are rarer than this
 COMPOUNDING = ("da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
 LEAST_PART = 5  # letters in the last part of a compound, and 3 before it
 _ENDINGS_FROM = 1000  # commonest inflected forms
@@ -46,7 +46,8 @@ def mended_lemmas(tokens: Tokens, usage: Usage | None, strings: Strings) -> Inte
     is_doubtful = may_be_plural & unknown[form]
     if not usage:  # a tagger makes "taxis" of "taxes", in a text that has no taxis
         is_irregular = inflected & ~is_name & (strings.lengths[tokens.word] >= strings.lengths[form])
-        is_doubtful |= is_irregular & (uses[tokens.word] < UNUSED * uses[form])
+        in_all_forms = np.bincount(tokens.word, tokens.count * is_noun)[tokens.word]
+        is_doubtful |= is_irregular & (in_all_forms < (1 + UNUSED) * uses[form])
     _by_ending(tokens, lemma, np.flatnonzero(is_doubtful), inflected, strings, uses)
 
     # "Functions" in a heading goes where "functions" went.
