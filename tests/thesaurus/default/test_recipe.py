@@ -77,6 +77,16 @@ def test_terms_and_words_of_a_table_join_those_of_the_text(corpus, tmp_path):
     assert "house officer" not in Thesaurus.build(sources, terms=False, repeats=True)
 
 
+def test_the_counts_of_a_table_are_explained_as_it_gave_them(tmp_path):
+    counts = {"eat": 50_000, "cook": 30_000, "buy": 70}
+    lines = (f"{verb}\tobj\t{noun}\t{n}\n" for verb, n in counts.items() for noun in ("rice", "bread"))
+    (tmp_path / "large.tsv").write_text("".join(lines))
+    shared = Thesaurus.build(tmp_path / "large.tsv").explain("rice", "bread").shared_contexts
+    assert {use.context: use.counts for use in shared} == {
+        f"{verb} obj": (n, n) for verb, n in counts.items()
+    }
+
+
 @pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::plsi.errors.PlsiWarning")
 @given(st.lists(st.tuples(st.sampled_from("pqr"), st.sampled_from("abcde"), st.integers(1, 9)), max_size=8))
 def test_any_two_nouns_make_a_thesaurus(tmp_path_factory, triples):

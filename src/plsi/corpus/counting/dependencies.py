@@ -19,7 +19,9 @@ class ByDependency:
     """
 
     def __init__(self, headwords: Headwords, predicates: NDArray[np.bool_] | None = None) -> None:
-        self.headwords, self._tokens = headwords, headwords.words.tokens
+        self._tokens = headwords.words.tokens
+        # A table's rows stand nowhere in the text, so they cannot be sampled by their positions.
+        self.headwords = headwords.sample(None) if self._tokens.has_table else headwords
         self.keys = ContextKeys(self._tokens.strings, self._tokens.linked[1], len(headwords))
         self._is_noun = headwords.words.tagged("NOUN", "PROPN")
         self.parts = self._tokens.link_chunks()
@@ -41,9 +43,7 @@ class ByDependency:
         keys = self.keys.of(link, word, case)
 
         def counted(headwords: NDArray[np.int32], at: Integers) -> Integers:
-            return np.flatnonzero(
-                self.headwords.is_sampled(headwords, at) | (position < 0) & (headwords >= 0)
-            )
+            return np.flatnonzero(self.headwords.is_sampled(headwords, at))
 
         nouns, predicates = self._as_noun.take(noun), self._as_predicate.take(other)
         forth, back = counted(nouns, position), counted(predicates, position + offset)

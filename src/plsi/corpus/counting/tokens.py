@@ -92,6 +92,11 @@ class Tokens:
         """In running text, punctuation included."""
         return sum(int(np.count_nonzero(self.stream[lo:hi] >= MARKERS)) for lo, hi in self.chunks())
 
+    @property
+    def has_table(self) -> bool:
+        """Whether some words were counted in a table of triples, and not in running text."""
+        return bool(self.count.sum() > self.n_words)
+
     def chunks(self) -> list[tuple[int, int]]:
         """The start and the end of runs of whole sentences."""
         firsts = np.searchsorted(self.sentence_starts, np.arange(0, len(self.stream), CHUNK))
