@@ -186,6 +186,21 @@ def test_other_formats(tmp_path, name, text, labels):
 
 
 @pytest.mark.parametrize(
+    ("name", "cells", "are_labels"),
+    [
+        ("year", ["2001", "2002", "2004"], True),
+        ("Document", ["3", "2", "1"], True),
+        ("year", ["2", "0", "1"], False),
+        ("apple", ["1", "2", "3"], False),
+    ],
+)
+def test_numbers_in_order_label_the_rows_under_such_a_name(tmp_path, name, cells, are_labels):
+    (tmp_path / "x.csv").write_text(f"{name},x,y\n" + "".join(f"{cell},5,1\n" for cell in cells))
+    found = read_labelled(tmp_path / "x.csv")
+    assert (found.rows, found.columns) == ((cells, ["x", "y"]) if are_labels else (None, [name, "x", "y"]))
+
+
+@pytest.mark.parametrize(
     ("name", "text", "message"),
     [
         ("x.ldac", "2 0:5 2:1\n2 1:7\n", "row 2: has not as many pairs"),

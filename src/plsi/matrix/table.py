@@ -49,6 +49,20 @@ def _numbers(cells: list[str], separator: str, place: str) -> NDArray[np.float64
         ) from None
 
 
+def _are_labels(cells: list[str], name: str | None) -> bool:
+    """Of the first column. "year" may head a word's counts too, but those do not run in order."""
+    if not all(map(_is_number, cells)):
+        return True
+    if name is None:
+        return False
+    if _ID.fullmatch(name):
+        return True
+    if not (_LABELS.fullmatch(name) and len(cells) > 2 and all(map(str.isdecimal, cells))):
+        return False
+    steps = np.diff(np.array(cells, np.float64))
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
 def table_entries(path: StrPath, separator: str, encoding: str | None) -> Entries:
     rows = (row for row in read_cells(path, separator, encoding) if any(row[1]))
     sample = list(islice(rows, 40))
@@ -73,9 +87,7 @@ def table_entries(path: StrPath, separator: str, encoding: str | None) -> Entrie
         raise InputError(f"{path}: lists one count a line; make it a row for each row, or Matrix Market")
     while header and not header[-1] and not any(any(cells[len(header) - 1 :]) for _, cells in sample):
         header, width = header[:-1], width - 1  # a separator at the end of each line
-    labelled = bool(header and _ID.fullmatch(header[0])) or not all(
-        _is_number(cells[0]) for _, cells in sample
-    )
+    labelled = _are_labels([cells[0] for _, cells in sample], header[0] if header else None)
 
     labels: list[str] = []
     found: list[Block] = []
