@@ -68,6 +68,17 @@ def test_tables_are_matched_by_name_and_pairs_may_end_early(cli, tmp_path):
         np.testing.assert_allclose(table.loc[label], plsi.load("m.plsi").p_z_given_row[0], atol=1e-3)
 
 
+@pytest.mark.parametrize("origin", [0, 1])
+@pytest.mark.parametrize("labels", [[], ["--col-labels", "three.txt"]])
+def test_new_pairs_count_from_where_the_fitted_ones_did(cli, tmp_path, origin, labels):
+    (tmp_path / "three.txt").write_text("x\ny\nz\n")
+    (tmp_path / "old.svm").write_text(f"0 {origin}:9\n0 {origin + 1}:9 {origin + 2}:9\n")
+    (tmp_path / "new.svm").write_text(f"0 {origin + 1}:4\n")
+    cli("fit", "old.svm", "-k", "2", "-o", "m.plsi", *labels)
+    cli("transform", "m.plsi", "new.svm", "-o", "new.npy", *labels)
+    np.testing.assert_allclose(np.load("new.npy"), plsi.load("m.plsi").p_z_given_row[1:], atol=1e-3)
+
+
 def test_pack_stacks_files(cli):
     assert cli(*"pack x.npz x.npz -o both.plsi".split()).status == 0
     assert cli(*"fit both.plsi -k 6 -o m.plsi".split()).status == 0

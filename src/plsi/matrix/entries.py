@@ -24,6 +24,7 @@ class Entries(NamedTuple):
     blocks: Callable[[], Iterator[Block]]
     labels: tuple[list[str] | None, list[str] | None] = None, None  # of the rows and of the columns
     open_ended: bool = False  # empty columns may follow
+    origin: int | None = None  # the file's index for the first column, if its format leaves that open
 
     def transposed(self) -> "Entries":
         def blocks() -> Iterator[Block]:

@@ -104,7 +104,8 @@ def read_labelled(
             lo, hi = divide(sizes.cumsum(), parts)[part : part + 2].tolist()
         row_labels, col_labels = entries.labels
         counts = from_stream(entries, lo, hi, mapped=mapped)
-        return Labelled(counts, row_labels and row_labels[lo:hi], col_labels, entries.open_ended)
+        row_labels = row_labels and row_labels[lo:hi]
+        return Labelled(counts, row_labels, col_labels, entries.open_ended, entries.origin)
 
 
 def read_counts(path: StrPath, part: int = 0, parts: int = 1) -> Csr:

@@ -24,6 +24,17 @@ class Labelled(NamedTuple):
     rows: Labels = None
     columns: Labels = None
     open_ended: bool = False  # the format does not say how many empty columns follow the last that it names
+    origin: int | None = None  # the file's index for the first column, if its format leaves that open
+
+    def counted_from(self, origin: int | None) -> "Labelled":
+        """Like another file with that `origin`. One without an index 0 may only lack that column."""
+        if (self.origin, origin) != (1, 0):
+            return self
+        indices = self.counts.indices + 1
+        n_columns = max(self.counts.n_columns, int(indices.max(initial=0)) + 1)
+        if self.columns and n_columns > len(self.columns):  # its labels show that it counts from 1
+            return self
+        return self._replace(counts=replace(self.counts, indices=indices, n_columns=n_columns), origin=0)
 
     def widened(self, n_columns: int) -> "Labelled":
         if not self.open_ended or n_columns <= self.counts.n_columns:

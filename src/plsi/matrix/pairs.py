@@ -54,7 +54,8 @@ def pair_entries(path: StrPath) -> Entries:
         lowest, highest = int(pairs[:, 0].min(initial=lowest)), int(pairs[:, 0].max(initial=highest))
     if miscounted and format_suffix(path) in _LDA_C:
         raise InputError(f"{path}, row {miscounted:,}: has not as many pairs as its first number says")
-    first = lowest if miscounted or format_suffix(path) in _SVMLIGHT else 0
+    origin = lowest if miscounted or format_suffix(path) in _SVMLIGHT else None
+    first = origin or 0
 
     def blocks() -> Iterator[Block]:
         done = 0
@@ -66,4 +67,4 @@ def pair_entries(path: StrPath) -> Entries:
             )
             done += len(sizes)
 
-    return Entries((n_rows, highest + 1 - first), nnz, blocks, open_ended=True)
+    return Entries((n_rows, highest + 1 - first), nnz, blocks, open_ended=True, origin=origin)

@@ -87,7 +87,7 @@ class Model:
 
     def _counts(self, X: Any, n_threads: int) -> tuple[Csr, list[str] | None]:
         """In the model's columns, and the labels of their rows."""
-        given = as_labelled(X, n_threads=n_threads)
+        given = as_labelled(X, n_threads=n_threads).counted_from(self.params.get("origin"))
         return given.over(self.col_labels, self.shape[1]), given.rows
 
     def _fold_in(self, counts: Csr, max_iter: int, tol: float, n_threads: int) -> Floats:

@@ -114,6 +114,8 @@ def fit(
             training = Training(settings, start, em, group, own_rows, n_threads, watcher.after_iteration)
             model = _train(training, counts, store)
         model.row_labels, model.col_labels, model.k_search = given.rows, given.columns, k_search
+        if given.origin is not None:
+            model.params["origin"] = given.origin
         if gather and group.size > 1:
             model = gathered(model, group, everywhere=True)
     if group.rank == 0:
