@@ -14,7 +14,7 @@ from plsi.corpus.counting.phrases import Phrase
 from plsi.corpus.counting.spelling import Terms
 from plsi.corpus.counting.terms import MIN_OCCURRENCES, find_terms
 from plsi.corpus.counting.words import Words
-from plsi.corpus.parsers.none import dictionary, forms_of
+from plsi.corpus.parsers.none import dictionary
 from plsi.lexicon import fold
 from plsi.matrix.rows import Integers, commonest
 from plsi.scripts import lower_case
@@ -24,15 +24,6 @@ from plsi.scripts import lower_case
 SECOND_SHARE = 0.25
 INFLECTED_SHARE = 0.15
 CONTENT_SHARE = 0.1  # of its uses: the few of "that" as a noun make no headword of it
-
-
-def spelt_words(words: Words, text: str) -> Phrase:
-    """The words of `text`, with 0 for any that the corpus lacks. A parser may have split at hyphens."""
-    found: list[int] = []
-    for form in forms_of(text, words.tokens.language):
-        parts = [form] if words.find([form])[0] else form.replace("-", " - ").split()
-        found += words.find(parts).tolist()
-    return tuple(found)
 
 
 def parts_of_speech(words: Words, least: int) -> Integers:

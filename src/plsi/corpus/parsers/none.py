@@ -63,12 +63,6 @@ def _blocks(documents: Iterable[Document]) -> Iterator[_Block]:
         yield _Block("\n".join([*lines, ""]).encode(errors="replace"), ids)
 
 
-def forms_of(text: str, lang: str) -> list[str]:
-    line = f"{text}\n".encode(errors="replace")
-    _, starts, ends, _, _ = _tokens.scan(line, lang in _ELIDING)
-    return [line[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-
-
 @lru_cache(maxsize=1)
 def dictionary(lang: str) -> Callable[[str], str | None]:
     """From a form to its lemma. A language that simplemma lacks has none."""
