@@ -112,10 +112,10 @@ def _from_frame(frame: Any, n_threads: int) -> Labelled:
         and all(isinstance(one, sys.modules["pandas"].SparseDtype) for one in frame.dtypes)
     ):
         values = frame.sparse.to_coo()
+    elif is_pandas and frame.isna().any(axis=None):
+        values = frame.to_numpy(na_value=np.nan)
     else:
-        values = (
-            frame.to_numpy(na_value=np.nan) if is_pandas and frame.isna().any(axis=None) else frame.to_numpy()
-        )
+        values = frame.to_numpy()
     row_labels, col_labels = [
         None if one is None or list(one) == list(range(len(one))) else _in_order(one, "")
         for one in (rows, names)

@@ -23,11 +23,8 @@ _KINDS = (
 
 def _whole(word: str) -> int:
     """-1 if it is none. R writes 100000 as 1e+05."""
-    return (
-        int(Decimal(word))
-        if re.fullmatch(r"\d{1,18}|\d(\.\d+)?e\+?[01]?\d", word) and not Decimal(word) % 1
-        else -1
-    )
+    is_whole = re.fullmatch(r"\d{1,18}|\d(\.\d+)?e\+?[01]?\d", word) and not Decimal(word) % 1
+    return int(Decimal(word)) if is_whole else -1
 
 
 def _sizes(path: StrPath, number: int, line: str, names: list[str]) -> list[int]:

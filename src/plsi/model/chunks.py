@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr, divide
+from plsi.matrix.rows import offsets, ranges
 
 ITEM_COST = 10  # an item's M step costs about as much as this many non-zeros
 _CHUNK_WORK = 400_000  # non-zeros times classes
@@ -54,7 +55,7 @@ class Segments:
         self.items = items = np.flatnonzero(sizes >= self.long_from)
         lengths = np.maximum(shortest, 64 * (sizes[items] // (64 * _MAX_SEGMENTS)))
         counts = -(-sizes[items] // lengths)
-        firsts = np.concatenate([[0], np.cumsum(counts)])
+        firsts = offsets(counts)
 
         work = int(sizes[items].sum()) * max(width, 64)
         self.n_threads = min(n_threads, 1 + work // _CHUNK_WORK)
@@ -62,7 +63,7 @@ class Segments:
         self._bounds = firsts[divide(firsts, self.n_threads * math.ceil(rounds))]
 
         item, length = np.repeat(items, counts), np.repeat(lengths, counts)
-        start = matrix.indptr[item] + (np.arange(len(item)) - np.repeat(firsts[:-1], counts)) * length
+        start = matrix.indptr[item] + ranges(np.zeros_like(counts), counts) * length
         end = np.minimum(start + length, matrix.indptr[item + 1])
         chunk = np.repeat(np.arange(len(self._bounds) - 1), np.diff(self._bounds))
         order = np.argsort((chunk << 32) + matrix.indices[(start + end) // 2])

@@ -50,9 +50,8 @@ def originals(p_col_given_z: Floats, distance: float, fixed: int, n_threads: int
         cosines = linear.inner_products(sketches[at : at + step], sketches[: at + step], n_threads)
         for z, row in enumerate(cosines, at):
             nearest = row[:z].argmax()
-            is_near = (
-                1 - row[nearest] < 1.5 * distance + 1e-4
-            )  # the squared Hellinger distance is the smaller
+            # The squared Hellinger distance is the smaller.
+            is_near = 1 - row[nearest] < 1.5 * distance + 1e-4
             if is_near and np.abs(p_col_given_z[z] - p_col_given_z[nearest]).sum() < 2 * distance:
                 found[z] = found[nearest]
     return found

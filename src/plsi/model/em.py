@@ -100,9 +100,8 @@ class Em:
         """Start from one class for each row. The columns follow, by one update from random weights."""
         sizes = np.bincount(classes, minlength=self.k) + 0.0
         self._group.add(sizes)
-        doubt = (_DOUBT * (sizes + 1) / (sizes + 1).sum()).astype(
-            np.float32
-        )  # or it would swamp a small class
+        # By their sizes, or it would swamp a small class.
+        doubt = (_DOUBT * (sizes + 1) / (sizes + 1).sum()).astype(np.float32)
         for block in self._blocks(self._rows):
             rows = np.tile(doubt, (len(classes[block]), 1))
             rows[np.arange(len(rows)), classes[block]] = 1
@@ -122,9 +121,8 @@ class Em:
         for block in self._blocks(self._rows):
             self._rows.write("current", block, np.maximum(rows[block], 2.0**FLOOR))
         for block in self._blocks(self._columns):
-            self._columns.write(
-                "current", block, np.maximum((columns[:, block] / weights[block]).T, 2.0**FLOOR)
-            )
+            p_z_given_col = (columns[:, block] / weights[block]).T
+            self._columns.write("current", block, np.maximum(p_z_given_col, 2.0**FLOOR))
         self._retemper(1.0, beta)
         self._p_z = np.ones(self.k)
         self._column_shifts[0] = self._mean_log(weights) + self._entropy
@@ -192,15 +190,13 @@ class Em:
         lifts = self._rows.log_lifts(held, self._columns, self._p_z, self.beta)
         p_column = (self._columns.totals[held.indices] / self._total).astype(np.float32)
         seen = held.data * (p_column > 0) * np.repeat(self._rows.totals > 0, np.diff(held.indptr))
-        sums = np.zeros(5)
-        sums[:2] = (
-            log_likelihood(held, np.multiply(p_column, np.exp2(lifts[:, 0]), out=p_column)),
-            held.data.sum(dtype=np.float64),
-        )
-        sums[2:] = *np.einsum("p,pi->i", seen, lifts[:, 1:], dtype=np.float64), seen.sum(dtype=np.float64)
+        p_col_given_row = np.multiply(p_column, np.exp2(lifts[:, 0]), out=p_column)
+        derivatives = np.einsum("p,pi->i", seen, lifts[:, 1:], dtype=np.float64)
+        sizes = held.data.sum(dtype=np.float64), seen.sum(dtype=np.float64)
+        sums = np.array([log_likelihood(held, p_col_given_row), *derivatives, *sizes])
         self._group.add(sums)
-        slope, curvature = sums[2:4] / (sums[4] or 1)
-        return Calibration(math.exp(-sums[0] / sums[1]), float(slope), float(curvature))
+        likelihood, slope, curvature, n_held, n_seen = sums.tolist()
+        return Calibration(math.exp(-likelihood / n_held), slope / (n_seen or 1), curvature / (n_seen or 1))
 
     def _saved(self) -> Iterator[tuple[str, Side, Part]]:
         yield "rows", self._rows, "current"

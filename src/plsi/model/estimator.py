@@ -63,11 +63,8 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.model_ = fit(
             X, k, seed=int(seed), col_labels=getattr(self, "feature_names_in_", None), **options
         )
-        self.components_, self.beta_, self.n_iter_ = (
-            self.model_.p_col_given_z,
-            self.model_.beta,
-            self.model_.n_iter,
-        )
+        self.components_ = self.model_.p_col_given_z
+        self.beta_, self.n_iter_ = self.model_.beta, self.model_.n_iter
         self._n_features_out = self.model_.k
         return self
 

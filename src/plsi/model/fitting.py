@@ -198,11 +198,8 @@ def _warn_of_copies(model: Model, n_threads: int) -> None:
     if distinct == k:
         return
     if model.params["beta"] == "auto" or beta == 1:
-        why = (
-            "the counts bear no more"
-            + (", or the fit stopped too soon" * (not model.converged))
-            + "; lower k"
-        )
+        too_soon = "" if model.converged else ", or the fit stopped too soon"
+        why = f"the counts bear no more{too_soon}; lower k"
     else:
         why = (
             f"at beta={beta:g} classes separate only along structure with a singular value above "

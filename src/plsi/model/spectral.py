@@ -40,9 +40,8 @@ def _thinned(counts: Csr, rows: Indices, step: int, first_row: int) -> Csr:
     totals = whole.row_totals(1)
     cumulative = np.cumsum(whole.data / np.repeat(totals, np.diff(whole.indptr)))  # 1 for each row with any
     rows_before = np.cumsum(sizes > 0)[row] - 1
-    entries = np.searchsorted(cumulative, rows_before + places).clip(
-        whole.indptr[row], whole.indptr[row + 1] - 1
-    )
+    entries = np.searchsorted(cumulative, rows_before + places)
+    entries = entries.clip(whole.indptr[row], whole.indptr[row + 1] - 1)
     weights = np.minimum(totals[row] / sizes[row], MAX_COUNT).astype(np.float32)
     return Csr(offsets(sizes), whole.indices[entries], weights, counts.n_columns)
 

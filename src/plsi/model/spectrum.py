@@ -45,11 +45,8 @@ def _strengths(kept: Csr, held: Csr, rng: np.random.Generator, n_threads: int) -
         for part in (kept, held)
     )
     squares, directions = np.linalg.eigh(seen)
-    confirmed = (
-        np.einsum("ij,ij->j", directions, np.einsum("ik,kj->ij", unseen, directions))
-        * (1 - _HELD_SHARE)
-        / _HELD_SHARE
-    )
+    held_squares = np.einsum("ij,ij->j", directions, np.einsum("ik,kj->ij", unseen, directions))
+    confirmed = held_squares * (1 - _HELD_SHARE) / _HELD_SHARE
     values = confirmed / np.sqrt(np.maximum(squares, 1e-6))
     return values[::-1][: min(kept.shape)]
 

@@ -61,9 +61,8 @@ class Entries:
         uses = np.append(self.counts + 1.0, 0)
         fit = uses[self.table[first]] * uses[self.table[second]]
         best, is_shared = fit.argmax(axis=1), fit.any(axis=1)
-        return np.where(is_shared, self.table[first, best], first), np.where(
-            is_shared, self.table[second, best], second
-        )
+        one, other = (np.where(is_shared, self.table[words, best], words) for words in (first, second))
+        return one, other
 
     def members(self) -> dict[str, Any]:
         if self.counts is None:

@@ -26,9 +26,8 @@ def project(weights: Any, k: int) -> Floats:
         squares, left = eigh((weights @ weights.T).toarray(), subset_by_index=(side - k, side - 1))
         vectors = (left * np.sqrt(squares.clip(0)))[:, ::-1]
     else:
-        vectors = (
-            weights @ eigh((weights.T @ weights).toarray(), subset_by_index=(side - k, side - 1))[1][:, ::-1]
-        )
+        _, right = eigh((weights.T @ weights).toarray(), subset_by_index=(side - k, side - 1))
+        vectors = weights @ right[:, ::-1]
     # A row outside the subspace is left with rounding noise, whose cosines would look real.
     lost = (vectors**2).sum(axis=1) <= 1e-12 * weights.multiply(weights).sum(axis=1)
     vectors[lost | (weights.count_nonzero(axis=1) == 0)] = 0

@@ -110,11 +110,8 @@ class SimilarWords(ABC):
         position = self.index(word)
         (entry,) = self.entries.of(np.array([position]), pos)
         if entry < 0:
-            own = " and ".join(
-                name
-                for name, at in zip(PARTS_OF_SPEECH, self.entries.table[position], strict=True)
-                if at >= 0
-            )
+            has = np.flatnonzero(self.entries.table[position] >= 0)
+            own = " and ".join(PARTS_OF_SPEECH[at] for at in has)
             raise UnknownWord(f"{word!r} is no headword as {pos}, only as {own}", 0)
         return int(entry)
 

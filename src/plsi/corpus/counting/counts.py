@@ -57,9 +57,8 @@ class Counts:
         self._totals = self.matrix.sum(axis=0)
         rows = self._counter.keys.contexts(keys).by_name()
         rows = rows[np.argsort(-self.matrix.sum(axis=1)[rows], kind="stable")]
-        vars(self).update(
-            vars(self.take(rows, commonest(self._totals, self.headwords.spellings) if self.tally else None))
-        )
+        columns = commonest(self._totals, self.headwords.spellings) if self.tally else None
+        vars(self).update(vars(self.take(rows, columns)))
         self.is_whole = True
 
     def __repr__(self) -> str:

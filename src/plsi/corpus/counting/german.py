@@ -22,9 +22,8 @@ class Declension:
         tokens, self._words = words.tokens, words
         is_plain = words.strings.lower[words.string[words.of_type]] == tokens.lower[tokens.form]
         is_wanted = np.isin(words.of_type, nouns) & is_plain
-        is_adjective = words.is_content & ~words.strings.have(Has.CAPITAL)[tokens.form] | words.tagged(
-            "ADJ", "ADV"
-        )
+        has_capital = words.strings.have(Has.CAPITAL)[tokens.form]
+        is_adjective = (words.is_content & ~has_capital) | words.tagged("ADJ", "ADV")
         kinds = [words.written_as(one.split()) for one in (_FEMININE, _OTHER, _MASCULINE, _NEUTER)]
         votes = np.zeros((len(kinds), len(words.counts)))
         for start, end in tokens.chunks():

@@ -38,10 +38,8 @@ class ByPosition:
         self.headwords, words = headwords, headwords.words
         self.parts = words.tokens.chunks()
         self._word, self._stream, self._is_content = words.of_type, words.tokens.stream, words.is_content
-        self._is_noun, self._is_verb = (
-            words.tagged("NOUN", "PROPN", "X") & words.is_content,
-            words.tagged("VERB"),
-        )
+        self._is_noun = words.tagged("NOUN", "PROPN", "X") & words.is_content
+        self._is_verb = words.tagged("VERB")
         self._is_nominal = words.is_content & ~self._is_verb
         in_phrase, is_sign = self._is_nominal | words.tagged("NUM"), words.tagged("PUNCT", "SYM")
         is_slight = words.tagged("DET", "ADV")

@@ -85,9 +85,8 @@ def _distinct_spellings(words: Words, phrases: Sequence[Phrase], n_threads: int)
     chunks = tokens.chunks() if phrases else []
     hashes, spans, counts = zip(*in_parallel(in_chunk, chunks or [(0, 0)], n_threads), strict=True)
     _, first, which = np.unique(np.concatenate(hashes), return_index=True, return_inverse=True)
-    return Spans.joined(spans).take(first), np.bincount(which, np.concatenate(counts), len(first)).astype(
-        np.int64
-    )
+    totals = np.bincount(which, np.concatenate(counts), len(first)).astype(np.int64)
+    return Spans.joined(spans).take(first), totals
 
 
 def _usual(words: Words, phrase: Phrase, ways: list[_Way]) -> list[str]:
@@ -105,9 +104,8 @@ def _usual(words: Words, phrase: Phrase, ways: list[_Way]) -> list[str]:
     forms = max(ways, key=votes).forms.copy()
     if lemmas[0].islower() and forms[0].istitle() and "".join(forms[1:]).islower():  # it began a sentence
         forms[0] = forms[0].lower()
-    is_plural = -sum(way.minus_count for way in ways) >= ONLY_PLURAL and not any(
-        way.is_plain[head] for way in ways
-    )
+    uses = -sum(way.minus_count for way in ways)
+    is_plural = uses >= ONLY_PLURAL and not any(way.is_plain[head] for way in ways)
     if language == "en" and forms[head].islower() and forms[head].endswith("s") and not is_plural:
         forms[head] = lemmas[head].lower()
     return forms

@@ -38,14 +38,12 @@ def parts_of_speech(words: Words, least: int) -> Integers:
     uses = np.column_stack([np.bincount(word, tokens.count * (own == pos), n_words) for pos in range(3)])
     believed = uses > SECOND_SHARE * uses.sum(axis=1, keepdims=True)
     believed[:, 0] = True
-    believed[:, 1] |= (
-        np.bincount(word, tokens.count * (own == 1) * is_inflected, n_words) > INFLECTED_SHARE * uses[:, 1]
-    )
+    inflected = np.bincount(word, tokens.count * (own == 1) * is_inflected, n_words)
+    believed[:, 1] |= inflected > INFLECTED_SHARE * uses[:, 1]
     believed &= uses >= least
     is_content = (words.is_content | (own >= 0)) & (uses.sum(axis=1) > 0)[word]
-    return np.where(
-        is_content, np.where(believed[word, own] & (own >= 0), own, uses.argmax(axis=1)[word]), -1
-    )
+    pos = np.where(believed[word, own] & (own >= 0), own, uses.argmax(axis=1)[word])
+    return np.where(is_content, pos, -1)
 
 
 def choose_headwords(
@@ -117,9 +115,8 @@ def _single_words(
     spellings, is_forced = words.spellings.copy(), np.zeros(n_words + len(abbreviations), bool)
     for short, types in {one.short: list(one.types) for one in abbreviations}.items():
         own = int(word[types[np.argmax(words.tokens.count[types])]])
-        is_ordinary = (dictionary(words.tokens.language)(short.lower()) or "").islower() and len(
-            types
-        ) < np.count_nonzero(word == own)
+        lemma = dictionary(words.tokens.language)(short.lower()) or ""
+        is_ordinary = lemma.islower() and len(types) < np.count_nonzero(word == own)
         if is_ordinary and own not in always:  # the CAP is no cap
             spellings[own] = short.lower() if spellings[own] == short else spellings[own]
             own = len(spellings)
@@ -136,9 +133,8 @@ def _single_words(
 
     width, counted = int(pos.max(initial=0)) + 1, np.flatnonzero(pos >= 0)
     groups = word * width + pos
-    totals = np.bincount(groups[counted], words.tokens.count[counted], len(spellings) * width).reshape(
-        -1, width
-    )
+    totals = np.bincount(groups[counted], words.tokens.count[counted], len(spellings) * width)
+    totals = totals.reshape(-1, width)
     is_content = totals.sum(axis=1) > CONTENT_SHARE * np.bincount(word, words.tokens.count, len(spellings))
     kept = (totals >= least) & is_content[:, None]
     forced = np.flatnonzero(is_forced)
