@@ -77,6 +77,19 @@ def test_terms_and_words_of_a_table_join_those_of_the_text(corpus, tmp_path):
     assert "house officer" not in Thesaurus.build(sources, terms=False, repeats=True)
 
 
+def test_counts_of_untagged_text_serve_more_than_one_build():
+    verbs, nouns = "want need open clean lift work".split(), "nurse ship door book pear table work".split()
+    ways = ("They {} the {}.", "She {}s a {}.", "We {}ed the {}.")
+    texts = [way.format(verb, noun) for way in ways for verb in verbs for noun in nouns]
+    # A determiner is told by the rare words that follow it.
+    texts += [f"It is {article} x{number}." for article in ("a", "the") for number in range(1500)]
+    counts = count(texts, parser="none", need_trees=False)
+    stream = counts.tally.tokens.stream.copy()
+    first = Thesaurus.build(counts)
+    np.testing.assert_array_equal(counts.tally.tokens.stream, stream)
+    assert Thesaurus.build(counts).similar("nurse") == first.similar("nurse")
+
+
 def test_the_counts_of_a_table_are_explained_as_it_gave_them(tmp_path):
     counts = {"eat": 50_000, "cook": 30_000, "buy": 70}
     lines = (f"{verb}\tobj\t{noun}\t{n}\n" for verb, n in counts.items() for noun in ("rice", "bread"))

@@ -76,7 +76,7 @@ def _fit(
 def with_guessed_tags(
     tokens: Tokens, word: NDArray[np.int32], usage: Usage, n_threads: int
 ) -> tuple[Tokens, Integers]:
-    """Tag the types that are X, splitting those of several classes. `tokens` is used up.
+    """Tag the types that are X, splitting those of several classes. A writable stream is used up.
 
     `word` numbers each type's word, commonest first. Also returns the old type of each new one.
     """
@@ -111,6 +111,8 @@ def with_guessed_tags(
     tagged = np.arange(n_types, dtype=np.int32)[:, None].repeat(len(TAGS), axis=1)
     tagged[split[row], extra_class] = n_types + np.arange(len(row))
     is_split, old = np.bincount(split[row], minlength=n_types) > 0, np.append(np.arange(n_types), split[row])
+
+    tokens = tokens if tokens.stream.flags.writeable else replace(tokens, stream=tokens.stream.copy())
 
     def retag(chunk: tuple[int, int]) -> Integers:
         stream = tokens.stream[chunk[0] : chunk[1] + 1]
