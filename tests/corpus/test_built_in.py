@@ -44,6 +44,10 @@ def sentences(text, column="form", **options):
             "See https://a.example/b?c=1, or a+b@c.example.",
             ["See https://a.example/b?c=1 , or a+b@c.example ."],
         ),
+        (
+            "In (/home/kim/a) or C:\\Users\\kim, not work/home/pub",
+            ["In ( /home/kim/a ) or C:\\Users\\kim , not work / home / pub"],
+        ),
         ("all in lower case. a second one", ["all in lower case .", "a second one"]),
         ("Call os.path or pg_dump--now...", ["Call os.path or pg_dump -- now ..."]),
         ("A heading\n\nThe text", ["A heading", "The text"]),

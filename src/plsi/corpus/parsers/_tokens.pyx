@@ -4,7 +4,7 @@ A line is a paragraph, and a record separator (0x1E) begins a document. The byte
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, strncmp
 
 from unicodedata import category
 
@@ -104,6 +104,11 @@ cdef Text _address_end(Text at) noexcept nogil:
     return end
 
 
+cdef inline bint _is_home(Text at) noexcept nogil:
+    """Whether a path with a user's name begins here. Cut at its slashes, it would make a word of that."""
+    return not (strncmp(<const char*> at, b"/home/", 6) and strncmp(<const char*> at, b"/Users/", 7))
+
+
 cdef inline Text _word_end(Text start, bint elides) noexcept nogil:
     """Hyphens and dots join the parts of a word. An apostrophe parts "l'|eau", "John|'s" and "do|n't"."""
     cdef Text part = start, end = _past(start, WORD), after
@@ -113,6 +118,8 @@ cdef inline Text _word_end(Text start, bint elides) noexcept nogil:
         if joint.kind & SPACE:
             break
         following = _at(end + joint.size)
+        if end[0] == b":" and end[1] == b"\\" and end - start == 1:  # a drive
+            return max(end, _address_end(end))
         if end[0] == b":" and end[1] == b"/" or end[0] == b"." and end - start == 3 and not memcmp(start, b"www", 3):
             return max(end, _address_end(end))
         if not following.kind & WORD:
@@ -198,6 +205,8 @@ def scan(const uint8_t[::1] text, bint elides):
                 end = _past(end, WORD)  # 's
             elif spaced and at[0] == b"@" and _at(end).kind & WORD:
                 end = _word_end(end, elides)
+            elif at[0] == b"/" and _is_home(at) and (spaced or not _at(base + starts[n - 1]).kind & WORD):
+                end = _address_end(at)
             else:
                 while end[0] == at[0] and at[0] < 0x80:  # ... or --
                     end += 1
