@@ -65,3 +65,13 @@ def test_a_model_is_not_a_thesaurus(cli, tmp_path):
         "holds a model, but a thesaurus or network is needed"
         in cli("similar", tmp_path / "model.plsi", "a").err
     )
+
+
+def test_a_build_prints_its_first_synonyms_but_not_into_a_log(cli, tmp_path):
+    corpus, path = toy.write_corpus(tmp_path / "toy.conllu"), tmp_path / "first.plsi"
+    assert not cli("build", corpus, "-o", path, "--log").out
+    lines = cli("build", corpus, "-o", path).out.splitlines()
+    assert 0 < len(lines) <= 10
+    for confidence, relation, pair in (line.split("  ") for line in lines):
+        word, other = pair.split(", ")
+        assert f"{dict(plsi.load(path).related(word, relation))[other]:.2f}" == confidence
