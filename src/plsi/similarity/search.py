@@ -12,7 +12,7 @@ from plsi.similarity.scorer import Positions
 EXACT = 12_000  # candidates; up to here, comparing with all of them is about as quick
 CELL = 600  # words
 SEARCHED = 6_000  # candidates that a word is compared with, times the fourth root of their number over EXACT
-_KEPT_FEATURES, _KEPT_HOLDERS = 200, 200
+HOLDERS = 300  # of each feature; on the reference corpus, the top 80 then have 99% of the exact top 20
 
 
 def _cells(vectors: Floats, n_cells: int) -> tuple[Positions, Floats]:
@@ -55,24 +55,18 @@ def nearest_dense(scorer: DenseScorer, rows: Positions, n: int, among: Positions
 
 
 class SparseSearch:
-    """By products of positive weights, from each word's strongest features and their strongest words."""
+    """By products of positive weights, in which a feature counts only for the words that have it most."""
 
     def __init__(self, weights: Csr) -> None:
-        self._own = _strongest(weights, _KEPT_FEATURES, 1)
-        self._by_feature = self._own.transposed(1)
+        self._own, self._by_feature = weights, weights.transposed(1)
 
     def __call__(self, rows: Positions, n: int, among: Positions, n_threads: int) -> Lists:
         own, lists = self._own, Lists.empty(len(rows), n)
         is_candidate = np.zeros(own.shape[0], bool)
         is_candidate[among] = True
-        holders = _strongest(
-            only(self._by_feature, is_candidate.take(self._by_feature.indices)), _KEPT_HOLDERS, n_threads
-        )
+        holders = only(self._by_feature, is_candidate.take(self._by_feature.indices))
+        holders = only(holders, among_largest(holders.indptr, holders.data, HOLDERS, n_threads))
         if holders.nnz:
             arrays = own.indptr, own.indices, own.data, holders.indptr, holders.indices, holders.data
             kernels.neighbours.sparse_top(*arrays, rows, own.shape[0], lists.ids, lists.scores, n_threads)
         return lists
-
-
-def _strongest(matrix: Csr, n: int, n_threads: int) -> Csr:
-    return only(matrix, among_largest(matrix.indptr, matrix.data, n, n_threads))

@@ -23,7 +23,7 @@ from plsi.matrix.rows import Integers, level
 MAX_WORDS = 200_000  # under the automatic threshold
 MIN_CONTEXTS = 25_000  # that PLSI may have; more only for more words
 # So many occurrences of a word are counted in any case; and more, while the mean stays under the second.
-SAMPLED, MEAN_SAMPLED = 500, 80
+SAMPLED, MEAN_SAMPLED = 500, 100
 CONTEXTS_SAMPLED = 8  # times as many, for the contexts that `explain` shows
 
 

@@ -21,7 +21,7 @@ from plsi.thesaurus.signals.signal import Space, principal
 ITERATIONS = 7  # more runs pay better than longer ones
 MAX_K = 256
 DIMENSIONS, SEARCHED = 256, 96
-DEPTHS = 120, 40, 15
+DEPTHS = 90, 35, 12
 
 
 class Settings(NamedTuple):

@@ -11,7 +11,7 @@ from plsi.corpus.contexts import ALL_RELATIONS
 from plsi.similarity.lists import Floats
 from plsi.thesaurus.signals.signal import Space, by_word, weighted
 
-DEPTHS = 80, 25, 10
+DEPTHS = 150, 35, 10
 # How much a relation says of what a noun is, against 1 for the rest. What it modifies or owns says little.
 IMPORTANCE = {
     **dict.fromkeys(["adjective", "following_adjective", "conjunct", "modifier"], 1.2),
