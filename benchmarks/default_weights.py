@@ -1,6 +1,6 @@
 """Fit the weights of the default recipe's ranker to WordNet, on pairs of words from half 0.
 
-    python -m benchmarks.default_weights REFERENCE --vectors VECTORS
+    python -m benchmarks.default_weights REFERENCE VECTORS
 
 REFERENCE holds text/ and parsed/ (see prepare_reference), and VECTORS is any file of English word vectors.
 It needs the encoder extra, and rewrites screen.npz and final.npz in src/plsi/thesaurus/ranker.
@@ -32,12 +32,14 @@ from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.fitting import Lesson, fit_perceptron
 from plsi.thesaurus.ranker.perceptron import Label, features
-from plsi.thesaurus.ranker.ranking import IN_TEXT, all_signals, first_signals, screen
+from plsi.thesaurus.ranker.ranking import BY_SPELLING, IN_TEXT, all_signals, first_signals, screen
 from plsi.thesaurus.recipes.recipe import Job
 from plsi.thesaurus.signals import pretrained
 
 # Each is read with a parser and without. Sizes and fields differ, so that the weights suit any corpus.
 CORPORA = "", "brown", "reuters", "abc", "state_union"
+# The default encoder is ten times slower, and serves only for the whole parsed corpus.
+QUICK_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_WORDS = 9000  # corpora with fewer also get an encoder and vectors at once
 SMALL = 1, 6  # shards of each are corpora too
 PLANTED, PLANTED_PAIRS = 120, 600
@@ -104,7 +106,7 @@ def builds(
     counted = count_contexts(material, recipe.kinds, None)
     spaces = recipe.spaces(material, counted, job)[0]
     more_spaces = [one(material) for one in outside]
-    both = [more_spaces[0] | more_spaces[-1]] if len(material) < SMALL_WORDS and len(outside) > 2 else []
+    both = [more_spaces[0] | more_spaces[-1]] if len(material) < SMALL_WORDS and len(outside) > 1 else []
     for more in ({}, *more_spaces, *both):
         yield Proposed(material, *first_signals(material, spaces | more), labels, job)
 
@@ -117,21 +119,19 @@ def encoder_spaces(name: str) -> Callable:
 
 
 def all_builds(args: argparse.Namespace) -> Iterator[Proposed]:
-    outside = [encoder_spaces(name) for name in args.encoders]
-    if args.vectors:
-        outside.append(
-            lambda material: pretrained.spaces(
-                "vectors", read_vectors(args.vectors, material.headwords.spellings)
-            )
-        )
+    def vectors(material: Material) -> dict:
+        return pretrained.spaces("vectors", read_vectors(args.vectors, material.headwords.spellings))
+
+    quick = encoder_spaces(QUICK_ENCODER)
     for name in CORPORA:
+        encoder = quick if name else encoder_spaces(ENGLISH_ENCODER)
+        yield from builds(Corpus(args.reference / "parsed" / name), labels_of, [encoder, vectors])
         text = args.reference / "text" / (name and f"{name}.jsonl")
-        for corpus in (Corpus(args.reference / "parsed" / name), Corpus(text, parser="none")):
-            yield from builds(corpus, labels_of, outside)
+        yield from builds(Corpus(text, parser="none"), labels_of, [quick, vectors])
     for name in CORPORA[1:]:
         for size in SMALL:
             shards = sorted((args.reference / "parsed" / name).glob("*.conllu"))[-size:]
-            yield from builds(Corpus(shards), labels_of, outside[:1])
+            yield from builds(Corpus(shards), labels_of, [quick])
     for seed in range(PLANTED):
         with tempfile.TemporaryDirectory() as folder, suppress(InputError):
             path, groups = write_planted(Path(folder), seed)
@@ -143,10 +143,7 @@ def all_builds(args: argparse.Namespace) -> Iterator[Proposed]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("reference", type=Path)
-    parser.add_argument("--vectors", type=Path)
-    parser.add_argument(
-        "--encoders", nargs="*", default=[ENGLISH_ENCODER, "sentence-transformers/all-MiniLM-L6-v2"]
-    )
+    parser.add_argument("vectors", type=Path)
     args, folder = parser.parse_args(), Path(ranker.__file__).parent
     warnings.simplefilter("ignore", PlsiWarning)
     proposed = list(all_builds(args))
@@ -158,7 +155,8 @@ def main() -> None:
         screened = screen(build.pairs, build.signals, None, screening, build.job.n_threads)
         lessons.append(build.lesson(screened.pairs, all_signals(build.material, screened, build.job)))
     np.savez(
-        folder / "final.npz", **fit_perceptron(lessons, (64, 32), 25_000, [[*IN_TEXT, "patterns"]]).arrays()
+        folder / "final.npz",
+        **fit_perceptron(lessons, (64, 32), 25_000, [(*IN_TEXT, "patterns"), BY_SPELLING]).arrays(),
     )
 
 

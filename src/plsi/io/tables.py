@@ -44,7 +44,8 @@ class _Layout(NamedTuple):
     separator: str
     positions: dict[str, int]
     header_line: int  # the rows begin after this line
-    width: int
+    width: int  # no row has more cells
+    n_columns: int  # that the header or the first row has
 
 
 class Row(dict[str, str]):
@@ -53,6 +54,11 @@ class Row(dict[str, str]):
     __slots__ = ("_layout", "line")
     _layout: _Layout
     line: int
+
+    @property
+    def n_columns(self) -> int:
+        """Of the table, wanted or not."""
+        return self._layout.n_columns
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self._layout.path}, line {self.line:,}: {cause}")
@@ -146,7 +152,7 @@ def _by_header(path: StrPath, sample: Sample, columns: Sequence[Column]) -> _Lay
                 if found:
                     positions[column.name] = names.index(found[0])
             if all(name in positions for name in required):
-                layout = _Layout(path, separator, positions, number, len(names))
+                layout = _Layout(path, separator, positions, number, len(names), len(names))
                 for column in columns:
                     if column.numeric and column.name not in positions:
                         _refuse_other_numbers(layout, sample, column.name)
@@ -212,7 +218,7 @@ def _by_position(path: StrPath, sample: Sample, columns: Sequence[Column]) -> _L
             f"{place}: has {len(cells)} cells; give each row only its {wanted}, "
             f"or add a header row that names {wanted}"
         )
-    return _Layout(path, separator, positions, header_line, max(len(cells), len(columns)))
+    return _Layout(path, separator, positions, header_line, max(len(cells), len(columns)), len(cells))
 
 
 class Block:

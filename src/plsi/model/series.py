@@ -59,11 +59,11 @@ class FitSeries:
         if self._folder is not None:
             self.origin["counts"] = as_csr(counts).fingerprint(0)
 
-    def fit(self, X: Any, k: int, *, init: Any = None, **options: Any) -> Model:
+    def fit(self, X: Any, k: int, *, name: str = "fit", init: Any = None, **options: Any) -> Model:
         self._fits += 1
         log.info("fit %d: %d rows, %d columns, k=%d", self._fits, *X.shape, k)
         if self._folder is not None:
-            slot = Slot(os.path.join(self._folder, f"fit-{self._fits}.plsi"), self.origin)
+            slot = Slot(os.path.join(self._folder, f"{name}-{self._fits}.plsi"), self.origin)
             options.update(checkpoint=slot, checkpoint_interval=self._interval)
         if self._group.size == 1:
             return _quietly(X=X, k=k, init=init, **options)

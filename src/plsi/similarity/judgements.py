@@ -15,12 +15,12 @@ from plsi.io.tables import Column, Row, read_table
 from plsi.lexicon import Lexicon, fold
 
 RatedPair = tuple[str, str, float]
-JudgementRows = StrPath | Iterable[RatedPair]
+JudgementRows = StrPath | Iterable[RatedPair | tuple[str, str]]
 
 COLUMNS = (
     Column("headword", ("word1", "word", "head", "first")),
     Column("neighbour", ("neighbor", "word2", "synonym", "candidate", "second")),
-    Column("judgement", ("judgment", "decision", "grade", "label", "rating", "score")),
+    Column("judgement", ("judgment", "decision", "grade", "label", "rating", "score"), optional=True),
 )
 _VERDICTS = {
     **dict.fromkeys(["accept", "accepted", "yes", "true"], 1.0),
@@ -31,6 +31,10 @@ _VERDICTS = {
 
 def _judgement(row: Row) -> float:
     cell = row["judgement"]
+    if not cell and row.n_columns == 2:
+        return 1
+    if not cell:
+        raise row.error("no judgement; a row needs headword, neighbour, judgement")
     value = _VERDICTS.get(cell.casefold(), -1.0) if cell[0].isalpha() else row.number("judgement")
     if not 0 <= value <= 1:
         raise row.error(
@@ -40,7 +44,10 @@ def _judgement(row: Row) -> float:
 
 
 def read_judgements(path: StrPath, encoding: str | None = None) -> list[RatedPair]:
-    """The rows of a table of headword, neighbour and judgement, in order."""
+    """The rows of a table of headword, neighbour and judgement, in order.
+
+    A table of two columns is a dictionary, all of whose pairs are accepted.
+    """
     rows = [
         (row["headword"], row["neighbour"], _judgement(row)) for row in read_table(path, COLUMNS, encoding)
     ]
@@ -50,6 +57,8 @@ def read_judgements(path: StrPath, encoding: str | None = None) -> list[RatedPai
 
 
 def _checked(row: object) -> RatedPair:
+    if isinstance(row, tuple | list) and len(row) == 2 and all(isinstance(cell, str) for cell in row):
+        return row[0], row[1], 1
     if not (isinstance(row, tuple | list) and [isinstance(cell, str) for cell in row] == [True, True, False]):
         raise InputError(f"a judgement is (headword, neighbour, 1 or 0.5 or 0), not {row!r}")
     grade = int(row[2]) if isinstance(row[2], bool) else row[2]

@@ -52,6 +52,12 @@ class Pairs:
         found = own[places] == wanted
         return found, places[found]
 
+    def among(self, one: NDArray[Any], other: NDArray[Any]) -> NDArray[np.bool_]:
+        """Which of these are among the pairs given."""
+        found = np.zeros(len(self), bool)
+        found[self.places(one, other)[1]] = True
+        return found
+
     def __len__(self) -> int:
         return len(self.first)
 

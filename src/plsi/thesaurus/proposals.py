@@ -48,6 +48,4 @@ def _is_part(material: Material, pairs: Pairs) -> NDArray[np.bool_]:
         for end in range(start + 1, len(phrase) + 1)
         if phrase[start:end] in term_of
     ]
-    is_part = np.zeros(len(pairs), bool)
-    is_part[pairs.places(*np.reshape(nested, (-1, 2)).astype(np.int64).T)[1]] = True
-    return is_part
+    return pairs.among(*np.reshape(nested, (-1, 2)).astype(np.int64).T)

@@ -15,11 +15,15 @@ from plsi.thesaurus.listing import listing
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.perceptron import GRADES, Perceptron, Signals, features
+from plsi.thesaurus.relations.table import Found
 
 # The weight of the packaged ranker against the judgements, from most to least. Cross-validation chooses.
-STIFFNESSES = 300.0, 100.0, 30.0, 10.0, 3.0
+STIFFNESSES = 3000.0, 300.0, 100.0, 30.0, 10.0, 3.0
 FOLDS = 5
+LEAST_JUDGED = 30  # fewer pairs only keep their own verdicts
 RIVALS = 20  # where all judgements accept, so many unjudged pairs of each judged word stand in for rejections
+
+Grades = NDArray[np.float64]
 
 
 class Judged(NamedTuple):
@@ -27,7 +31,11 @@ class Judged(NamedTuple):
 
     first: Integers
     second: Integers
-    grades: NDArray[np.float64]
+    grades: Grades
+
+    def without(self, found: Found, pairs: Pairs) -> "Judged":
+        kept = ~np.isin(pairs.keys_of(self.first, self.second), pairs.keys_of(found.first, found.second))
+        return Judged(self.first[kept], self.second[kept], self.grades[kept])
 
 
 def judged_pairs(rows: JudgementRows, material: Material, encoding: str | None) -> Judged:
@@ -47,9 +55,7 @@ def judged_pairs(rows: JudgementRows, material: Material, encoding: str | None) 
     return Judged(pairs[0], pairs[1], grades)
 
 
-def _correction(
-    inputs: Floats, odds: Floats, grades: NDArray[np.float64], stiffness: float
-) -> NDArray[np.float64]:
+def _correction(inputs: Floats, odds: Floats, grades: Grades, stiffness: float) -> NDArray[np.float64]:
     """Weights that add to the log-odds, by logistic regression. The last, an intercept, is nearly free."""
     penalty = np.append(np.full(len(inputs) - 1, stiffness), 1.0)
 
@@ -61,9 +67,7 @@ def _correction(
     return minimize(loss, np.zeros(len(inputs)), jac=True, method="L-BFGS-B").x
 
 
-def _held_out_loss(
-    inputs: Floats, odds: Floats, grades: NDArray[np.float64], folds: Integers, stiffness: float
-) -> float:
+def _held_out_loss(inputs: Floats, odds: Floats, grades: Grades, folds: Integers, stiffness: float) -> float:
     loss = 0.0
     for held in (folds == fold for fold in range(FOLDS)):
         corrected = (
@@ -74,31 +78,38 @@ def _held_out_loss(
     return loss
 
 
-def adapted(model: Perceptron, signals: Signals, pairs: Pairs, judged: Judged) -> Perceptron:
-    """With a linear correction to the odds that a pair is related, as far as the judgements bear one."""
+def _with_rivals(pairs: Pairs, places: Integers, grades: Grades) -> tuple[Integers, Grades]:
+    words = pairs.first[places]
+    rivals = np.setdiff1d(np.flatnonzero(np.isin(pairs.first, words) | np.isin(pairs.second, words)), places)
+    rivals = rivals[:: 1 + len(rivals) // (RIVALS * len(places))]
+    return np.append(places, rivals), np.append(grades, np.zeros(len(rivals)))
+
+
+def adapted(
+    model: Perceptron, signals: Signals, pairs: Pairs, judged: Judged, fixed: tuple[str, ...]
+) -> Perceptron:
+    """With a linear correction to the odds that a pair is related, as far as the judgements bear one.
+
+    The features that begin as one of `fixed` have no part in it.
+    """
     found, places = pairs.places(judged.first, judged.second)
     grades = judged.grades[found]
+    if len(places) < LEAST_JUDGED:
+        return model
     is_dictionary = bool((grades > 0.5).all())
     if is_dictionary:
-        near = np.flatnonzero(np.isin(pairs.first, judged.first) | np.isin(pairs.second, judged.first))
-        rivals = np.setdiff1d(near, places)
-        rivals = rivals[:: 1 + len(rivals) // (RIVALS * len(places) + 1)]
-        places, grades = np.append(places, rivals), np.append(grades, np.zeros(len(rivals)))
+        places, grades = _with_rivals(pairs, places, grades)
 
-    columns, inputs = model.inputs(features(signals, pairs, places))
-    odds = logit((GRADES @ model.outputs(columns, inputs)).clip(1e-5, 1 - 1e-5))
-    inputs = np.vstack(
-        [inputs - inputs.mean(axis=1, keepdims=True) * is_dictionary, np.ones(len(places), np.float32)]
-    )
+    measured = features(signals, pairs, places)
+    odds = logit((GRADES @ model.outputs(*model.inputs(measured))).clip(1e-5, 1 - 1e-5))
+    columns, inputs = model.without(fixed).inputs(measured)
+    means = inputs.mean(axis=1)
+    centred = np.vstack([inputs - means[:, None], np.ones(len(places), np.float32)])
     folds = pairs.first[places].astype(np.int64) % FOLDS
-    stiffness = min(STIFFNESSES, key=lambda one: _held_out_loss(inputs, odds, grades, folds, one))
-    weights = _correction(inputs, odds, grades, stiffness)
+    stiffness = min(STIFFNESSES, key=lambda one: _held_out_loss(centred, odds, grades, folds, one))
+    *weights, intercept = _correction(centred, odds, grades, stiffness)
     correction = np.zeros(len(model.names) + 1, np.float32)
-    correction[columns] = weights[:-1]
+    correction[columns] = weights
     # A dictionary shows which pairs are better, but not how many are good.
-    correction[-1] = (
-        -(weights[:-1] @ model.inputs(features(signals, pairs, places))[1]).mean()
-        if is_dictionary
-        else weights[-1]
-    )
+    correction[-1] = intercept * (not is_dictionary) - means @ weights
     return model._replace(correction=correction)

@@ -63,10 +63,10 @@ def fit_perceptron(
     lessons: Sequence[Lesson],
     widths: Sequence[int],
     steps: int,
-    droppable: Sequence[Sequence[str]] = (),
+    droppable: Sequence[tuple[str, ...]] = (),
     seed: int = 0,
 ) -> Perceptron:
-    """By AdamW. Each group of `droppable` signals, which a build may lack, is hidden from some pairs."""
+    """By AdamW. The features that begin as one of a `droppable` group are hidden from some pairs."""
     random = np.random.default_rng(seed)
     model = _untrained(lessons, widths, random)
     table, done = np.zeros((sum(len(one.labels) for one in lessons), len(model.names)), np.float16), 0
@@ -75,7 +75,7 @@ def fit_perceptron(
         table[done : done + len(lesson.labels), places] = inputs.T
         done += len(lesson.labels)
     labels, weights = (np.concatenate(column) for column in list(zip(*lessons, strict=True))[1:])
-    groups = [[name.partition(":")[0] in group for name in model.names] for group in droppable]
+    groups = [[name.startswith(group) for name in model.names] for group in droppable]
 
     parameters = [array for layer in model.layers for array in layer]
     moments = [np.zeros((2, *array.shape), np.float32) for array in parameters]

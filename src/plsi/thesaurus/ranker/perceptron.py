@@ -79,6 +79,10 @@ class Perceptron(NamedTuple):
             arrays |= {f"weights {at}": weights, f"biases {at}": biases}
         return arrays
 
+    def without(self, prefixes: tuple[str, ...]) -> "Perceptron":
+        """One to which the features that begin so are missing."""
+        return self._replace(names=["" if name.startswith(prefixes) else name for name in self.names])
+
     def inputs(self, found: Mapping[str, NDArray[Any]]) -> tuple[list[int], Floats]:
         """The places in `names` of the features found, and their standardised values, a row for each."""
         places = [at for at, name in enumerate(self.names) if name in found]

@@ -12,6 +12,7 @@ from plsi.corpus.counting.positions import FRAMES
 from plsi.runtime.memory import release_freed
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.listed import ListedScorer
+from plsi.similarity.lists import Floats
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.proposals import propose
@@ -19,7 +20,9 @@ from plsi.thesaurus.ranker.adapting import Judged, adapted
 from plsi.thesaurus.ranker.perceptron import GRADES, Label, Perceptron, Signals
 from plsi.thesaurus.ranker.reasons import reasons
 from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Found, Relations
+from plsi.thesaurus.relations.variants import find_variants
 from plsi.thesaurus.signals import affixes, frames, frequency, neighbours, passages, patterns, topics, windows
 from plsi.thesaurus.signals.signal import Signal, Space
 
@@ -30,11 +33,15 @@ IN_TEXT: dict[str, Callable[[Material, Pairs, Job], Signal]] = {
     "topics": topics.measure,
     "passages": passages.measure,
 }
+# Features that see spelling. It finds related words, but of SQL and SQLite it should not make synonyms.
+BY_SPELLING = "spelling:", "affixes: beginning", "affixes: ending", "affixes: nested", "neighbours: screened"
 LIKELIEST = 20  # of them are looked for in patterns, and can be its synonyms or opposites
 LEAST_CONFIDENCE = 0.05  # of a relation that is kept
 DISTANT_DIMENSIONS = 160
 FLOOR = 0.002  # every listed pair scores more
 _DISTANT = (4.0, -10.3)  # slope and intercept that keep the other pairs under it
+# By each label: a pair's score, and its chances of being synonyms and opposites.
+_WANTED = np.stack([GRADES, *np.eye(len(Label), dtype=np.float32)[[Label.SYNONYM, Label.OPPOSITE]]])
 
 
 class Screened(NamedTuple):
@@ -61,9 +68,7 @@ def screen(
     judged: Judged | None = None,
 ) -> Screened:
     scores = model.expected(GRADES, signals, pairs, n_threads)
-    is_judged = np.zeros(len(pairs), bool)
-    if judged:
-        is_judged[pairs.places(judged.first, judged.second)[1]] = True
+    is_judged = pairs.among(judged.first, judged.second) if judged else np.zeros(len(pairs), bool)
     kept = np.flatnonzero(pairs.best(scores, LISTED, n_threads) | is_judged)
     pairs, scores = pairs.take(kept), scores[kept]
     left = {name: signal.take(kept) for name, signal in signals.items()}
@@ -89,22 +94,35 @@ def rank(
     material: Material, screened: Screened, model: Perceptron, job: Job, judged: Judged | None
 ) -> tuple[ListedScorer, Relations]:
     pairs, signals = screened.pairs, all_signals(material, screened, job)
-    model = adapted(model, signals, pairs, judged) if judged else model
-    wanted = np.stack([GRADES, *np.eye(len(Label), dtype=np.float32)[[Label.SYNONYM, Label.OPPOSITE]]])
-    scores, synonym, opposite = model.expected(wanted, signals, pairs, job.n_threads)
+    if judged:
+        # Variants are found by rule. That people accept them says nothing of the ranker.
+        unadapted = _scorer(screened, model.expected(GRADES, signals, pairs, job.n_threads))
+        variants = find_variants(material, Nouns(material), unadapted)
+        model = adapted(model, signals, pairs, judged.without(variants, pairs), BY_SPELLING)
+    scores, synonym, opposite = model.expected(_WANTED, signals, pairs, job.n_threads)
+    likely = np.flatnonzero((synonym >= LEAST_CONFIDENCE) & screened.likeliest)
+    of_likely = {name: signal.take(likely) for name, signal in signals.items()}
+    by_use = model.without(BY_SPELLING).expected(_WANTED[1], of_likely, pairs.take(likely), job.n_threads)
+    synonym[likely] = np.minimum(synonym[likely], by_use)
+    is_judged = np.zeros(len(pairs), bool)
     if judged:
         is_listed, places = pairs.places(judged.first, judged.second)
         scores[places] = grades = judged.grades[is_listed]
         synonym[places] = (2 * grades - 1).clip(0)
         opposite[places] *= grades <= 0.5
+        is_judged[places] = True
     found = []
     for relation, confidence in (("synonym", synonym), ("opposite", opposite)):
         kept = np.flatnonzero((confidence >= LEAST_CONFIDENCE) & screened.likeliest)
-        why = reasons(signals, kept, np.isin(kept, places) if judged else None)
+        why = reasons(signals, kept, is_judged[kept])
         found.append(Found(relation, pairs.first[kept], pairs.second[kept], confidence[kept], why))
-    lists = pairs.matrix(np.minimum(scores + 1.01 * FLOOR, 1))
+    return _scorer(screened, scores), Relations.of(found)
+
+
+def _scorer(screened: Screened, scores: Floats) -> ListedScorer:
+    lists = screened.pairs.matrix(np.minimum(scores + 1.01 * FLOOR, 1))
     floors = np.float32(FLOOR) * (np.diff(lists.indptr) > 0)
-    return ListedScorer(lists, floors, screened.distant, _DISTANT), Relations.of(found)
+    return ListedScorer(lists, floors, screened.distant, _DISTANT)
 
 
 def _distant_vectors(around: sparse.csr_array, classes: Space | None) -> DenseScorer:

@@ -42,7 +42,7 @@ def _notes(signals: Signals, places: Integers) -> Iterator[list[str]]:
     ]
 
 
-def reasons(signals: Signals, places: Integers, is_judged: NDArray[np.bool_] | None) -> list[str]:
+def reasons(signals: Signals, places: Integers, is_judged: NDArray[np.bool_]) -> list[str]:
     """Such as 'shared contexts 0.21; latent classes 0.80; "x and y" 12×', for the pairs at `places`."""
-    judged = [] if is_judged is None else [["judged" * one for one in is_judged.tolist()]]
-    return ["; ".join(filter(None, notes)) for notes in zip(*judged, *_notes(signals, places), strict=True)]
+    judged = ["judged" * one for one in is_judged.tolist()]
+    return ["; ".join(filter(None, notes)) for notes in zip(judged, *_notes(signals, places), strict=True)]

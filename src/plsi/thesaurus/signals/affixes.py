@@ -9,9 +9,15 @@ from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.recipes.recipe import Job
 from plsi.thesaurus.signals.signal import Signal
 
-_NEGATION = re.compile(
-    r"^(?:un|in|im|il|ir|dis|des|dé|de|non|anti|mis|ab|a|nicht|on|не|без|epä)-?(?=.{4})|(?:less|los)$"
-)
+_NEGATING = {
+    "en": "un in im il ir dis de non anti mis ab a",
+    "de": "un in il ir des nicht miss anti",
+    "nl": "on in niet anti",
+    "ru": "не без бес анти",
+    "fi": "epä anti",
+}
+_NEGATING_ELSEWHERE = "in im il ir dis des dés dé non anti"
+_LEAST_PART = 3  # letters
 _LETTERS = 8  # that are compared at each end
 
 
@@ -31,10 +37,25 @@ def _in_common(words: list[str], pairs: Pairs) -> np.ndarray:
     return lengths
 
 
+def _nested(words: list[str], material: Material, pairs: Pairs) -> np.ndarray:
+    """Whether one word is the other's beginning or ending, as in a compound."""
+    entries = {key: at for at, key in enumerate(zip(words, material.pos.tolist(), strict=True))}
+    found = [
+        (at, entries[part, pos])
+        for (word, pos), at in entries.items()
+        for size in range(_LEAST_PART, min(len(word), 3 * _LETTERS))
+        for part in (word[:size], word[-size:])
+        if (part, pos) in entries
+    ]
+    return pairs.among(*np.reshape(found, (-1, 2)).astype(np.int64).T)
+
+
 def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
     words = [word.lower() for word in material.headwords.spellings]
     first, second = pairs.first, pairs.second
-    own, positive = _numbered([*words, *(_NEGATION.sub("", word) for word in words)]).reshape(2, -1)
+    prefixes = _NEGATING.get(material.tokens.language, _NEGATING_ELSEWHERE).split()
+    negation = re.compile(rf"^(?:{'|'.join(prefixes)})-?(?=.{{4}})|(?:less|los)$")
+    own, positive = _numbered([*words, *(negation.sub("", word) for word in words)]).reshape(2, -1)
 
     def same(strings: list[str]) -> np.ndarray:
         numbers = _numbered(strings)
@@ -42,6 +63,7 @@ def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
 
     features = {
         "negated": (positive[first] == own[second]) | (positive[second] == own[first]),
+        "nested": _nested(words, material, pairs),
         "digits": same([re.sub(r"\d+", "", word) for word in words]),
         "head": same([re.split("[ _-]", word)[-1] for word in words]),
         "modifier": same([re.split("[ _-]", word)[0] for word in words]),
