@@ -194,7 +194,7 @@ def test_mistakes_in_python(thesaurus, tmp_path):
     with pytest.raises(InputError, match="format must be one of"):
         write(thesaurus, tmp_path / "out", "csv")
     with pytest.raises(InputError, match="a judgement is"):
-        write(thesaurus, tmp_path / "out", "tsv", judgements=[("ship", "boat")])
+        write(thesaurus, tmp_path / "out", "tsv", judgements=[("ship", 1)])
     with pytest.raises(InputError, match="not a list"):
         view([], tmp_path / "out")
 

@@ -14,6 +14,14 @@ def test_short_sparse_rows_are_searched_exactly(variant):
     np.testing.assert_allclose(found.scores, exact.scores, atol=1e-6)
 
 
+def test_a_common_words_weak_features_count(variant):
+    """Words 0 and 1 share a thousand features, and each has five hundred stronger ones of its own."""
+    weights = np.zeros((3, 2000))
+    weights[:2, :1000], weights[0, 1000:1500], weights[1, 1500:], weights[2, 1000] = 1, 2, 2, 1
+    found = search.SparseSearch(SparseScorer.of(sparse.csr_array(weights)).weights)
+    assert found(np.array([0]), 2, np.arange(3), 1).ids.tolist() == [[1, 2]]
+
+
 def test_cells_find_most_neighbours_among_a_part_of_the_words(monkeypatch):
     for name, value in {"EXACT": 500, "CELL": 50, "SEARCHED": 300}.items():
         monkeypatch.setattr(search, name, value)

@@ -9,6 +9,7 @@ import pytest
 import plsi
 from plsi.corpus import Corpus
 from plsi.errors import InputError
+from plsi.evaluation import read_judgements
 from plsi.model.series import FitSeries
 from plsi.thesaurus import UnknownWord
 from plsi.thesaurus.building import Build
@@ -103,6 +104,29 @@ def test_judged_pairs_keep_their_verdicts(text):
     assert thesaurus.similarity("ship", "boat") < 0.01
     with pytest.raises(InputError, match="none of the 1 judged pairs"):
         plsi.Thesaurus.build(text, parser="none", judgements=rows[2:])
+
+
+def test_a_few_judgements_move_no_other_pair(text):
+    plain, judged = (
+        plsi.Thesaurus.build(text, parser="none", judgements=rows) for rows in (None, [("ship", "boat", 0)])
+    )
+    assert judged.similar("pear", 3) == plain.similar("pear", 3)
+
+
+@pytest.mark.parametrize("header", ["", "word\tsynonym\n"])
+def test_a_dictionary_needs_only_two_columns(text, tmp_path, header):
+    path = write(tmp_path / "pairs.tsv", f"{header}ship\tpear\n")
+    for pairs in (path, [("ship", "pear")]):
+        thesaurus = plsi.Thesaurus.build(text, parser="none", judgements=pairs)
+        assert thesaurus.related("pear", "synonym")[0] == ("ship", 1)
+
+
+@pytest.mark.parametrize(
+    "table", ["word,synonym,ok\nship,pear,no\n", "ship,boat,1\nship,pear\n", "ship,pear,\n"]
+)
+def test_a_table_with_a_third_column_is_no_dictionary(tmp_path, table):
+    with pytest.raises(InputError, match="no judgement"):
+        read_judgements(write(tmp_path / "pairs.csv", table))
 
 
 @pytest.mark.parametrize(
