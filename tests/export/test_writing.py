@@ -202,7 +202,11 @@ def test_mistakes_in_python(thesaurus, tmp_path):
 def test_words_with_no_vectors_replace_no_file(tmp_path):
     (tmp_path / "t.tsv").write_text("see\tobj\tship\t4\nsee\tobj\tpear\t4\n")
     with pytest.raises(InputError, match="no word has a vector"):
-        write(plsi.Thesaurus.build(tmp_path / "t.tsv"), tmp_path / "out", "word2vec")
+        write(
+            plsi.Thesaurus.build(tmp_path / "t.tsv", "ppmi", threshold=1, smoothing=1),
+            tmp_path / "out",
+            "word2vec",
+        )
     assert not (tmp_path / "out").exists()
 
 

@@ -52,9 +52,9 @@ def test_foreign_newer_and_other_files(saved, monkeypatch):
     with pytest.raises(InputError, match="holds a model, but a thesaurus is needed"):
         plsi.load(saved, kinds=("thesaurus",))
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "FORMAT_VERSION", 2)
+        patch.setattr(storage, "FORMAT_VERSION", 99)
         write_archive(saved, "model", {}, {})
-    with pytest.raises(InputError, match=r"format 2.*upgrade"):
+    with pytest.raises(InputError, match=r"format 99.*upgrade"):
         plsi.load(saved)
     np.savez(saved.with_suffix(".npz"), a=np.ones(3))
     with pytest.raises(InputError, match="not a file saved by plsi"):

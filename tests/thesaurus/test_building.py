@@ -78,7 +78,7 @@ def test_threads_and_the_form_of_the_input_change_nothing(corpus, thesaurus, tmp
     ("options", "message"),
     [
         ({"recipe": "best"}, "recipe must be one of default, paper"),
-        ({"recipe": "tf", "beta": 1}, "the recipe tf has no option beta; it has threshold"),
+        ({"recipe": "tf", "beta": 1}, "the recipe tf has no option beta; it has .*threshold"),
         ({"k": 0}, "k must be"),
         ({"beta": 2}, "beta must be"),
         ({"runs": 0}, "runs must be"),

@@ -15,6 +15,7 @@ from plsi.thesaurus import UnknownWord
 from plsi.thesaurus.building import Build
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.pairs import Pairs
+from plsi.thesaurus.recipes import default
 from plsi.thesaurus.signals.patterns import PATTERNS, count_patterns
 from tests.corpus.trees import conllu, write
 from tests.thesaurus import prose, toy
@@ -34,7 +35,7 @@ def test_plain_text_needs_no_parser(text):
     for noun in toy.NOUNS:
         assert best(thesaurus, noun, 3) | {noun} == toy.group_of(noun)
     assert "the" not in thesaurus
-    assert thesaurus.frequencies[thesaurus.index("ships")] == sum(
+    assert thesaurus.frequencies[thesaurus.index("ship")] == sum(
         " ship " in line for line in set(text.read_text().splitlines())
     )
     shared = thesaurus.explain("ship", "boat").shared_contexts[0]
@@ -97,7 +98,7 @@ def test_patterns_are_counted_within_sentences(tmp_path):
 
 
 def test_judged_pairs_keep_their_verdicts(text):
-    rows = [("ships", "pear", 1), ("ship", "boat", 0), ("ship", "unheard-of", 1)]
+    rows = [("Ship", "pear", 1), ("ship", "boat", 0), ("ship", "unheard-of", 1)]
     thesaurus = plsi.Thesaurus.build(text, parser="none", judgements=rows)
     assert thesaurus.related("pear", "synonym")[0] == ("ship", 1)
     assert "boat" not in dict(thesaurus.related("ship", "synonym"))
@@ -180,9 +181,15 @@ def test_an_encoder_tells_which_of_two_alike_words_means_the_same(text, need, tm
     )
 
 
-def test_a_dry_run_estimates_and_a_build_that_cannot_fit_is_refused(text, tmp_path, cli):
+def test_a_dry_run_estimates_and_a_build_that_cannot_fit_is_refused(text, tmp_path, cli, monkeypatch):
     command = "build", text, "--parser", "none", "-o", tmp_path / "t.plsi"
     estimate = json.loads(cli(*command, "--dry-run", "--json").out)
     assert not (tmp_path / "t.plsi").exists()
     assert estimate["words"] == json.loads(cli(*command, "--json").out)["words"]
-    assert "raise the threshold" in cli(*command, "-k", 60_000, "--runs", 1000, "--threshold", 1).err
+    monkeypatch.setattr(default, "BYTES_PER_WORD", 1 << 50)
+    assert "raise the threshold" in cli(*command).err
+
+
+def test_many_runs_are_reduced_as_they_come(text):
+    thesaurus = plsi.Thesaurus.build(text, parser="none", terms=False, k=30, runs=80)
+    assert best(thesaurus, "ship", 3) | {"ship"} == toy.group_of("ship")

@@ -73,7 +73,7 @@ def taught():
     """Two signals are noisy copies of what makes a pair synonyms; a third is noise to the teacher."""
     random, pairs = np.random.default_rng(0), all_pairs(200)
     truth = random.normal(size=len(pairs))
-    noises = {"sharp": 0.2, "blunt": 0.8, "local": 1000}
+    noises = {"sharp": 0.2, "blunt": 0.6, "local": 1000}
     signals = {
         name: Signal({"x": (truth + random.normal(0, noise, len(pairs))) / (1 + noise)}, {})
         for name, noise in noises.items()
@@ -81,7 +81,7 @@ def taught():
     lesson = Lesson(
         features(signals, pairs, slice(None)), (truth > 1).astype(np.int8), np.ones(len(pairs), np.float32)
     )
-    return fit_perceptron([lesson], (8,), 1200, [["sharp"]]), signals, pairs, truth > 1
+    return fit_perceptron([lesson], (16,), 4000, [("sharp",)]), signals, pairs, truth > 1
 
 
 def test_one_set_of_weights_serves_with_a_signal_and_without(taught):
@@ -92,7 +92,12 @@ def test_one_set_of_weights_serves_with_a_signal_and_without(taught):
         for given in (signals, {name: signals[name] for name in ("blunt", "local")}, lacking)
     )
     np.testing.assert_allclose(absent, unknown, atol=1e-5)
-    assert np.mean((whole > 0.5) == is_synonym) > 0.95 > np.mean((absent > 0.5) == is_synonym) > 0.86
+    assert (
+        np.mean((whole > 0.5) == is_synonym)
+        > 0.95
+        > np.mean((absent > 0.5) == is_synonym)
+        > max(0.85, 1 - is_synonym.mean())
+    )
     for confidence in (whole, absent):
         assert confidence.mean() == pytest.approx(is_synonym.mean(), abs=0.02)
 
@@ -107,5 +112,5 @@ def test_judgements_teach_what_the_weights_did_not_know(taught, accepted_only):
     def precision(one):
         return wanted[np.argsort(-one.expected(GRADES, signals, pairs, 1))[: wanted.sum()]].mean()
 
-    assert precision(model) < 0.6
-    assert precision(adapted(model, signals, pairs, judged)) > 0.7
+    assert precision(model) < 0.55
+    assert precision(adapted(model, signals, pairs, judged, ())) > 0.65

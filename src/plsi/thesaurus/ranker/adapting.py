@@ -21,7 +21,9 @@ from plsi.thesaurus.relations.table import Found
 STIFFNESSES = 3000.0, 300.0, 100.0, 30.0, 10.0, 3.0
 FOLDS = 5
 LEAST_JUDGED = 30  # fewer pairs only keep their own verdicts
-RIVALS = 20  # where all judgements accept, so many unjudged pairs of each judged word stand in for rejections
+# Unjudged pairs for each judged one. Where all judgements accept, they stand in for rejections. Otherwise
+# they keep their scores: people judge only likely pairs, and that says little of the rest.
+RIVALS, ANCHORS = 20, 2
 
 Grades = NDArray[np.float64]
 
@@ -78,11 +80,11 @@ def _held_out_loss(inputs: Floats, odds: Floats, grades: Grades, folds: Integers
     return loss
 
 
-def _with_rivals(pairs: Pairs, places: Integers, grades: Grades) -> tuple[Integers, Grades]:
+def _rivals(pairs: Pairs, places: Integers, n: int) -> Integers:
+    """About `n` for each of the pairs at `places`: other pairs of the same words."""
     words = pairs.first[places]
     rivals = np.setdiff1d(np.flatnonzero(np.isin(pairs.first, words) | np.isin(pairs.second, words)), places)
-    rivals = rivals[:: 1 + len(rivals) // (RIVALS * len(places))]
-    return np.append(places, rivals), np.append(grades, np.zeros(len(rivals)))
+    return rivals[:: 1 + len(rivals) // (n * len(places))]
 
 
 def adapted(
@@ -97,11 +99,11 @@ def adapted(
     if len(places) < LEAST_JUDGED:
         return model
     is_dictionary = bool((grades > 0.5).all())
-    if is_dictionary:
-        places, grades = _with_rivals(pairs, places, grades)
-
+    places = np.append(places, _rivals(pairs, places, RIVALS if is_dictionary else ANCHORS))
     measured = features(signals, pairs, places)
-    odds = logit((GRADES @ model.outputs(*model.inputs(measured))).clip(1e-5, 1 - 1e-5))
+    expected = (GRADES @ model.outputs(*model.inputs(measured))).clip(1e-5, 1 - 1e-5)
+    odds, grades = logit(expected), np.append(grades, expected[len(grades) :] * (not is_dictionary))
+
     columns, inputs = model.without(fixed).inputs(measured)
     means = inputs.mean(axis=1)
     centred = np.vstack([inputs - means[:, None], np.ones(len(places), np.float32)])

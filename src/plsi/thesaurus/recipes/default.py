@@ -32,7 +32,7 @@ from plsi.thesaurus.signals import classes, contexts, pretrained, spelling
 from plsi.thesaurus.signals.signal import Space
 
 # Measured by benchmarks/scale.py.
-FIXED_BYTES, BYTES_PER_WORD = 150 << 20, 14_000
+FIXED_BYTES, BYTES_PER_WORD, BYTES_PER_CLASS = 150 << 20, 14_000, 32
 ENCODER_BYTES, OUTSIDE_BYTES_PER_WORD = 1200 << 20, 8_000
 
 
@@ -90,7 +90,7 @@ class Default(Recipe):
         """What is still needed once the headwords are chosen."""
         per_word = (
             BYTES_PER_WORD
-            + 4 * (self.k or 0) * (self.runs + 6)
+            + BYTES_PER_CLASS * min(self.k or 0, len(material))
             + OUTSIDE_BYTES_PER_WORD * (bool(self.encoder) + bool(self.vectors))
         )
         return FIXED_BYTES + per_word * len(material) + ENCODER_BYTES * bool(self.encoder)

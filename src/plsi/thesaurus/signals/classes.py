@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from plsi.corpus import Counts
 from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model
-from plsi.runtime.memory import release_freed, require_memory
+from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import Floats
 from plsi.similarity.scorer import pieces
 from plsi.thesaurus.classes import LatentClasses
@@ -21,6 +22,7 @@ from plsi.thesaurus.signals.signal import Space, principal
 ITERATIONS = 7  # more runs pay better than longer ones
 MAX_K = 256
 DIMENSIONS, SEARCHED = 256, 96
+WIDEST = 1024  # the runs so far are then reduced, so that many need no more memory
 DEPTHS = 90, 35, 12
 
 
@@ -64,14 +66,13 @@ def space(
     # Fewer counts bear fewer classes, and need more tempering.
     k = min(len(pos), settings.k or int(np.clip(damped.nnz**0.5 // 64 * 16, 8, MAX_K)))
     beta = settings.beta or round(float(np.clip(0.8 + np.log(damped.nnz / 1e6) / 40, 0.76, 0.82)), 2)
-    require_memory(
-        4 * k * settings.runs * len(pos), f"{settings.runs:,} runs with k={k:,}", "lower runs or k"
-    )
-    runs = np.empty((len(pos), settings.runs, k), np.float16)
+    vectors: NDArray[Any] = np.empty((len(pos), 0), np.float16)
     for run in reversed(range(settings.runs)):
         release_freed()
+        if vectors.shape[1] > WIDEST:
+            vectors = principal(vectors, WIDEST // 2).astype(np.float16)
         model = fit_run(damped, k, beta, job, run)
-        runs[:, run], beta = class_vectors(model, pos), model.beta
+        vectors, beta = np.hstack([class_vectors(model, pos), vectors], dtype=np.float16), model.beta
         if run:
             del model
     job.chosen.update(k=k, beta=beta)
@@ -79,6 +80,6 @@ def space(
     named = replace(model, row_labels=labels, col_labels=contexts[0].headwords.spellings)
     classes = LatentClasses.of(named, np.arange(len(pos)))
     del model, named
-    vectors = principal(runs.reshape(len(pos), -1), DIMENSIONS)
+    vectors = principal(vectors, DIMENSIONS)
     vectors[np.bincount(damped.indices, minlength=len(pos)) == 0] = 0
     return Space.dense(vectors, SEARCHED, DEPTHS), classes
