@@ -28,8 +28,11 @@ def build(name: str, corpus: Path, *options: str, python: str = sys.executable) 
     with tempfile.TemporaryDirectory() as folder:
         summary, output = Path(folder, "summary.json"), Path(folder, "thesaurus.plsi")
         command = [python, "-m", "plsi", "build", corpus, *options, "--summary", summary, "-o", output]
+        environment = os.environ | {"PLSI_CACHE": folder}
+        if python != sys.executable:
+            environment.pop("PYTHONPATH", None)
         start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True, env=os.environ | {"PLSI_CACHE": folder})
+        subprocess.run(command, check=True, capture_output=True, env=environment)
         seconds, found = time.perf_counter() - start, json.loads(summary.read_text())
     return [name, f"{seconds:.1f}", f"{found['result']['words']:,}", f"{found['peak_memory_bytes'] >> 20:,}"]
 

@@ -23,6 +23,16 @@ def test_an_address_is_masked_whole(address):
     assert masked(f"Try {address}, or call.") == "Try […], or call."
 
 
+@pytest.mark.parametrize("before", ["tel.", "Tel-", "see...", "No:"])
+@pytest.mark.parametrize("address", ADDRESSES[2:])
+def test_an_address_is_masked_with_no_blank_before_it(before, address):
+    assert masked(before + address) == f"{before}[…]"
+
+
+def test_an_account_number_is_masked_after_its_letters():
+    assert masked("Pay to XX12345678901234567890.") == "Pay to XX[…]."
+
+
 @pytest.mark.parametrize("word", ["utf8", "I/O", "B-52", "1961-1962", "2020-01-02", "3.11.7", "1,200,000"])
 def test_words_and_plain_numbers_are_kept(word):
     assert not is_address(word)

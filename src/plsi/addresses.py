@@ -5,14 +5,12 @@ from collections.abc import Mapping
 
 _ADDRESS = re.compile(
     r"""
-    (?<![\w.+%-]) (?:
-        [\w.+%-]*+ @ \w (?:[\w.@-]*\w)?                       # e-mail, or a user's handle
-      | (?:[a-z][a-z0-9+]*+:// | www\.) [^\s<>"]*[\w/]        # URL
-      | (?:/home | /Users | [a-z]:\\Users) [/\\] [^\s<>"]*\w  # a path with a user's name
-      | \+? \(? (?:\d[ ().-]{0,2}+){8,} \d                    # telephone, account or card
-      | \d{3}-\d{4}\b
-      | \d{1,3} (?:\.\d{1,3}){3}                              # IP
-    )""",
+      (?<![\w.+%-]) [\w.+%-]*+ @ \w (?:[\w.@-]*\w)?                    # e-mail, or a user's handle
+    | (?<![a-z0-9+]) (?:[a-z][a-z0-9+]*+:// | www\.) [^\s<>"]*[\w/]    # URL
+    | (?<!\w) (?:/home | /Users | [a-z]:\\Users) [/\\] [^\s<>"]*\w     # a path with a user's name
+    | (?<!\d) \+? \(? (?:\d[ ().-]{0,2}+){8,} \d                       # telephone, account or card
+    | (?<!\w) (?<!\d[.-]) (?:\d{3}-\d{4}\b | \d{1,3} (?:\.\d{1,3}){3})  # local telephone, or IP
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _HINT = re.compile(r"[\d@/\\]|www\.")

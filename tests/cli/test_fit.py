@@ -10,6 +10,7 @@ import pytest
 from scipy import sparse
 
 import plsi
+from plsi.matrix.files import read_counts
 from tests.model.reference import assert_same_bits, topical
 from tests.processes import PLSI, output_of
 
@@ -144,3 +145,11 @@ def test_a_dry_run_foretells_the_peak(cli, tmp_path):
     assert not os.path.exists("m.plsi")
     output_of(*PLSI, *command, "--summary", "s.json")
     assert 0.7 * need < json.loads((tmp_path / "s.json").read_text())["peak_memory_bytes"] < need
+
+
+def test_packed_shards_count_from_one_index(cli, tmp_path):
+    (tmp_path / "a.svm").write_text("0 0:9 1:1\n")
+    (tmp_path / "b.svm").write_text("0 2:4\n")
+    cli("pack", tmp_path / "a.svm", tmp_path / "b.svm", "-o", tmp_path / "p.plsi")
+    packed = read_counts(tmp_path / "p.plsi")
+    assert (packed.shape, packed.indices.tolist()) == ((2, 3), [0, 1, 2])

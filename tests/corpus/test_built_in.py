@@ -215,3 +215,15 @@ def test_the_translations_of_a_site_are_skipped(name, tmp_path):
     (tmp_path / "z.md").rename(tmp_path / "en" / "z.md")
     with pytest.warns(PlsiWarning, match="z.md: skipped, as text in en, not fr"):
         assert words(lang="fr") == {"filtre"}
+
+
+def test_a_language_may_be_named_as_a_locale():
+    assert sentences("Die Häuser", "lemma", lang="de_DE.UTF-8") == sentences("Die Häuser", "lemma", lang="de")
+    assert "Haus" in sentences("Die Häuser", "lemma", lang="de_DE")[0]
+    with pytest.raises(InputError, match="a code such as"):
+        Corpus(["Die Häuser\n"], parser="none", lang="German")
+
+
+def test_a_home_path_is_no_headword():
+    text = prose.text(300).replace("Monday", "/home/kim/notes")
+    assert not [word for word in plsi.Thesaurus.build([text], parser="none").words if "kim" in word]

@@ -89,3 +89,17 @@ def test_a_mistake_is_one_line_and_nothing_is_lost(
     assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
     assert message in result.err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_saved_topics_can_be_stripped_of_their_excerpts(cli, topics, tmp_path):
+    topics.save(tmp_path / "t.plsi")
+    assert topics.documents.excerpts
+    cli("topics", tmp_path / "t.plsi", "--no-examples", "-o", tmp_path / "u.plsi")
+    assert not plsi.load(tmp_path / "u.plsi").documents.excerpts
+
+
+def test_lists_of_words_are_in_the_named_encoding(cli, table, tmp_path):
+    (tmp_path / "stop.txt").write_text("café\nrefund\n", "latin-1")
+    options = "--encoding", "latin-1", "--stop-words", tmp_path / "stop.txt"
+    cli("topics", table, *options, "-k", 4, "-o", tmp_path / "t.plsi")
+    assert "refund" not in plsi.load(tmp_path / "t.plsi").words

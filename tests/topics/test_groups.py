@@ -117,3 +117,15 @@ def test_shares_are_the_mean_mixtures(topics, rows):
         np.testing.assert_allclose(found.shares, wanted, rtol=1e-4)
     with pytest.raises(InputError, match="2 values for 300 documents"):
         topics.shares_by(["a", "b"])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["15-Mar", "16-Mar", "02-Apr"], ["March 15", "April 2"], ["2009/10", "2010/11"], ["1.2.10", "1.3.11"]],
+)
+def test_what_has_no_year_or_is_no_date_makes_categories(cells):
+    assert labels(cells, "release", None) == cells
+
+
+def test_a_spreadsheets_months_are_dates():
+    assert labels(["Mar-15", "Apr-15"], period="month") == ["2015-03", "2015-04"]

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -65,13 +66,21 @@ def _entries(path: StrPath, encoding: str | None = None) -> Entries:
     return entries
 
 
-def size_of(path: StrPath, encoding: str | None = None) -> tuple[tuple[int, int], int, bool]:
-    """The shape and the non-zeros, from the file's header if it has one, and whether it is packed."""
+class Size(NamedTuple):
+    shape: tuple[int, int]
+    nnz: int
+    is_packed: bool
+    origin: int | None = None  # as for Labelled
+
+
+def size_of(path: StrPath, encoding: str | None = None) -> Size:
+    """From the file's header, if it has one."""
     with _naming(path):
         if is_archive(path):
             whole = packed_header(Archive(path, mmap=True))
-            return whole.shape, whole.nnz, True
-        return *_entries(path, encoding)[:2], False
+            return Size(whole.shape, whole.nnz, True)
+        entries = _entries(path, encoding)
+        return Size(*entries[:2], False, entries.origin)
 
 
 def read_labelled(

@@ -38,11 +38,16 @@ def assemble(learnt: Learnt, meta: Mapping[str, Any], examples: bool, n_threads:
     )
 
 
+def _unsampled(counts: Counts) -> Any:
+    """Scaled up to all of each word's occurrences."""
+    matrix = counts.matrix.astype(np.float32)
+    if (sampled := counts.headwords.sampled) is not None:
+        matrix.data = np.rint(matrix.data / sampled.astype(np.float32).take(matrix.indices))
+    return matrix
+
+
 def _evidence(counts: list[Counts], n_threads: int) -> Evidence:
-    matrix = sparse.vstack([one.matrix for one in counts], "csr", np.float32)
-    counted = by_word(matrix, n_threads)
-    if (sampled := counts[0].headwords.sampled) is not None:
-        counted.data[:] = np.rint(counted.data / sampled.astype(np.float32).repeat(np.diff(counted.indptr)))
+    counted = by_word(sparse.vstack([_unsampled(one) for one in counts], "csr"), n_threads)
     contexts = counts[0].rows
     joined = np.flatnonzero(np.isin(contexts.relation, links_of("conjunct")))
     conjuncts = dict(zip(joined.tolist(), contexts.spell(contexts.word[joined]), strict=True))

@@ -31,7 +31,9 @@ class Pairs:
         keys = np.concatenate(parts)
         del parts
         keys.sort()
-        first, second = np.divmod(keys[np.append(len(keys) > 0, keys[1:] != keys[:-1])[: len(keys)]], n_words)
+        is_first = np.ones(len(keys), bool)
+        is_first[1:] = keys[1:] != keys[:-1]
+        first, second = np.divmod(keys[is_first], n_words)
         return cls(first.astype(np.int32), second.astype(np.int32), n_words)
 
     @staticmethod

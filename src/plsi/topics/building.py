@@ -72,7 +72,8 @@ def build(
         weighting: False fits the plain counts, which predict words better but give vaguer topics.
         examples: keep the beginnings of the typical documents, for the page.
     """
-    n_threads, encoding = resolve_threads(n_threads), reading.get("encoding")
+    n_threads = resolve_threads(n_threads)
+    encoding = corpus.encoding if isinstance(corpus, Corpus) else reading.get("encoding")
     earlier = _opened(init)
     k = _checked_k(k, earlier)
     lists = dict(earlier.word_lists) if earlier else {}

@@ -37,6 +37,9 @@ _FILLER = re.compile(
     r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of|de|um)\b|(?<=\d)(?:st|nd|rd|th|er|t)\b"
 )
 _PARTS = re.compile(r"\d+|[^\W\d_年月日년월일]+")
+_MONTH_AND_YEAR = re.compile(r"\s*[^\W\d]+(?:-| ?')\d\d")  # as spreadsheets write it: "Mar-15"
+_SEASON = re.compile(r"(\d{4})[/-](\d\d)")
+_VERSION = re.compile(r"\d\d?\.\d\d?\.\d\d?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _NAME_OF_A_TIME = re.compile(r"dat(?:e|um)|time|day|created|updated|utc|fecha|[a-z]_?at$", re.IGNORECASE)
 _YEARS = range(1000, 2200)
@@ -61,6 +64,8 @@ def _readings(text: str) -> dict[str, date | None]:
         quarter, year = sorted(numbers, key=len)
         return {"": _day(year, 3 * int(quarter) - 2)}
     if len(names) == 1 and names[0] in _MONTHS and len(numbers) in (1, 2):
+        if widths in [(1,), (2,)] and int(numbers[0]) <= 31 and not _MONTH_AND_YEAR.match(text):
+            return {}  # "15-Mar" and "March 15" have no year
         year, *day = numbers if widths[0] == 4 else numbers[::-1]
         return {"": _day(year, _MONTHS[names[0]], *day)}
     if names:
@@ -122,10 +127,21 @@ def _of_numbers(cells: Sequence[str], column: str) -> Times | None:
     return None
 
 
+def _only_look_like_dates(cells: Sequence[str], column: str) -> bool:
+    """Seasons such as 2009/10, or versions such as 1.2.10."""
+    seasons = [_SEASON.fullmatch(cell) for cell in cells]
+    if len(cells) > 1 and all(one and (int(one[1]) + 1) % 100 == int(one[2]) for one in seasons):
+        return True
+    is_padded = all(len(cell) == len("01.02.10") for cell in cells)
+    return all(map(_VERSION.fullmatch, cells)) and not is_padded and not _NAME_OF_A_TIME.search(column)
+
+
 def as_times(
     cells: Sequence[str], column: str, order: str | None, place: Callable[[int], str]
 ) -> Times | None:
     """None unless most of the `cells`, which are distinct, are dates. `place` names one, for a message."""
+    if _only_look_like_dates(cells, column):
+        return None
     is_number = [bool(_NUMBER.fullmatch(cell)) for cell in cells]
     times = np.full(len(cells), _NO_DATE)
     found = _of_numbers(list(compress(cells, is_number)), column) if 2 * sum(is_number) > len(cells) else None

@@ -19,9 +19,8 @@ PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 NO_PERIOD = "none"
 _MOST_PERIODS, _LEAST_PERIODS, _DOCUMENTS_PER_PERIOD = 72, 4, 25
 _MISSING = frozenset(["", "nan", "nat", "<na>", "null", "n/a", "#n/a", "#ref!", "#value!", "#div/0!"])
-_NUMBER = re.compile(
-    r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,](?:0+|\d{0,14}[1-9]))?"
-)  # not "007", nor version "3.10"
+# Not "007", nor the version "3.10".
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,](?:0+|\d{0,14}[1-9]))?")
 _NO_DATES = frozenset(["-", "?", "na", "none", "unknown", "tbd"])
 
 

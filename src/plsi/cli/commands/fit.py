@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _dry_run(args: argparse.Namespace, settings: Settings, init: Any, ranks: int) -> None:
     if not settings.k:
         raise InputError("--dry-run needs a number for -k; 'auto' chooses at most 160")
-    shape, nnz, packed = size_of(args.counts, args.encoding)
+    shape, nnz, packed, _ = size_of(args.counts, args.encoding)
     rows, columns = shape[::-1] if args.transpose else shape
     need, scratch = needs_of_a_job((rows, columns), nnz, packed, settings, init, ranks)
     need += os.path.getsize(args.init) if args.init not in (None, "random") else 0

@@ -17,10 +17,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, *args.counts)
-    widths = [size_of(path)[0][1] for path in args.counts]
+    sizes = [size_of(path) for path in args.counts]
+    # If one shard has an index 0, they all count from there.
+    origin = min((size.origin for size in sizes if size.origin is not None), default=None)
+    widths = [size.shape[1] + ((size.origin, origin) == (1, 0)) for size in sizes]
 
     def read(path: str) -> Csr:
-        counts = read_labelled(path, mapped=True).widened(max(widths)).counts
+        counts = read_labelled(path, mapped=True).counted_from(origin).widened(max(widths)).counts
         if counts.n_columns != max(widths):
             widest = args.counts[widths.index(max(widths))]
             raise InputError(f"{path}: has {counts.n_columns:,} columns, but {widest} has {max(widths):,}")

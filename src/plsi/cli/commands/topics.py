@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,10 @@ def _topics(args: argparse.Namespace, progress: bool | None) -> Topics:
     if saved and (fitting or args.by or args.apply or args.corpus[1:]):
         raise InputError(f"{saved}: is no corpus; give the texts, and these topics as --init or --apply")
     if saved:
-        return load(saved, kinds=("topics",))
+        topics = load(saved, kinds=("topics",))
+        if args.no_examples:
+            topics.documents = replace(topics.documents, excerpts=())
+        return topics
     if args.shares and not args.by:
         raise InputError("--shares needs groups; name a column (--by)")
     if args.apply and fitting:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.addresses import is_address
 from plsi.corpus.annotation import UPOS
 from plsi.corpus.counting._shapes import Has
 from plsi.corpus.counting.strings import Strings
@@ -146,6 +147,8 @@ def _without_strays(lemma: Integers, strings: Strings) -> Integers:
     """Make "function" of "function(s"."""
     signed = np.flatnonzero((strings.have(Has.LETTER) & strings.have(Has.SIGN | Has.LOOSE_END))[lemma])
     signed = signed[strings.have(Has.LOOSE_END)[lemma[signed]] | strings.end_in(lemma[signed], "(s", "(es")]
+    # A path must keep its first slash, by which it is known as an address.
+    signed = signed[~np.fromiter(map(is_address, strings.spell(lemma[signed])), bool)]
     lower, as_written = (
         [_STRAY.sub("", text) for text in strings.spell(ids)]
         for ids in (strings.lower[lemma[signed]], lemma[signed])

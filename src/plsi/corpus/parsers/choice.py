@@ -16,6 +16,7 @@ from plsi.io.cache import recall, remember
 
 BUILT_IN = "none"
 INSTALL = 'in the plsi source folder run: pip install ".[stanza]", or ".[spacy]" for --parser spacy'
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-\w+)*")
 _RECORDED_FOLDER = re.compile(r"(?P<name>[^/]*) \(folder (?P<key>[0-9a-f]{10})\)")
 
 
@@ -43,9 +44,12 @@ class ParserChoice:
         if parser not in (BUILT_IN, *PARSERS):
             raise InputError(f"parser must be {BUILT_IN}, {' or '.join(PARSERS)}, not {parser!r}")
         if parser == BUILT_IN:
+            lang = (lang or "").lower().partition(".")[0].replace("_", "-")  # also as $LANG has it
+            if lang and not _LANGUAGE_CODE.fullmatch(lang):
+                raise InputError(f"lang must be a code such as en or de, not {lang!r}")
             if model or gpu:
                 raise InputError("the built-in reader takes no model and no GPU; name a parser for them")
-            return cls(parser, (lang or "").lower(), "", gpu, check_language)
+            return cls(parser, lang, "", gpu, check_language)
         if recorded := _RECORDED_FOLDER.fullmatch(model or ""):
             model = next(iter(recall(recorded["key"])), model)
         lang = (lang or (model and PARSERS[parser].model_language(model)) or "en").lower()

@@ -16,9 +16,8 @@ from plsi.thesaurus.signals.signal import Signal
 
 Signals = Mapping[str, Signal]
 _AT_ONCE = 1 << 13  # pairs, whose features stay in the cache
-_FURTHEST = (
-    5  # standard deviations: the weights say nothing of values far outside those that they were fitted to
-)
+# The weights say nothing of values far outside those that they were fitted to.
+_FURTHEST = 5  # standard deviations
 
 
 class Label(IntEnum):
@@ -38,10 +37,8 @@ def features(signals: Signals, pairs: Pairs, part: slice | NDArray[Any]) -> dict
             both = values.take(first), values.take(second)
             own[f"lower {feature}"], own[f"higher {feature}"] = np.minimum(*both), np.maximum(*both)
         own["known"] = np.ones(len(first), np.float32)
-        if (
-            signal.known is not None
-            and not (known := signal.known.take(first) & signal.known.take(second)).all()
-        ):
+        if signal.known is not None and not signal.known.all():
+            known = signal.known.take(first) & signal.known.take(second)
             own = {feature: np.where(known, values, np.float32(np.nan)) for feature, values in own.items()}
         found |= {f"{name}: {feature}": values for feature, values in own.items()}
     return found
@@ -57,9 +54,8 @@ class Perceptron(NamedTuple):
     means: Floats
     scales: Floats
     layers: list[tuple[Floats, Floats]]  # weights (outputs, inputs) and biases (outputs, 1)
-    correction: Floats | None = (
-        None  # adds to the log-odds of being related: a weight for each input, and a bias
-    )
+    # A weight for each input, and a bias, which add to the log-odds of being related.
+    correction: Floats | None = None
 
     @classmethod
     def packaged(cls, name: str) -> "Perceptron":

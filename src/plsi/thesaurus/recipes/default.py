@@ -51,9 +51,7 @@ class Default(Recipe):
     context_threshold: int | None = None
     repeats: bool = False  # count a repeated sentence each time
     term_list: StrPath | Iterable[str] | None = field(default=None, metadata={"input": True})
-    encoder: StrPath | bool | None = field(
-        default=None, metadata={"input": True}
-    )  # True is the default model
+    encoder: StrPath | bool | None = field(default=None, metadata={"input": True})  # True: the default model
     vectors: StrPath | None = field(default=None, metadata={"input": True})
     judgements: JudgementRows | None = field(default=None, metadata={"input": True})
     needs_trees = False

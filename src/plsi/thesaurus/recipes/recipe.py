@@ -114,12 +114,9 @@ class Recipe(ABC):
 
     def parameters(self) -> dict[str, Any]:
         """What a thesaurus records: of an input such as a file, only that there was one."""
-        return {
-            one.name: all(getattr(self, one.name) is not no for no in (None, False))
-            if one.metadata
-            else getattr(self, one.name)
-            for one in fields(self)
-        }
+        values = {one.name: getattr(self, one.name) for one in fields(self)}
+        inputs = [one.name for one in fields(self) if one.metadata]
+        return values | {name: values[name] is not None and values[name] is not False for name in inputs}
 
     @abstractmethod
     def learn(self, job: Job) -> Learnt: ...

@@ -39,9 +39,8 @@ class Space(NamedTuple):
 
     scorer: Scorer
     search: Callable[[Positions, int, Positions, int], Lists]
-    depths: tuple[
-        int, int, int
-    ]  # common words for a common one, common ones for a rare one, rare ones for any
+    # How many it proposes: common words for a common one, common ones for a rare one, rare ones for any.
+    depths: tuple[int, int, int]
     known: NDArray[np.bool_] | None = None
 
     @classmethod
