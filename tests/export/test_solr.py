@@ -69,6 +69,15 @@ def test_an_identifier_has_variants_and_judged_synonyms_only(name):
     assert (name, "guess") in pairs_of(source, screen=False)
 
 
+def test_the_commonest_verbs_get_no_guessed_synonyms():
+    verbs = {f"{letter}erb/VERB": 20 for letter in "abcdefghijkl"}
+    relations = [("use/VERB", "synonym", "aerb/VERB", 0.9), ("berb/VERB", "synonym", "cerb/VERB", 0.9)]
+    source = related(
+        {"row": 900, "use/VERB": 800, "tuple": 50, **verbs}, [*relations, ("row", "synonym", "tuple", 0.9)]
+    )
+    assert pairs_of(source) == both_ways("berb:cerb", "row:tuple")
+
+
 def test_no_form_is_a_function_word(manual):
     assert list(exported_rules(manual, forms=True)["falls"]) == ["fall", "drop"]
 
