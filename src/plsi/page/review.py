@@ -8,7 +8,7 @@ import numpy as np
 
 from plsi.export.filters import CLOSEST, Filters, neighbours, synonyms
 from plsi.export.formats import skipped_words, solr
-from plsi.export.screen import without_function_words
+from plsi.export.screen import is_rash, without_function_words
 from plsi.export.source import paths_among
 from plsi.export.verdicts import first_spellings
 from plsi.page.packing import Part
