@@ -35,6 +35,7 @@ IN_TEXT: dict[str, Callable[[Material, Pairs, Job], Signal]] = {
 }
 # Features that see spelling. It finds related words, but of SQL and SQLite it should not make synonyms.
 BY_SPELLING = "spelling:", "affixes: beginning", "affixes: ending", "affixes: nested", "neighbours: screened"
+SPELT_ALIKE, SPELLING_LIFT = 0.3, 1.5  # the root of its cosine; and the most that it multiplies a score by
 LIKELIEST = 20  # of them are looked for in patterns, and can be its synonyms or opposites
 LEAST_CONFIDENCE = 0.05  # of a relation that is kept
 DISTANT_DIMENSIONS = 160
@@ -99,11 +100,7 @@ def rank(
         unadapted = _scorer(screened, model.expected(GRADES, signals, pairs, job.n_threads))
         variants = find_variants(material, Nouns(material), unadapted)
         model = adapted(model, signals, pairs, judged.without(variants, pairs), BY_SPELLING)
-    scores, synonym, opposite = model.expected(_WANTED, signals, pairs, job.n_threads)
-    likely = np.flatnonzero((synonym >= LEAST_CONFIDENCE) & screened.likeliest)
-    of_likely = {name: signal.take(likely) for name, signal in signals.items()}
-    by_use = model.without(BY_SPELLING).expected(_WANTED[1], of_likely, pairs.take(likely), job.n_threads)
-    synonym[likely] = np.minimum(synonym[likely], by_use)
+    scores, synonym, opposite = _estimates(model, signals, pairs, job.n_threads)
     is_judged = np.zeros(len(pairs), bool)
     if judged:
         is_listed, places = pairs.places(judged.first, judged.second)
@@ -117,6 +114,17 @@ def rank(
         why = reasons(signals, kept, is_judged[kept])
         found.append(Found(relation, pairs.first[kept], pairs.second[kept], confidence[kept], why))
     return _scorer(screened, scores), Relations.of(found)
+
+
+def _estimates(model: Perceptron, signals: Signals, pairs: Pairs, n_threads: int) -> Floats:
+    """The rows of _WANTED. Words that are spelt alike must also be used alike."""
+    estimates = model.expected(_WANTED, signals, pairs, n_threads)
+    alike = np.flatnonzero(signals["spelling"].of_pairs["cosine"] >= SPELT_ALIKE)
+    of_alike = {name: signal.take(alike) for name, signal in signals.items()}
+    by_use = model.without(BY_SPELLING).expected(_WANTED[:2], of_alike, pairs.take(alike), n_threads)
+    estimates[0, alike] = np.minimum(estimates[0, alike], SPELLING_LIFT * by_use[0])
+    estimates[1, alike] = np.minimum(estimates[1, alike], by_use[1])
+    return estimates
 
 
 def _scorer(screened: Screened, scores: Floats) -> ListedScorer:
