@@ -7,6 +7,7 @@ It needs the encoder extra, and rewrites screen.npz and final.npz in src/plsi/th
 """
 
 import argparse
+import re
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -44,23 +45,30 @@ SMALL_WORDS = 9000  # corpora with fewer also get an encoder and vectors at once
 SMALL = 1, 6  # shards of each are corpora too
 PLANTED, PLANTED_PAIRS = 120, 600
 UNRELATED_KEPT = 0.25  # of the unrelated pairs, which then weigh more
+# That WordNet lacks a word says little against its pairs, and a field's own words are those that it lacks.
+UNKNOWN_TRUST = 0.1
 
 
-def labels_of(material: Material, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs of two words of half 0, and their labels."""
+class Labelled(NamedTuple):
+    pairs: np.ndarray
+    labels: np.ndarray
+    trust: np.ndarray | float = 1.0
+
+
+def labels_of(material: Material, pairs: Pairs) -> Labelled:
+    """The pairs of two words of half 0."""
     words = material.headwords.spellings
     in_half = np.array([half_of(word) == 0 for word in words])
     chosen = np.flatnonzero(in_half[pairs.first] & in_half[pairs.second])
     first, second = pairs.first[chosen], pairs.second[chosen]
-    found = np.zeros((len(Label), len(chosen)), bool)
+    found, is_known = np.zeros((len(Label), len(chosen)), bool), np.zeros(len(words), bool)
     for number, pos in enumerate(PARTS_OF_SPEECH):
         # Without a tagger, adjectives are among the nouns.
         group = 0 if pos == "ADJ" and material.headwords.words.guessed else number
         members = np.flatnonzero(in_half & (material.pos == group))
-        gold, own = (
-            WordNetGold([words[at] for at in members], pos),
-            np.flatnonzero(material.pos[first] == group),
-        )
+        gold = WordNetGold([words[at] for at in members], pos)
+        own = np.flatnonzero(material.pos[first] == group)
+        is_known[members] |= gold.known
         if len(own):
             one, other = np.searchsorted(members, first[own]), np.searchsorted(members, second[own])
             grades = gold.grades(one, other)
@@ -69,15 +77,18 @@ def labels_of(material: Material, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]
             found[Label.BROADER_OR_NARROWER, own] |= gold.broader(one, other) | gold.broader(other, one)
             found[Label.OPPOSITE, own] |= gold.opposites(one, other)
     order = [Label.OPPOSITE, Label.SYNONYM, Label.BROADER_OR_NARROWER, Label.SIBLING]
-    return chosen, np.select(found[order], order, Label.UNRELATED).astype(np.int8)
+    is_plain = np.array([bool(re.fullmatch(r"[a-z][a-z -]{2,}", word)) for word in words])
+    is_open = is_plain[first] & is_plain[second] & ~(is_known[first] & is_known[second])
+    labels = np.select(found[order], order, Label.UNRELATED).astype(np.int8)
+    return Labelled(chosen, labels, np.where(is_open, UNKNOWN_TRUST, 1))
 
 
-def planted_labels(groups: dict[str, int], material: Material, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+def planted_labels(groups: dict[str, int], material: Material, pairs: Pairs) -> Labelled:
     """Two words of one group are synonyms or siblings, at random."""
     group = np.array([groups.get(word, -1 - at) for at, word in enumerate(material.headwords.spellings)])
     chosen = np.random.default_rng(0).permutation(len(pairs))[:PLANTED_PAIRS]
     related = np.where(chosen % 2, Label.SYNONYM, Label.SIBLING)
-    return chosen, (related * (group[pairs.first] == group[pairs.second])[chosen]).astype(np.int8)
+    return Labelled(chosen, (related * (group[pairs.first] == group[pairs.second])[chosen]).astype(np.int8))
 
 
 class Proposed(NamedTuple):
@@ -88,13 +99,14 @@ class Proposed(NamedTuple):
     job: Job
 
     def lesson(self, pairs: Pairs, signals: dict) -> Lesson:
-        chosen, labels = self.labels_of(self.material, pairs)
+        chosen, labels, trust = self.labels_of(self.material, pairs)
         related = labels != Label.UNRELATED
         kept = related | (np.random.default_rng(len(pairs)).random(len(labels)) < UNRELATED_KEPT)
         found = {
             name: values.astype(np.float16) for name, values in features(signals, pairs, chosen[kept]).items()
         }
-        return Lesson(found, labels[kept], np.where(related[kept], 1, 1 / UNRELATED_KEPT).astype(np.float32))
+        weights = trust * np.where(related, 1, 1 / UNRELATED_KEPT)
+        return Lesson(found, labels[kept], weights[kept].astype(np.float32))
 
 
 def builds(
