@@ -14,7 +14,7 @@ from plsi.similarity.lists import Floats
 from plsi.thesaurus.listing import listing
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.ranker.perceptron import GRADES, Perceptron, Signals, features
+from plsi.thesaurus.ranker.perceptron import Label, Perceptron, Signals, features
 from plsi.thesaurus.relations.table import Found
 
 # The weight of the packaged ranker against the judgements, from most to least. Cross-validation chooses.
@@ -34,6 +34,11 @@ class Judged(NamedTuple):
     first: Integers
     second: Integers
     grades: Grades
+
+    @property
+    def as_synonyms(self) -> Grades:
+        """A grade of 0.5 is for a word that is only near."""
+        return (2 * self.grades - 1).clip(0)
 
     def without(self, found: Found, pairs: Pairs) -> "Judged":
         kept = ~np.isin(pairs.keys_of(self.first, self.second), pairs.keys_of(found.first, found.second))
@@ -90,18 +95,18 @@ def _rivals(pairs: Pairs, places: Integers, n: int) -> Integers:
 def adapted(
     model: Perceptron, signals: Signals, pairs: Pairs, judged: Judged, fixed: tuple[str, ...]
 ) -> Perceptron:
-    """With a linear correction to the odds that a pair is related, as far as the judgements bear one.
+    """With a linear correction to the odds that a pair are synonyms, as far as the judgements bear one.
 
     The features that begin as one of `fixed` have no part in it.
     """
     found, places = pairs.places(judged.first, judged.second)
-    grades = judged.grades[found]
+    grades = judged.as_synonyms[found]
     if len(places) < LEAST_JUDGED:
         return model
-    is_dictionary = bool((grades > 0.5).all())
+    is_dictionary = bool(grades.all())
     places = np.append(places, _rivals(pairs, places, RIVALS if is_dictionary else ANCHORS))
     measured = features(signals, pairs, places)
-    expected = (GRADES @ model.outputs(*model.inputs(measured))).clip(1e-5, 1 - 1e-5)
+    expected = model.outputs(*model.inputs(measured))[Label.SYNONYM].clip(1e-5, 1 - 1e-5)
     odds, grades = logit(expected), np.append(grades, expected[len(grades) :] * (not is_dictionary))
 
     columns, inputs = model.without(fixed).inputs(measured)

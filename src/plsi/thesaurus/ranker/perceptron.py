@@ -54,7 +54,7 @@ class Perceptron(NamedTuple):
     means: Floats
     scales: Floats
     layers: list[tuple[Floats, Floats]]  # weights (outputs, inputs) and biases (outputs, 1)
-    # A weight for each input, and a bias, which add to the log-odds of being related.
+    # A weight for each input, and a bias, which add to the log-odds of being synonyms.
     correction: Floats | None = None
 
     @classmethod
@@ -102,9 +102,7 @@ class Perceptron(NamedTuple):
         weights, biases = self.layers[-1]
         odds = weights @ (self.hidden(places, inputs)[-1] if hidden is None else hidden) + biases
         if self.correction is not None:
-            odds[[Label.SYNONYM, Label.SIBLING, Label.BROADER_OR_NARROWER]] += (
-                self.correction[:-1][places] @ inputs + self.correction[-1]
-            )
+            odds[Label.SYNONYM] += self.correction[:-1][places] @ inputs + self.correction[-1]
         odds = np.exp(odds - odds.max(axis=0))
         return odds / odds.sum(axis=0)
 

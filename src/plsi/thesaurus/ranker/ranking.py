@@ -35,7 +35,7 @@ IN_TEXT: dict[str, Callable[[Material, Pairs, Job], Signal]] = {
 }
 # Features that see spelling. It finds related words, but of SQL and SQLite it should not make synonyms.
 BY_SPELLING = "spelling:", "affixes: beginning", "affixes: ending", "affixes: nested", "neighbours: screened"
-SPELT_ALIKE, SPELLING_LIFT = 0.3, 1.5  # the root of its cosine; and the most that it multiplies a score by
+SPELT_ALIKE = 0.3  # the root of its cosine
 LIKELIEST = 20  # of them are looked for in patterns, and can be its synonyms or opposites
 LEAST_CONFIDENCE = 0.05  # of a relation that is kept
 DISTANT_DIMENSIONS = 160
@@ -105,7 +105,7 @@ def rank(
     if judged:
         is_listed, places = pairs.places(judged.first, judged.second)
         scores[places] = grades = judged.grades[is_listed]
-        synonym[places] = (2 * grades - 1).clip(0)
+        synonym[places] = judged.as_synonyms[is_listed]
         opposite[places] *= grades <= 0.5
         is_judged[places] = True
     found = []
@@ -117,13 +117,12 @@ def rank(
 
 
 def _estimates(model: Perceptron, signals: Signals, pairs: Pairs, n_threads: int) -> Floats:
-    """The rows of _WANTED. Words that are spelt alike must also be used alike."""
+    """The rows of _WANTED. Words that are spelt alike are synonyms only as far as they are used alike."""
     estimates = model.expected(_WANTED, signals, pairs, n_threads)
     alike = np.flatnonzero(signals["spelling"].of_pairs["cosine"] >= SPELT_ALIKE)
     of_alike = {name: signal.take(alike) for name, signal in signals.items()}
-    by_use = model.without(BY_SPELLING).expected(_WANTED[:2], of_alike, pairs.take(alike), n_threads)
-    estimates[0, alike] = np.minimum(estimates[0, alike], SPELLING_LIFT * by_use[0])
-    estimates[1, alike] = np.minimum(estimates[1, alike], by_use[1])
+    by_use = model.without(BY_SPELLING).expected(_WANTED[1], of_alike, pairs.take(alike), n_threads)
+    estimates[1, alike] = np.minimum(estimates[1, alike], by_use)
     return estimates
 
 
