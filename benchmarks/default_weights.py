@@ -10,7 +10,7 @@ import argparse
 import re
 import tempfile
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,12 +19,12 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.planted import write_planted
+from benchmarks.renaming import choose_names, write_renamed
 from plsi.corpus import Corpus
 from plsi.errors import InputError, PlsiWarning
 from plsi.evaluation import half_of
 from plsi.evaluation.wordnet import WordNetGold
 from plsi.model.series import FitSeries
-from plsi.similarity.entries import PARTS_OF_SPEECH
 from plsi.thesaurus import ranker
 from plsi.thesaurus.building import Build
 from plsi.thesaurus.material import Material, count_contexts
@@ -37,8 +37,8 @@ from plsi.thesaurus.ranker.ranking import BY_SPELLING, IN_TEXT, all_signals, fir
 from plsi.thesaurus.recipes.recipe import Job
 from plsi.thesaurus.signals import pretrained
 
-# Each is read with a parser and without. Sizes and fields differ, so that the weights suit any corpus.
-CORPORA = "", "brown", "reuters", "abc", "state_union"
+# These parts and the whole are read with a parser and without, so that the weights suit any size and field.
+CORPORA = "brown", "reuters", "abc", "state_union"
 # The default encoder is ten times slower, and serves only for the whole parsed corpus.
 QUICK_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_WORDS = 9000  # corpora with fewer also get an encoder and vectors at once
@@ -46,7 +46,7 @@ SMALL = 1, 6  # shards of each are corpora too
 PLANTED, PLANTED_PAIRS = 120, 600
 UNRELATED_KEPT = 0.25  # of the unrelated pairs, which then weigh more
 # That WordNet lacks a word says little against its pairs, and a field's own words are those that it lacks.
-UNKNOWN_TRUST = 0.1
+UNKNOWN_TRUST = 0.3
 
 
 class Labelled(NamedTuple):
@@ -55,16 +55,18 @@ class Labelled(NamedTuple):
     trust: np.ndarray | float = 1.0
 
 
-def labels_of(material: Material, pairs: Pairs) -> Labelled:
-    """The pairs of two words of half 0."""
-    words = material.headwords.spellings
+def labels_of(material: Material, pairs: Pairs, meanings: Mapping[str, str] = {}) -> Labelled:
+    """The pairs of two words of half 0. A second name counts as the word that it means."""
+    words = [meanings.get(word, word) for word in material.headwords.spellings]
     in_half = np.array([half_of(word) == 0 for word in words])
     chosen = np.flatnonzero(in_half[pairs.first] & in_half[pairs.second])
     first, second = pairs.first[chosen], pairs.second[chosen]
     found, is_known = np.zeros((len(Label), len(chosen)), bool), np.zeros(len(words), bool)
-    for number, pos in enumerate(PARTS_OF_SPEECH):
-        # Without a tagger, adjectives are among the nouns.
-        group = 0 if pos == "ADJ" and material.headwords.words.guessed else number
+    # Without a tagger, adjectives and adverbs are among the nouns.
+    groups = {"NOUN": 0, "VERB": 1} | (
+        {"ADJ": 0, "ADV": 0} if material.headwords.words.guessed else {"ADJ": 2}
+    )
+    for pos, group in groups.items():
         members = np.flatnonzero(in_half & (material.pos == group))
         gold = WordNetGold([words[at] for at in members], pos)
         own = np.flatnonzero(material.pos[first] == group)
@@ -134,15 +136,17 @@ def all_builds(args: argparse.Namespace) -> Iterator[Proposed]:
     def vectors(material: Material) -> dict:
         return pretrained.spaces("vectors", read_vectors(args.vectors, material.headwords.spellings))
 
-    quick = encoder_spaces(QUICK_ENCODER)
+    quick, parsed, text = encoder_spaces(QUICK_ENCODER), args.reference / "parsed", args.reference / "text"
+    yield from builds(Corpus(parsed), labels_of, [encoder_spaces(ENGLISH_ENCODER), vectors])
+    yield from builds(Corpus(text, parser="none"), labels_of, [quick, vectors])
     for name in CORPORA:
-        encoder = quick if name else encoder_spaces(ENGLISH_ENCODER)
-        yield from builds(Corpus(args.reference / "parsed" / name), labels_of, [encoder, vectors])
-        text = args.reference / "text" / (name and f"{name}.jsonl")
-        yield from builds(Corpus(text, parser="none"), labels_of, [quick, vectors])
-    for name in CORPORA[1:]:
+        names = choose_names(parsed / name)
+        labels = partial(labels_of, meanings={second: word for word, second in names.items()})
+        with tempfile.TemporaryDirectory() as folder:
+            for copy in write_renamed(parsed / name, text / f"{name}.jsonl", Path(folder), names):
+                yield from builds(Corpus(copy, parser="none"), labels, [quick, vectors])
         for size in SMALL:
-            shards = sorted((args.reference / "parsed" / name).glob("*.conllu"))[-size:]
+            shards = sorted((parsed / name).glob("*.conllu"))[-size:]
             yield from builds(Corpus(shards), labels_of, [quick])
     for seed in range(PLANTED):
         with tempfile.TemporaryDirectory() as folder, suppress(InputError):

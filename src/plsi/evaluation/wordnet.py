@@ -13,7 +13,7 @@ from scipy import sparse
 from plsi.errors import InputError, import_extra
 from plsi.lexicon import fold
 
-_TAGS = {"NOUN": "n", "VERB": "v", "ADJ": "a"}
+_TAGS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
 @cache

@@ -24,7 +24,7 @@ class Label(IntEnum):
     UNRELATED, SYNONYM, SIBLING, BROADER_OR_NARROWER, OPPOSITE = range(5)
 
 
-GRADES = np.array([0, 1, 0.5, 0.5, 0.3], np.float32)  # a score is the expected grade
+GRADES = np.array([0, 1, 0.5, 0.5, 0], np.float32)  # a score is the expected grade
 
 
 def features(signals: Signals, pairs: Pairs, part: slice | NDArray[Any]) -> dict[str, NDArray[Any]]:
