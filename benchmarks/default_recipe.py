@@ -64,22 +64,27 @@ def cells(subject: Subject, test: WordNetTest) -> list[str]:
     return [f"{scores['graded@20']:.2f}", *[f"{scores['P@1']:.1f}"] * (test.pos == "NOUN"), f"{spearman:.2f}"]
 
 
-def decisions(thesaurus: Thesaurus, tuning: WordNetTest) -> list[tuple[str, str, float]]:
-    """WordNet's verdicts on the likeliest pairs of half 0, as a reviewer would meet them."""
-    known = [word for word, known in zip(tuning.candidates, tuning.gold.known, strict=True) if known]
-    places = {word: tuning.candidates.index(word) for word in known if half_of(word) == 0}
+def likeliest_pairs(thesaurus: Thesaurus, words: list[str]) -> list[tuple[int, int]]:
+    """Of two `words` of half 0, by their places, as a reviewer would meet them."""
+    places = {word: at for at, word in enumerate(words) if half_of(word) == 0 and word in thesaurus}
     scores = {
-        tuple(sorted([word, fold(other)])): score
-        for word in places
-        if word in thesaurus
+        tuple(sorted([at, places[fold(other)]])): score
+        for word, at in places.items()
         for other, score in thesaurus.similar(word, 5)
-        if fold(other) in places and fold(other) != word
+        if places.get(fold(other), at) != at
     }
-    best = sorted(scores, key=scores.get, reverse=True)[:DECISIONS]
-    return [(a, b, float(tuning.gold.grades([places[a]], [places[b]])[0] == 1)) for a, b in best]
+    return sorted(scores, key=scores.get, reverse=True)[:DECISIONS]
 
 
-def thesauri(args: argparse.Namespace, tuning: WordNetTest) -> Iterator[tuple[str, Thesaurus]]:
+def decisions(thesaurus: Thesaurus, test: WordNetTest) -> list[tuple[str, str, float]]:
+    """Synonyms are accepted, and all else is rejected."""
+    known = np.flatnonzero(test.gold.known)
+    first, second = known[likeliest_pairs(thesaurus, [test.candidates[at] for at in known])].T
+    verdicts = zip(first, second, test.gold.grades(first, second) == 1, strict=True)
+    return [(test.candidates[a], test.candidates[b], float(accepted)) for a, b, accepted in verdicts]
+
+
+def thesauri(args: argparse.Namespace, nouns: WordNetTest) -> Iterator[tuple[str, Thesaurus]]:
     def built(name: str, corpus: Path, **options) -> tuple[str, Thesaurus]:
         thesaurus = Thesaurus.build(corpus, **options)
         thesaurus.save(args.keep / f"{name}.plsi")
@@ -88,7 +93,7 @@ def thesauri(args: argparse.Namespace, tuning: WordNetTest) -> Iterator[tuple[st
     parsed, text = args.reference / "parsed", args.reference / "text"
     yield (plain := built("parsed", parsed))
     yield built("no parser", text, parser="none")
-    yield built(f"parsed, {DECISIONS} decisions", parsed, judgements=decisions(plain[1], tuning))
+    yield built(f"parsed, {DECISIONS} decisions", parsed, judgements=decisions(plain[1], nouns))
     for name in args.encoders:
         yield built(f"parsed, {Path(name).name}", parsed, encoder=name)
         yield built(f"no parser, {Path(name).name}", text, parser="none", encoder=name)
@@ -97,14 +102,11 @@ def thesauri(args: argparse.Namespace, tuning: WordNetTest) -> Iterator[tuple[st
 def rows(args: argparse.Namespace) -> Iterator[list[str]]:
     parsed = args.reference / "parsed"
     candidates = candidates_of(parsed)
-    tuning, tests = (
-        [WordNetTest(words, pos=pos, half=half) for pos, words in candidates.items()]
-        for half in (0, args.half)
-    )
+    tests = [WordNetTest(words, pos=pos, half=args.half) for pos, words in candidates.items()]
     print(
         *(f"{test.pos}: {len(test.headwords):,} of {len(test.candidates):,}." for test in tests), end="\n\n"
     )
-    for name, thesaurus in thesauri(args, tuning[0]):
+    for name, thesaurus in thesauri(args, tests[0]):
         yield [name, *(cell for test in tests for cell in cells(thesaurus, test))]
     for setting in WORD2VEC:
         trained = word2vec.cached(parsed, setting, args.keep)

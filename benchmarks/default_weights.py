@@ -170,10 +170,8 @@ def main() -> None:
         build = proposed.pop()
         screened = screen(build.pairs, build.signals, None, screening, build.job.n_threads)
         lessons.append(build.lesson(screened.pairs, all_signals(build.material, screened, build.job)))
-    np.savez(
-        folder / "final.npz",
-        **fit_perceptron(lessons, (64, 32), 25_000, [(*IN_TEXT, "patterns"), BY_SPELLING]).arrays(),
-    )
+    final = fit_perceptron(lessons, (48, 24), 25_000, [(*IN_TEXT, "patterns"), BY_SPELLING], members=4)
+    np.savez(folder / "final.npz", **final.arrays())
 
 
 if __name__ == "__main__":

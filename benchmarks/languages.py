@@ -14,12 +14,12 @@ import numpy as np
 from nltk.corpus import wordnet
 
 from benchmarks import word2vec
-from benchmarks.default_recipe import LEAST_USES, by_cosine
+from benchmarks.default_recipe import LEAST_USES, by_cosine, likeliest_pairs
 from benchmarks.tables import print_table
 from plsi import Thesaurus
 from plsi.corpus import Corpus
 from plsi.corpus.counting.reading import read_tokens
-from plsi.evaluation import Subject
+from plsi.evaluation import Subject, half_of
 from plsi.evaluation.metrics import TOP
 from plsi.evaluation.subject import positions
 from plsi.lexicon import fold
@@ -51,8 +51,9 @@ def graded_nouns(corpus: Corpus, language: str) -> tuple[list[str], np.ndarray]:
 
 
 def scores(subject: Subject, nouns: list[str], grades: np.ndarray) -> tuple[float, float]:
-    """graded@20 and P@1 of the nouns that have a synonym. One that the subject lacks scores 0."""
-    where, headwords = positions(subject, nouns, aliases=False), np.flatnonzero((grades == 1).sum(axis=1) > 1)
+    """graded@20 and P@1 of the nouns of half 1 that have a synonym. One that the subject lacks scores 0."""
+    where = positions(subject, nouns, aliases=False)
+    headwords = np.flatnonzero(((grades == 1).sum(axis=1) > 1) & np.array(list(map(half_of, nouns)), bool))
     noun_at = {position: at for at, position in enumerate(where.tolist()) if position >= 0}
     asked = headwords[where[headwords] >= 0]
     ids = subject.neighbours(TOP, rows=where[asked], among=list(noun_at))[0]
@@ -68,10 +69,15 @@ def rows(args: argparse.Namespace) -> Iterator[list[str]]:
         folder, (lang, language) = args.europarl / name, CODES[name]
         options = {"parser": "none", "lang": lang}
         nouns, grades = graded_nouns(Corpus(folder, **options), language)
-        ours = scores(Thesaurus.build(folder, **options), nouns, grades)
+        plain = Thesaurus.build(folder, **options)
+        judged = [(nouns[a], nouns[b], float(grades[a, b] == 1)) for a, b in likeliest_pairs(plain, nouns)]
+        ours = [
+            scores(one, nouns, grades)
+            for one in (plain, Thesaurus.build(folder, judgements=judged, **options))
+        ]
         trained = (word2vec.cached(folder, setting, args.keep, **options) for setting in WORD2VEC)
         theirs = max(scores(by_cosine(*one, nouns), nouns, grades) for one in trained)
-        yield [name.title(), f"{len(nouns):,}", *(f"{x:.2f}, {y:.1f}" for x, y in (ours, theirs))]
+        yield [name.title(), f"{len(nouns):,}", *(f"{x:.2f}, {y:.1f}" for x, y in (*ours, theirs))]
 
 
 def main() -> None:
@@ -79,7 +85,9 @@ def main() -> None:
     parser.add_argument("europarl", type=Path)
     parser.add_argument("--languages", nargs="+", choices=CODES, default=["french", "spanish"])
     parser.add_argument("--keep", type=Path, default=Path("default-recipe"), metavar="FOLDER")
-    print_table(["", "nouns", "graded@20, P@1", "word2vec's"], rows(parser.parse_args()))
+    print_table(
+        ["", "nouns", "graded@20, P@1", "with decisions on half 0", "word2vec's"], rows(parser.parse_args())
+    )
 
 
 if __name__ == "__main__":

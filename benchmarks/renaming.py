@@ -13,39 +13,33 @@ from nltk.corpus import wordnet
 
 from plsi.evaluation import half_of
 
-RENAMED, LEAST_USES = 100, 60
-LEANING = 0.3  # of the Beta distribution of a document's taste for each name: most keep to one
+RENAMED, LEAST_USES = 60, 60
+LEANING = 0.4  # of the Beta distribution of a document's taste for each name: most keep to one
+_REGULAR = re.compile(r"[a-z]{3,7}[lmnprt]")  # its plural takes an s
 _WORD = re.compile(r"\b([a-z]{3,}?)(s?)\b")
 
 
 def choose_names(parsed: Path) -> dict[str, str]:
     """For common nouns of half 0, nouns that the corpus lacks."""
     text = "".join(path.read_text("utf-8") for path in sorted(parsed.glob("*.conllu")))
-    nouns, used = (
-        Counter(re.findall(r"\t([a-z]{3,})\tNOUN\t", text)),
-        set(re.findall(r"[a-z]+", text.lower())),
-    )
+    nouns, used = Counter(re.findall(r"\t([a-z]{3,})\tNOUN\t", text)), set(re.findall("[a-z]+", text.lower()))
     common = [word for word, uses in nouns.items() if uses >= LEAST_USES and half_of(word) == 0]
-    unused = [
-        word
-        for word in wordnet.all_lemma_names("n")
-        if re.fullmatch(r"[a-z]{3,7}[lmnprt]", word) and word not in used
-    ]
+    unused = [word for word in wordnet.all_lemma_names("n") if _REGULAR.fullmatch(word) and word not in used]
     random = np.random.default_rng(len(text))
     chosen = (random.permutation(sorted(words))[:RENAMED].tolist() for words in (common, unused))
     return dict(zip(*chosen, strict=False))
 
 
 def _renamed(document: str, separator: str, names: dict[str, str], random: np.random.Generator) -> str:
-    """A part between two separators keeps to one name."""
+    """Each token, between two separators, takes one name or the other by the document's taste."""
     tastes, parts = dict(zip(names, random.beta(LEANING, 2 * LEANING, len(names)), strict=True)), []
-    for part in document.split(separator):
-        chance = random.random()
+    tokens = document.split(separator)
+    for token, chance in zip(tokens, random.random(len(tokens)).tolist(), strict=True):
 
         def renamed(match: re.Match[str], chance: float = chance) -> str:
             return names[match[1]] + match[2] if chance < tastes.get(match[1], 0) else match[0]
 
-        parts.append(_WORD.sub(renamed, part))
+        parts.append(_WORD.sub(renamed, token))
     return separator.join(parts)
 
 
@@ -53,9 +47,9 @@ def write_renamed(parsed: Path, records: Path, folder: Path, names: dict[str, st
     """Copies of a folder of CoNLL-U and of a JSON Lines file."""
     random, copies = np.random.default_rng(0), (folder / "trees.conllu", folder / "text.jsonl")
     trees = "".join(path.read_text("utf-8") for path in sorted(parsed.glob("*.conllu")))
-    documents = (_renamed(one, "\n\n", names, random) for one in trees.split("# newdoc"))
+    documents = (_renamed(one, "\n", names, random) for one in trees.split("# newdoc"))
     copies[0].write_text("# newdoc".join(documents), "utf-8")
     with records.open(encoding="utf-8") as lines, copies[1].open("w", encoding="utf-8") as file:
         for line in lines:
-            print(json.dumps({"text": _renamed(json.loads(line)["text"], ". ", names, random)}), file=file)
+            print(json.dumps({"text": _renamed(json.loads(line)["text"], " ", names, random)}), file=file)
     return copies

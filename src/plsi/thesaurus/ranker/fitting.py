@@ -22,7 +22,9 @@ class Lesson(NamedTuple):
     weights: Floats
 
 
-def _untrained(lessons: Sequence[Lesson], widths: Sequence[int], random: np.random.Generator) -> Perceptron:
+def _untrained(
+    lessons: Sequence[Lesson], widths: Sequence[int], members: int, random: np.random.Generator
+) -> Perceptron:
     names = list(dict.fromkeys(name for lesson in lessons for name in lesson.features))
     means, scales = np.zeros(len(names), np.float32), np.ones(len(names), np.float32)
     for at, name in enumerate(names):
@@ -30,14 +32,12 @@ def _untrained(lessons: Sequence[Lesson], widths: Sequence[int], random: np.rand
             np.float32
         )
         if not name.endswith(": known"):
-            means[at], scales[at] = (
-                np.nanmean(values),
-                1 / max(np.nanstd(values), 0.2 * np.nanmax(np.abs(values)) / 5, 1e-3),
-            )
+            spread = max(np.nanstd(values), np.nanmax(np.abs(values)) / 25, 1e-3)
+            means[at], scales[at] = np.nanmean(values), 1 / spread
     layers = [
         (
-            random.normal(0, inputs**-0.5, (outputs, inputs)).astype(np.float32),
-            np.zeros((outputs, 1), np.float32),
+            random.normal(0, inputs**-0.5, (members, outputs, inputs)).astype(np.float32),
+            np.zeros((members, outputs, 1), np.float32),
         )
         for inputs, outputs in pairwise([len(names), *widths, len(Label)])
     ]
@@ -46,15 +46,14 @@ def _untrained(lessons: Sequence[Lesson], widths: Sequence[int], random: np.rand
 
 def _gradients(model: Perceptron, inputs: Floats, labels: NDArray[np.int8], weights: Floats) -> list[Floats]:
     """Of the weighted cross-entropy, by each layer's weights and then its biases."""
-    activations = [inputs, *model.hidden(slice(None), inputs)]
-    errors = model.outputs(slice(None), inputs, activations[-1])
-    errors[labels, np.arange(len(labels))] -= 1
+    *activations, errors = inputs, *model.activations(slice(None), inputs)
+    errors[:, labels, np.arange(len(labels))] -= 1
     errors *= weights / len(labels)
     gradients: list[Floats] = []
     for depth in reversed(range(len(model.layers))):
-        gradients[:0] = errors @ activations[depth].T, errors.sum(axis=1, keepdims=True)
+        gradients[:0] = errors @ activations[depth].swapaxes(-1, -2), errors.sum(axis=-1, keepdims=True)
         if depth:
-            errors = model.layers[depth][0].T @ errors * (activations[depth] > 0)
+            errors = model.layers[depth][0].swapaxes(-1, -2) @ errors * (activations[depth] > 0)
     return gradients
 
 
@@ -64,11 +63,12 @@ def fit_perceptron(
     widths: Sequence[int],
     steps: int,
     droppable: Sequence[tuple[str, ...]] = (),
+    members: int = 1,
     seed: int = 0,
 ) -> Perceptron:
     """By AdamW. The features that begin as one of a `droppable` group are hidden from some pairs."""
     random = np.random.default_rng(seed)
-    model = _untrained(lessons, widths, random)
+    model = _untrained(lessons, widths, members, random)
     table, done = np.zeros((sum(len(one.labels) for one in lessons), len(model.names)), np.float16), 0
     for lesson in lessons:
         places, inputs = model.inputs(lesson.features)

@@ -15,7 +15,7 @@ from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.signals.signal import Signal
 
 Signals = Mapping[str, Signal]
-_AT_ONCE = 1 << 13  # pairs, whose features stay in the cache
+_AT_ONCE = 1 << 12  # pairs, whose features stay in the cache
 # The weights say nothing of values far outside those that they were fitted to.
 _FURTHEST = 5  # standard deviations
 
@@ -47,13 +47,14 @@ def features(signals: Signals, pairs: Pairs, part: slice | NDArray[Any]) -> dict
 class Perceptron(NamedTuple):
     """A feature that is missing counts as its mean, and a signal's feature "known" tells the two apart.
 
-    So one set of weights serves every build, whichever signals it has.
+    So one set of weights serves every build, whichever signals it has. Several members are averaged, since
+    on text unlike that of their fitting each is confidently wrong in places of its own.
     """
 
     names: list[str]
     means: Floats
     scales: Floats
-    layers: list[tuple[Floats, Floats]]  # weights (outputs, inputs) and biases (outputs, 1)
+    layers: list[tuple[Floats, Floats]]  # weights (members, outputs, inputs); biases (members, outputs, 1)
     # A weight for each input, and a bias, which add to the log-odds of being synonyms.
     correction: Floats | None = None
 
@@ -88,23 +89,22 @@ class Perceptron(NamedTuple):
         np.copyto(table, 0, where=np.isnan(table))
         return places, table.clip(-_FURTHEST, _FURTHEST, out=table)
 
-    def hidden(self, places: list[int] | slice, inputs: Floats) -> list[Floats]:
-        """The activations of each layer but the last."""
-        activations = [inputs]
-        for depth, (weights, biases) in enumerate(self.layers[:-1]):
-            sums = (weights if depth else weights[:, places]) @ activations[-1]
+    def activations(self, places: list[int] | slice, inputs: Floats) -> list[Floats]:
+        """Of each layer, as (members, units, pairs). The last are the probabilities of the labels."""
+        found = [inputs]
+        for depth, (weights, biases) in enumerate(self.layers):
+            sums = (weights if depth else weights[..., places]) @ found[-1]
             sums += biases
-            activations.append(np.maximum(sums, 0, out=sums))
-        return activations[1:]
-
-    def outputs(self, places: list[int] | slice, inputs: Floats, hidden: Floats | None = None) -> Floats:
-        """(labels, pairs). `hidden` is the last of the activations, if they are at hand."""
-        weights, biases = self.layers[-1]
-        odds = weights @ (self.hidden(places, inputs)[-1] if hidden is None else hidden) + biases
+            found.append(sums if depth == len(self.layers) - 1 else np.maximum(sums, 0, out=sums))
+        log_odds = found[-1]
         if self.correction is not None:
-            odds[Label.SYNONYM] += self.correction[:-1][places] @ inputs + self.correction[-1]
-        odds = np.exp(odds - odds.max(axis=0))
-        return odds / odds.sum(axis=0)
+            log_odds[:, Label.SYNONYM] += self.correction[:-1][places] @ inputs + self.correction[-1]
+        odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+        return [*found[1:-1], odds / odds.sum(axis=1, keepdims=True)]
+
+    def outputs(self, places: list[int] | slice, inputs: Floats) -> Floats:
+        """(labels, pairs)."""
+        return self.activations(places, inputs)[-1].mean(axis=0)
 
     def expected(self, values: Floats, signals: Signals, pairs: Pairs, n_threads: int) -> Floats:
         """`values`, which has a column for each label, times the probabilities of each pair's labels."""
