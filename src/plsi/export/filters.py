@@ -11,7 +11,7 @@ from plsi.similarity.word_pairs import WordPairs
 from plsi.similarity.words import SimilarWords
 
 # The confidence from which a synonym is written (benchmarks/solr_precision.py, benchmarks/search.py).
-SYNONYM_CUT = 0.5
+SYNONYM_CUT = 0.45
 LIKELY = 0.6  # and any other relation: a broader term that rests on one phrase of the text has 0.5
 
 NEIGHBOURS = 10
