@@ -107,6 +107,14 @@ def test_judged_pairs_keep_their_verdicts(text):
         plsi.Thesaurus.build(text, parser="none", judgements=rows[2:])
 
 
+def test_a_word_is_no_synonym_of_its_negation():
+    sentences = prose.text(900).split("\n\n")
+    renamed = [one.replace("boat", "non-boat") if at % 2 else one for at, one in enumerate(sentences)]
+    thesaurus = plsi.Thesaurus.build(renamed, parser="none", terms=False)
+    assert thesaurus.related("non-boat", "synonym")
+    assert "boat" not in dict(thesaurus.related("non-boat", "synonym"))
+
+
 def test_a_few_judgements_move_no_other_pair(text):
     plain, judged = (
         plsi.Thesaurus.build(text, parser="none", judgements=rows) for rows in (None, [("ship", "boat", 0)])

@@ -101,6 +101,8 @@ def rank(
         variants = find_variants(material, Nouns(material), unadapted)
         model = adapted(model, signals, pairs, judged.without(variants, pairs), BY_SPELLING)
     scores, synonym, opposite = _estimates(model, signals, pairs, job.n_threads)
+    # Whatever their use, NULL is not non-NULL; and CAP and cap were kept apart because they differ.
+    synonym[signals["affixes"].of_pairs["negated"] | affixes.differ_in_case_only(material, pairs)] = 0
     is_judged = np.zeros(len(pairs), bool)
     if judged:
         is_listed, places = pairs.places(judged.first, judged.second)

@@ -50,6 +50,11 @@ def _nested(words: list[str], material: Material, pairs: Pairs) -> np.ndarray:
     return pairs.among(*np.reshape(found, (-1, 2)).astype(np.int64).T)
 
 
+def differ_in_case_only(material: Material, pairs: Pairs) -> np.ndarray:
+    numbers = _numbered([word.lower() for word in material.headwords.spellings])
+    return numbers.take(pairs.first) == numbers.take(pairs.second)
+
+
 def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
     words = [word.lower() for word in material.headwords.spellings]
     first, second = pairs.first, pairs.second
