@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import plsi
+from plsi.errors import InputError
 from plsi.topics.seeds import read_seeds
 from tests.topics import toy
 
@@ -103,3 +104,10 @@ def test_lists_of_words_are_in_the_named_encoding(cli, table, tmp_path):
     options = "--encoding", "latin-1", "--stop-words", tmp_path / "stop.txt"
     cli("topics", table, *options, "-k", 4, "-o", tmp_path / "t.plsi")
     assert "refund" not in plsi.load(tmp_path / "t.plsi").words
+
+
+@pytest.mark.parametrize("text", ['{"food": ', "9" * 5000, "[" * 100_000], ids=["cut", "long", "deep"])
+def test_seeds_that_are_not_json_are_refused(tmp_path, text):
+    (tmp_path / "seeds.json").write_text(text)
+    with pytest.raises(InputError, match=r"seeds\.json: not JSON"):
+        read_seeds(tmp_path / "seeds.json")

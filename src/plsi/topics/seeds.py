@@ -56,16 +56,20 @@ def _of_file(path: StrPath, encoding: str | None) -> Seeds:
     return dict(seeds.values())
 
 
+def _of_json(path: str, encoding: str | None) -> Any:
+    text = read_text(path, encoding)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not JSON ({error})") from error
+
+
 def read_seeds(seeds: Any, encoding: str | None = None) -> Seeds:
     """From a file, a dict of names and their words, or a list of lists of words."""
     place = "seeds"
     if isinstance(seeds, str | os.PathLike):
         place = os.fspath(seeds)
-        try:
-            is_json = format_suffix(seeds) == ".json"
-            seeds = json.loads(read_text(seeds, encoding)) if is_json else _of_file(seeds, encoding)
-        except json.JSONDecodeError as error:
-            raise InputError(f"{place}, line {error.lineno:,}: not JSON ({error.msg})") from error
+        seeds = _of_json(place, encoding) if format_suffix(place) == ".json" else _of_file(place, encoding)
     if not isinstance(seeds, Iterable) or isinstance(seeds, str):
         raise InputError(f"{place}: must be a list of words for each topic")
     found: Seeds = {}
