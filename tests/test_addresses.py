@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import plsi
 from plsi.addresses import is_address, masked
@@ -51,3 +53,16 @@ def test_no_saved_file_holds_an_address(tmp_path, recipe):
     built.save(tmp_path / "saved.plsi")
     assert "ship" in built
     assert b"example.org" not in (tmp_path / "saved.plsi").read_bytes()
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"1.- ()@/\\:+a٣", "555", "1234", "WWW.", "http://", "/home/", "1.2."]), max_size=14
+    )
+)
+@example(["see WWW.EXAMPLE.ORG"])
+@example(["at 1.2.3.4"])
+@example(["call 555-1234"])
+def test_what_is_an_address_is_masked(parts):
+    text = "".join(parts)
+    assert (masked(text) != text) == is_address(text)

@@ -13,7 +13,15 @@ _ADDRESS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_HINT = re.compile(r"[\d@/\\]|www\.")
+# Every address has one of these signs, which all begin with one set of characters and so are quick to find.
+_SIGN = re.compile(
+    r"""[\d@/\\.] (?:
+          (?<=[@/\\]) | (?<=[wW]{3}\.)
+        | (?<=\d) (?: (?:[ ().-]{0,2}+\d){6} | \.\d{1,3}\.\d )
+    )""",
+    re.VERBOSE,
+)
+_HINT = re.compile(r"[\d@/\\]|www\.", re.IGNORECASE)
 
 
 def is_address(word: str) -> bool:
@@ -27,4 +35,4 @@ def listable(rare: Mapping[str, int]) -> dict[str, int]:
 
 
 def masked(sentence: str) -> str:
-    return _ADDRESS.sub("[…]", sentence) if _HINT.search(sentence) else sentence
+    return _ADDRESS.sub("[…]", sentence) if _SIGN.search(sentence) else sentence
