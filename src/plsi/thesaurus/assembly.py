@@ -10,6 +10,7 @@ from plsi.corpus import Counts
 from plsi.corpus.contexts import links_of
 from plsi.corpus.counting.examples import NO_EXAMPLE
 from plsi.matrix.rows import level, offsets, row_of_entries
+from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import among_largest
 from plsi.thesaurus.evidence import Evidence, Examples
 from plsi.thesaurus.listing import listing
@@ -22,6 +23,7 @@ QUOTED, LEAST_QUOTED = 600_000, 6
 
 
 def assemble(learnt: Learnt, meta: Mapping[str, Any], examples: bool, n_threads: int) -> Thesaurus:
+    release_freed()
     lexicon, entries, forms = listing(learnt.headwords, learnt.pos, learnt.rare)
     evidence = _evidence(learnt.counts, n_threads)
     if examples:

@@ -27,9 +27,11 @@ class Examples(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Iterable[str | None], chosen: NDArray[np.int32]) -> "Examples":
-        encoded = [masked(sentence or "").encode(errors="replace") for sentence in sentences]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets, chosen)
+        text, offsets = bytearray(), [0]
+        for sentence in sentences:
+            text += masked(sentence or "").encode(errors="replace")
+            offsets.append(len(text))
+        return cls(np.frombuffer(text, np.uint8), np.array(offsets, np.int64), chosen)
 
     def sentence(self, entry: int) -> str | None:
         i = self.chosen[entry]

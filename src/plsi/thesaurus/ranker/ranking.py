@@ -73,6 +73,7 @@ def screen(
     kept = np.flatnonzero(pairs.best(scores, LISTED, n_threads) | is_judged)
     pairs, scores = pairs.take(kept), scores[kept]
     left = {name: signal.take(kept) for name, signal in signals.items()}
+    release_freed()
     around = neighbours.surroundings(pairs, scores, n_threads)
     left["neighbours"] = neighbours.measure(around, pairs, scores, n_threads)
     likeliest = pairs.best(scores, LIKELIEST, n_threads) | is_judged[kept]
@@ -80,13 +81,13 @@ def screen(
 
 
 def all_signals(material: Material, screened: Screened, job: Job) -> dict[str, Signal]:
+    release_freed()
     measures = {"affixes": affixes.measure, **(IN_TEXT if material.in_text.any() else {})}
     signals = dict(screened.signals)
     for name, measure in measures.items():
-        release_freed()
         signals[name] = measure(material, screened.pairs, job)
-    if material.in_text.any():
         release_freed()
+    if material.in_text.any():
         signals["patterns"] = patterns.measure(material, screened.pairs, screened.likeliest)
     return signals
 
@@ -110,6 +111,7 @@ def rank(
         synonym[places] = judged.as_synonyms[is_listed]
         opposite[places] *= grades <= 0.5
         is_judged[places] = True
+    release_freed()
     found = []
     for relation, confidence in (("synonym", synonym), ("opposite", opposite)):
         kept = np.flatnonzero((confidence >= LEAST_CONFIDENCE) & screened.likeliest)

@@ -36,6 +36,7 @@ class Settings(NamedTuple):
 
 def fit_run(counts: Any, k: int, beta: float | str, job: Job, run: int) -> Model:
     """`counts` is contexts x words. There are never more classes than words."""
+    release_freed()
     return job.fit(
         counts, min(k, counts.shape[1]), run, name="classes", beta=beta, max_iter=ITERATIONS, tol=0
     )
@@ -68,7 +69,6 @@ def space(
     beta = settings.beta or round(float(np.clip(0.8 + np.log(damped.nnz / 1e6) / 40, 0.76, 0.82)), 2)
     vectors: NDArray[Any] = np.empty((len(pos), 0), np.float16)
     for run in reversed(range(settings.runs)):
-        release_freed()
         if vectors.shape[1] > WIDEST:
             vectors = principal(vectors, WIDEST // 2).astype(np.float16)
         model = fit_run(damped, k, beta, job, run)

@@ -21,7 +21,7 @@ _AT_ONCE = 1 << 17  # occurrences
 def count_windows(material: Material, reach: int) -> Csr:
     """Headwords x words. A few headwords are counted at a time, so that only the result is large."""
     occurrences, words = material.occurrences, material.headwords.words
-    order, pattern = np.argsort(occurrences.ids, kind="stable"), window(words, reach)
+    order, pattern = np.argsort(occurrences.ids), window(words, reach)
     starts = offsets(np.bincount(occurrences.ids, minlength=len(material)))
     room = int(np.minimum(2 * reach * np.diff(starts), len(words.spellings)).sum())
     sizes, indices, counts = (
