@@ -1,6 +1,7 @@
 """Measure one call, or one command."""
 
 import ctypes
+import shlex
 import subprocess
 import sys
 import time
@@ -55,4 +56,4 @@ class Clock:
 
     def command(self, name: str, arguments: str) -> None:
         """`name` begins the command line, and `arguments` ends it."""
-        self.costs[f"`plsi {name}`"] = command_cost(*name.split(), *arguments.split())
+        self.costs[f"`plsi {name}`"] = command_cost(*name.split(), *shlex.split(arguments))

@@ -1,5 +1,6 @@
 """What is timed. Each part runs in the folder of its input."""
 
+import shlex
 from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
@@ -65,7 +66,7 @@ def _looking_up(clock: Clock, path: str) -> plsi.Thesaurus | plsi.Network:
     clock.call(f"`similar` x {QUERIES}", _drain, map(source.similar, words))
     clock.call("`neighbours`", source.neighbours)
     clock.call("suggestions for a misspelling", source.lexicon.suggest, words[0] + others[0][-1])
-    clock.command("similar", f"{path} {words[0]}")
+    clock.command("similar", shlex.join([path, words[0]]))
     return source
 
 
@@ -106,8 +107,8 @@ def thesaurus(clock: Clock, text: Text) -> None:
     clock.call("`similarities`, a pair a word", source.similarities, first, second)
     clock.call("`vectors`", source.vectors)
     clock.call("`Network.from_thesaurus`", plsi.Network.from_thesaurus, source)
-    clock.command("explain", f"thesaurus.plsi {words[0]} {others[0]}")
-    clock.command("similar --senses", f"thesaurus.plsi {words[0]}")
+    clock.command("explain", shlex.join(["thesaurus.plsi", words[0], others[0]]))
+    clock.command("similar --senses", shlex.join(["thesaurus.plsi", words[0]]))
     _evaluating(clock, source, text)
     judged = [
         (word, other, at % 2) for word in words for at, (other, _) in enumerate(source.similar(word, 2))
