@@ -3,13 +3,16 @@
     python -m benchmarks.languages EUROPARL [--languages french spanish] [--keep FOLDER]
 
 EUROPARL is NLTK's europarl_raw, a folder for each language. No weight was fitted to these languages.
+NLTK's wordnet and omw-1.4 must be installed, unzipped.
 word2vec gets the same lemmas, and its row is the best of its settings on the very words that are reported.
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+import nltk
 import numpy as np
 from nltk.corpus import wordnet
 
@@ -33,15 +36,25 @@ CODES = {
 WORD2VEC = [word2vec.Setting(*one) for one in [(0, 5, 10), (0, 2, 30), (0, 2, 60)]]
 
 
+def read_wordnet(language: str) -> dict[str, set[str]]:
+    """Each lemma's synsets, as offsets in the English WordNet with a part of speech: 00001740-n."""
+    synsets = defaultdict(set)
+    table = next(Path(nltk.data.find("corpora/omw-1.4")).glob(f"*/wn-data-{language}.tab"))
+    for line in table.read_text("utf-8").splitlines():
+        synset, kind, lemma, *_ = *line.split("\t"), "", ""
+        if kind.endswith("lemma"):
+            synsets[fold(lemma)].add(synset)
+    return synsets
+
+
 def graded_nouns(corpus: Corpus, language: str) -> tuple[list[str], np.ndarray]:
     """The common lemmas that are mostly nouns to the wordnet, and each pair's grade, as for English."""
     tokens = read_tokens(corpus)
     common = np.flatnonzero(np.bincount(tokens.word, tokens.count) >= LEAST_USES)
-    nouns = {}
+    nouns, synsets = {}, read_wordnet(language)
     for word in sorted({fold(tokens.strings[at]) for at in common}):
-        synsets = [one for one in wordnet.synsets(word, lang=language) if one]
-        own = {one for one in synsets if one.pos() == "n"}
-        if 2 * len(own) > len(synsets):
+        own = {wordnet.of2ss(one) for one in synsets[word] if one.endswith("n")}
+        if 2 * len(own) > len(synsets[word]):
             nouns[word] = own, own.union(*(one.hypernyms() for one in own))
     grades = [
         [sum(not a.isdisjoint(b) for a, b in zip(x, y, strict=True)) / 2 for y in nouns.values()]
