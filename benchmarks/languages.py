@@ -80,7 +80,7 @@ def scores(subject: Subject, nouns: list[str], grades: np.ndarray) -> tuple[floa
 def rows(args: argparse.Namespace) -> Iterator[list[str]]:
     for name in args.languages:
         folder, (lang, language) = args.europarl / name, CODES[name]
-        options = {"parser": "none", "lang": lang}
+        options = {"parser": "none", "lang": lang, "input_format": "text"}
         nouns, grades = graded_nouns(Corpus(folder, **options), language)
         plain = Thesaurus.build(folder, **options)
         judged = [(nouns[a], nouns[b], float(grades[a, b] == 1)) for a, b in likeliest_pairs(plain, nouns)]
