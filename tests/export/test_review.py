@@ -16,7 +16,7 @@ from tests.processes import ROOT
 PAIRS = "#pairs .pick > :first-child"
 QUEUE = [
     *("row · tuple", "drop · remove", "drop · fall", "WAL · write-ahead log", "row · record", "fast · quick"),
-    *("fast · slow", "e-mail · message", "table · relation"),
+    *("e-mail · message", "table · relation", "fast · slow"),
 ]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from plsi.export.filters import CLOSEST, Filters, neighbours, synonyms
 from plsi.export.formats import skipped_words, solr
-from plsi.export.screen import is_rash, without_function_words
+from plsi.export.screen import is_rash, may_be_opposite, without_function_words
 from plsi.export.source import paths_among
 from plsi.export.verdicts import first_spellings
 from plsi.page.packing import Part
@@ -61,7 +61,8 @@ def _candidates(source: SimilarWords) -> WordPairs:
 def _in_order(source: SimilarWords, pairs: WordPairs) -> WordPairs:
     """Each pair once, in one spelling, by its score times the logarithm of its use.
 
-    Words that differ only in hyphens are many and need no thought, so they come last, with rash guesses.
+    Words that differ only in hyphens are many and need no thought, so they come last, with rash guesses
+    and possible opposites.
     """
     words, spelling = source.lexicon.words, first_spellings(source.lexicon.words)
     pairs = pairs[pairs.heads < pairs.tails]
@@ -70,5 +71,8 @@ def _in_order(source: SimilarWords, pairs: WordPairs) -> WordPairs:
     closed_up = np.array([word.replace("-", "") for word in words], object)
     is_trivial = closed_up[pairs.heads] == closed_up[pairs.tails]
     is_trivial |= spelling[pairs.heads] == spelling[pairs.tails]
-    pairs = pairs[np.lexsort((-pairs.scores * np.log1p(use), is_trivial | is_rash(source, pairs)))]
+    is_last = is_trivial | is_rash(source, pairs)
+    if source.related_pairs is not None:
+        is_last |= may_be_opposite(pairs, source.related_pairs)
+    pairs = pairs[np.lexsort((-pairs.scores * np.log1p(use), is_last))]
     return pairs.first_of_each(pair_keys(*np.sort([spelling[pairs.heads], spelling[pairs.tails]], axis=0)))
