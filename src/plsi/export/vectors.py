@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from plsi.matrix.products import product
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.search import nearest_dense
@@ -63,7 +64,7 @@ def _step(vectors: Floats, wanted: Ids, intruders: Ids) -> Floats:
         (errors[wrong].astype(np.float32), (rows[wrong], columns[wrong])), (len(vectors),) * 2
     )
     pulls = pulls + pulls.T
-    moves = pulls @ vectors
+    moves = product(pulls, vectors, resolve_threads())
     moves -= vectors * np.einsum("ij,ij->i", moves, vectors)[:, None]  # along the sphere
     # A word that is pulled many ways takes shorter steps, or it would overshoot.
     moves *= (_RATE / np.sqrt(1 + np.diff(pulls.indptr))).astype(np.float32)[:, None]

@@ -6,6 +6,8 @@ import numpy as np
 
 from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
+from plsi.matrix.products import product
+from plsi.runtime.threads import resolve_threads
 from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.scorer import Positions, Scorer, pieces
 from plsi.similarity.sparse import SparseScorer
@@ -25,11 +27,12 @@ def _reduced(rows: Any) -> Floats:
     """Two rounds of subspace iteration: an export gets no further from the exact singular vectors."""
     from scipy.linalg import qr
 
-    rows, n = rows.astype(np.float32), rows.shape[0]
+    rows, n, n_threads = rows.astype(np.float32), rows.shape[0], resolve_threads()
     basis = np.random.default_rng(0).standard_normal((n, min(n, DIMENSIONS)), np.float32)
     for _ in range(2):
-        basis, _ = qr(rows.T @ (rows @ basis), mode="economic", check_finite=False)
-    return rows @ basis
+        reduced = product(rows, basis, n_threads)
+        basis, _ = qr(product(rows.T, reduced, n_threads), mode="economic", check_finite=False)
+    return product(rows, basis, n_threads)
 
 
 class Profiles(SparseScorer):

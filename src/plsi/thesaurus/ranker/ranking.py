@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from plsi.corpus.counting.positions import FRAMES
+from plsi.matrix.products import product
 from plsi.runtime.memory import release_freed
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.listed import ListedScorer
@@ -77,7 +78,7 @@ def screen(
     around = neighbours.surroundings(pairs, scores, n_threads)
     left["neighbours"] = neighbours.measure(around, pairs, scores, n_threads)
     likeliest = pairs.best(scores, LIKELIEST, n_threads) | is_judged[kept]
-    return Screened(pairs, left, likeliest, _distant_vectors(around, classes))
+    return Screened(pairs, left, likeliest, _distant_vectors(around, classes, n_threads))
 
 
 def all_signals(material: Material, screened: Screened, job: Job) -> dict[str, Signal]:
@@ -136,14 +137,14 @@ def _scorer(screened: Screened, scores: Floats) -> ListedScorer:
     return ListedScorer(lists, floors, screened.distant, _DISTANT)
 
 
-def _distant_vectors(around: sparse.csr_array, classes: Space | None) -> DenseScorer:
+def _distant_vectors(around: sparse.csr_array, classes: Space | None, n_threads: int) -> DenseScorer:
     """For the pairs that are not listed: each word's classes, with those of its nearest mixed in."""
     vectors = (
         classes.scorer.vectors()[:, :DISTANT_DIMENSIONS].copy()
         if classes
         else np.zeros((around.shape[0], 1), np.float32)
     )
-    smoothed = around @ vectors
+    smoothed = product(around, vectors, n_threads)
     smoothed /= around.sum(axis=1)[:, None]
     smoothed -= smoothed.mean(axis=0)
     smoothed /= np.linalg.norm(smoothed, axis=1, keepdims=True) + 1e-3
