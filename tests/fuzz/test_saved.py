@@ -196,3 +196,10 @@ def test_parts_that_do_not_fit_together(kind, files, tmp_path, refused_or_fine, 
         members.pop(name, None)
     write_archive(tmp_path / "x.plsi", description["kind"], meta, members)
     use(kind, tmp_path / "x.plsi", mmap, refused_or_fine)
+
+
+def test_lists_that_repeat_a_neighbour(files, tmp_path, refused_or_fine):
+    thesaurus = plsi.load(files / "default", mmap=False)
+    thesaurus.scorer.lists.indices[:] = 1
+    thesaurus.save(tmp_path / "x.plsi")
+    use("default", tmp_path / "x.plsi", False, refused_or_fine)

@@ -93,7 +93,8 @@ def _byte_blocks(path: StrPath) -> Iterator[bytes]:
             if getattr(error, "errno", None):
                 raise InputError(f"{path}, byte {done:,}: cannot be read: {error}") from error
             place = f"after {file.tell():,} unpacked bytes"
-            raise InputError(f"{path}, {place}: the archive is truncated or damaged ({error})") from error
+            cause = f"the archive is truncated or damaged ({error!s:.200})"
+            raise InputError(f"{path}, {place}: {cause}") from error
     yield b""
 
 

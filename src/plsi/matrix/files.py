@@ -42,7 +42,7 @@ def _naming(path: StrPath) -> Iterator[None]:
     except (*DAMAGE, OSError) as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # a seek out of the file
             raise
-        raise InputError(f"{path}: the file is truncated or damaged ({error})") from error
+        raise InputError(f"{path}: the file is truncated or damaged ({error!s:.200})") from error
 
 
 def _text_entries(path: StrPath, encoding: str | None) -> Entries:

@@ -93,7 +93,7 @@ class WordPairs:
 
     def labelled(self, related: "WordPairs") -> "WordPairs":
         """With the relations of `related`, which has no pair twice in one part of speech."""
-        _, own, theirs = np.intersect1d(self.entry_keys(), related.entry_keys(), True, return_indices=True)
+        _, own, theirs = np.intersect1d(self.entry_keys(), related.entry_keys(), return_indices=True)
         labels = {name: vars(self)[name].copy() for name in ("relation", "confidence", "reason")}
         for name, column in labels.items():
             column[own] = vars(related)[name][theirs]
