@@ -28,10 +28,11 @@ def _reduced(rows: Any) -> Floats:
     from scipy.linalg import qr
 
     rows, n, n_threads = rows.astype(np.float32), rows.shape[0], resolve_threads()
+    columns = rows.T.tocsr()
     basis = np.random.default_rng(0).standard_normal((n, min(n, DIMENSIONS)), np.float32)
     for _ in range(2):
         reduced = product(rows, basis, n_threads)
-        basis, _ = qr(product(rows.T, reduced, n_threads), mode="economic", check_finite=False)
+        basis, _ = qr(product(columns, reduced, n_threads), mode="economic", check_finite=False)
     return product(rows, basis, n_threads)
 
 

@@ -26,6 +26,11 @@ def _numbered(strings: list[str]) -> np.ndarray:
     return np.array([numbers.setdefault(string, len(numbers)) for string in strings])
 
 
+def _same(strings: list[str], pairs: Pairs) -> np.ndarray:
+    numbers = _numbered(strings)
+    return numbers.take(pairs.first) == numbers.take(pairs.second)
+
+
 def _in_common(words: list[str], pairs: Pairs) -> np.ndarray:
     """How many letters each pair has in common at the beginning."""
     letters = np.array(words, f"U{_LETTERS}").view(np.uint32).reshape(len(words), _LETTERS)
@@ -51,8 +56,7 @@ def _nested(words: list[str], material: Material, pairs: Pairs) -> np.ndarray:
 
 
 def differ_in_case_only(material: Material, pairs: Pairs) -> np.ndarray:
-    numbers = _numbered([word.lower() for word in material.headwords.spellings])
-    return numbers.take(pairs.first) == numbers.take(pairs.second)
+    return _same([word.lower() for word in material.headwords.spellings], pairs)
 
 
 def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
@@ -61,17 +65,12 @@ def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
     prefixes = _NEGATING.get(material.tokens.language, _NEGATING_ELSEWHERE).split()
     negation = re.compile(rf"^(?:{'|'.join(prefixes)})-?(?=.{{4}})|(?:less|los)$")
     own, positive = _numbered([*words, *(negation.sub("", word) for word in words)]).reshape(2, -1)
-
-    def same(strings: list[str]) -> np.ndarray:
-        numbers = _numbered(strings)
-        return numbers.take(first) == numbers.take(second)
-
     features = {
         "negated": (positive[first] == own[second]) | (positive[second] == own[first]),
         "nested": _nested(words, material, pairs),
-        "digits": same([re.sub(r"\d+", "", word) for word in words]),
-        "head": same([re.split("[ _-]", word)[-1] for word in words]),
-        "modifier": same([re.split("[ _-]", word)[0] for word in words]),
+        "digits": _same([re.sub(r"\d+", "", word) for word in words], pairs),
+        "head": _same([re.split("[ _-]", word)[-1] for word in words], pairs),
+        "modifier": _same([re.split("[ _-]", word)[0] for word in words], pairs),
         "beginning": _in_common(words, pairs),
         "ending": _in_common([word[::-1] for word in words], pairs),
     }
