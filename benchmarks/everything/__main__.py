@@ -1,6 +1,6 @@
 """Time every public function and command, with peak memory (docs/results.md). For Linux.
 
-    python -m benchmarks.everything [PART...] [--inputs small large] [--keep FOLDER]
+    python -m benchmarks everything [PART...] [--inputs small large] [--keep FOLDER]
 
 It needs the bench and spacy extras, WordNet and en_core_web_sm, and writes its inputs itself.
 """

@@ -6,10 +6,10 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from benchmarks.common.tables import print_table
 from benchmarks.everything import jobs
 from benchmarks.everything.clock import Clock, Cost
 from benchmarks.everything.inputs import Shape, Text, write_parsed
-from benchmarks.tables import print_table
 from plsi.errors import PlsiWarning
 
 MATRICES = {

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import plsi
 from plsi.corpus import KINDS, UPOS, Corpus
 from plsi.corpus.contexts import links_of
-from plsi.corpus.counting import reading, repeats
-from plsi.corpus.counting.reading import read_tokens
-from plsi.corpus.counting.words import Words
 from plsi.corpus.parsers import _tokens, none
+from plsi.corpus.stream import reading, repeats
+from plsi.corpus.stream.reading import read_tokens
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import CHASE, GAVE, conllu, write
 from tests.thesaurus import prose

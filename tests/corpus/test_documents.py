@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plsi.corpus import Corpus
-from plsi.corpus.counting import tokens as tokens_module
 from plsi.corpus.counting.documents import ByDocument, copies, document_bounds, passages
-from plsi.corpus.counting.reading import read_tokens
+from plsi.corpus.stream import tokens as tokens_module
+from plsi.corpus.stream.reading import read_tokens
 
 FORMS = {"ant": 1, "bee": 2, "cod": 3, "doe": 4}
 SENTENCES = st.lists(st.sampled_from([*FORMS, "elk"]), max_size=12)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from benchmarks.rule_coverage import coverage
+from benchmarks.corpus.rule_coverage import coverage
 from plsi.corpus import UPOS, Corpus, Tally, count
 from plsi.corpus.sources.triples import as_rows
 from plsi.lexicon import Lexicon

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from plsi.corpus import Corpus, Counts
-from plsi.corpus.counting import tokens as tokens_module
 from plsi.corpus.counting.cells import count_cells
 from plsi.corpus.counting.positions import FRAMES, ByPosition, frames, window
-from plsi.corpus.counting.reading import read_tokens
-from plsi.corpus.counting.vocabulary import choose_headwords, parts_of_speech
-from plsi.corpus.counting.words import Words
+from plsi.corpus.stream import tokens as tokens_module
+from plsi.corpus.stream.reading import read_tokens
+from plsi.corpus.words.vocabulary import choose_headwords, parts_of_speech
+from plsi.corpus.words.words import Words
 
 TOKENS = [
     "the/the/DET",

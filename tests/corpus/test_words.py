@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plsi.corpus.counting import _tags
-from plsi.corpus.counting._shapes import Has
-from plsi.corpus.counting.strings import Strings
-from plsi.corpus.counting.tokens import lots
+from plsi.corpus.stream.tokens import lots
+from plsi.corpus.words import _tags
+from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.strings import Strings
 from tests.corpus.texts import headwords, raw, tagged
 
 

@@ -1,9 +1,9 @@
 """Words and headwords of small texts: raw, or tagged as form/lemma/TAG."""
 
 from plsi.corpus import Corpus
-from plsi.corpus.counting.reading import read_tokens
-from plsi.corpus.counting.vocabulary import choose_headwords, parts_of_speech
-from plsi.corpus.counting.words import Words
+from plsi.corpus.stream.reading import read_tokens
+from plsi.corpus.words.vocabulary import choose_headwords, parts_of_speech
+from plsi.corpus.words.words import Words
 
 
 def raw(text, lang="en"):

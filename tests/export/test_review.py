@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from benchmarks.solr_rules import exported_rules
+from benchmarks.thesaurus.solr_rules import exported_rules
 from plsi.export import view
 from plsi.matrix.convert import as_csr
 from plsi.thesaurus.evidence import Evidence

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import plsi
-from benchmarks.solr_rules import exported_rules
+from benchmarks.thesaurus.solr_rules import exported_rules
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import write
 from plsi.lexicon import Lexicon

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.corpus import Corpus
-from plsi.corpus.counting import tokens
+from plsi.corpus.stream import tokens
 from plsi.matrix.rows import row_of_entries
 from plsi.network import blocks, passages
 from plsi.network.naming import Naming

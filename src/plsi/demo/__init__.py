@@ -1,8 +1,8 @@
 """A thesaurus that needs no download.
 
 triples.tsv.xz holds the counts of nouns in their contexts in Project Gutenberg prose and US State of the
-Union addresses, both in the public domain, as parsed by spaCy's en_core_web_sm. benchmarks/demo_counts.py
-writes it.
+Union addresses, both in the public domain, as parsed by spaCy's en_core_web_sm. The program
+benchmarks/packaged/demo_counts.py writes it.
 """
 
 from importlib.resources import as_file, files

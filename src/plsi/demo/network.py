@@ -1,7 +1,7 @@
 """A semantic network that needs no download.
 
 network.npz.xz holds Project Gutenberg prose and US State of the Union addresses, both in the public domain,
-as a stream of the lemmas that spaCy's en_core_web_sm gave. benchmarks/demo_network.py writes it.
+as a stream of the lemmas that spaCy's en_core_web_sm gave. benchmarks/packaged/demo_network.py writes it.
 """
 
 import io

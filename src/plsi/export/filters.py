@@ -10,7 +10,7 @@ from plsi.export.senses import sense_pairs
 from plsi.similarity.word_pairs import WordPairs
 from plsi.similarity.words import SimilarWords
 
-# The confidence from which a synonym is written (benchmarks/solr_precision.py, benchmarks/search.py).
+# The confidence from which a synonym is written (benchmarks/thesaurus/solr_precision.py).
 SYNONYM_CUT = 0.45
 LIKELY = 0.6  # and any other relation: a broader term that rests on one phrase of the text has 0.5
 

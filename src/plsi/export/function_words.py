@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from string import ascii_lowercase
 
-from plsi.corpus.counting.languages import word_lists
+from plsi.corpus.words.languages import word_lists
 from plsi.scripts import lower_case
 
 
@@ -12,7 +12,7 @@ def function_word_test(language: str | None) -> Callable[[str], bool]:
     code = (language or "en").partition("-")[0].lower()
     listed = word_lists(code).closed | word_lists(code).ambiguous
     if not listed:
-        from plsi.corpus.counting.usage import stop_words  # it loads the kernels that count
+        from plsi.corpus.words.usage import stop_words  # it loads the kernels that count
 
         listed = stop_words(code)
     known = {*map(lower_case, listed), *ascii_lowercase}

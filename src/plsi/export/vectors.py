@@ -16,7 +16,7 @@ Ids = NDArray[np.int32]
 TOP = 10
 _GOOD_ENOUGH = 0.95  # of the top found
 _SAMPLE = 3000  # words, at least, on which that is measured by exact search
-# Tuned on the default recipe's thesaurus of the reference corpus (benchmarks/exports.py).
+# Tuned on the default recipe's thesaurus of the reference corpus (benchmarks/thesaurus/exports.py).
 _SEARCHES, _STEPS = 4, 4  # for intruders, and steps after each
 _RATE = 0.8
 _MARGIN = 0.08  # of cosine, on each side of the tenth

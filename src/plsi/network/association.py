@@ -17,7 +17,7 @@ from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import in_parallel
 from plsi.similarity.lists import Floats, Lists
 
-# Chosen on the odd pairs of WordSim-353 (benchmarks/network_neighbours.py), and by reading the lists.
+# Chosen on the odd pairs of WordSim-353 (benchmarks/network/network_neighbours.py), and by reading the lists.
 PROFILE_PASSAGES = 15, 130  # tokens: a clause, and a paragraph
 PROFILE = 120  # associates from each
 PROFILE_RARITY = 0.6  # the power of an associate's rarity in its appeal

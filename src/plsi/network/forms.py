@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.addresses import listable
-from plsi.corpus.counting._shapes import Has
-from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.headwords import Headwords
 from plsi.lexicon import Lexicon
 from plsi.matrix.rows import winners
 from plsi.network.reading import NodeFinder

@@ -1,7 +1,7 @@
 """The default links and energies: association in passages, mixed with substitutes (docs/network.md).
 
-The constants were chosen on the training texts of benchmarks/network_titles.py, and on the odd queries of
-benchmarks/network_search.py.
+The constants were chosen on the training texts of the benchmark network_titles, and on the odd queries of
+benchmarks/network/network_search.py.
 """
 
 from typing import NamedTuple

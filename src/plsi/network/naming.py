@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.counting.headwords import Headwords
-from plsi.corpus.counting.words import Words
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError
 from plsi.io.files import StrPath
 from plsi.io.tables import Column, read_table

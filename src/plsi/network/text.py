@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from plsi import _windows
 from plsi.corpus import Corpus
-from plsi.corpus.counting.reading import read_tokens
-from plsi.corpus.counting.repeats import without_repeats
-from plsi.corpus.counting.tokens import Tokens
 from plsi.corpus.counting.windows import running_text, word_frequencies
-from plsi.corpus.counting.words import Words
 from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.source import RAW
+from plsi.corpus.stream.reading import read_tokens
+from plsi.corpus.stream.repeats import without_repeats
+from plsi.corpus.stream.tokens import Tokens
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError
 from plsi.matrix.rows import Integers
 from plsi.network.forms import finder_of

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.addresses import is_address
-from plsi.corpus.counting.headwords import Headwords
-from plsi.corpus.counting.vocabulary import choose_headwords
 from plsi.corpus.counting.windows import running_text
-from plsi.corpus.counting.words import Words
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.vocabulary import choose_headwords
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError, PlsiWarning
 from plsi.lexicon import fold
 from plsi.matrix.rows import Integers
@@ -25,7 +25,9 @@ CANDIDATES = 2  # for each node
 STRETCH = 2000  # tokens of one document
 MOST_USES = 3  # that a word counts for, for each stretch that has it
 INFLECTED_SHARE = 0.05  # of its uses, for a word of two letters to be one: "ad" and "ads", but not "de"
-TERM_SHARE = 0.05  # of the nodes, at most: more cost title words (benchmarks/network_titles.py --choose)
+TERM_SHARE = (
+    0.05  # of the nodes, at most: more cost title words (benchmarks/network/network_titles.py --choose)
+)
 _LETTER = re.compile(r"[^\W\d_]")
 _FRAGMENT = re.compile(r"\W*(?:\d+[a-z]{1,2}|(?P<first>[^\W\d_])(?P<second>[^\W\d_])?)[.'’]?")
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from plsi.corpus import Counts
 from plsi.corpus.contexts import links_of
-from plsi.corpus.counting.examples import NO_EXAMPLE
+from plsi.corpus.stream.examples import NO_EXAMPLE
 from plsi.matrix.rows import level, offsets, row_of_entries
 from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import among_largest

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from plsi.addresses import listable
-from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.words.headwords import Headwords
 from plsi.lexicon import Lexicon
 from plsi.matrix.rows import Integers
 from plsi.similarity.entries import Entries

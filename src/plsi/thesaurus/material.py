@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from plsi.corpus import Counts
 from plsi.corpus.contexts import REVERSED, links_of
-from plsi.corpus.counting.abbreviations import Abbreviation, find_abbreviations
 from plsi.corpus.counting.dependencies import ByDependency
-from plsi.corpus.counting.headwords import Headwords
-from plsi.corpus.counting.phrases import Spans
 from plsi.corpus.counting.positions import ByPosition
-from plsi.corpus.counting.tokens import Tokens
-from plsi.corpus.counting.vocabulary import choose_headwords, parts_of_speech
-from plsi.corpus.counting.words import Words
+from plsi.corpus.stream.tokens import Tokens
+from plsi.corpus.words.abbreviations import Abbreviation, find_abbreviations
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.phrases import Spans
+from plsi.corpus.words.vocabulary import choose_headwords, parts_of_speech
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError
 from plsi.matrix.rows import Integers, level
 

@@ -15,7 +15,7 @@ from plsi.similarity.listed import ListedScorer
 from plsi.similarity.lists import Floats
 from plsi.thesaurus.evidence import Evidence
 
-# Chosen on pseudo-words of the reference corpus, with benchmarks/senses.py.
+# Chosen on pseudo-words of the reference corpus, with benchmarks/thesaurus/senses.py.
 NEIGHBOURS, CORE, MAX_SENSES = 120, 6, 4
 # What a unit of log(similarity to the word) is worth in cosine: to a core's merit, and to join a core.
 BY_SCORE, TO_JOIN = 0.1, 0.2

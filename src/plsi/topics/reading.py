@@ -12,13 +12,13 @@ from scipy import sparse
 
 from plsi.corpus import Corpus
 from plsi.corpus.counting.documents import document_bounds
-from plsi.corpus.counting.tokens import Tokens
-from plsi.corpus.counting.writing import TokenWriter
 from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.columns import listed, named
 from plsi.corpus.sources.documents import ids_and_columns
 from plsi.corpus.sources.source import RAW, Source
 from plsi.corpus.sources.twins import to_read
+from plsi.corpus.stream.tokens import Tokens
+from plsi.corpus.stream.writing import TokenWriter
 from plsi.errors import InputError
 from plsi.matrix.rows import Integers, offsets
 

@@ -10,14 +10,14 @@ from scipy import sparse
 
 from plsi.addresses import is_address
 from plsi.corpus.annotation import UPOS
-from plsi.corpus.counting._shapes import Has
 from plsi.corpus.counting.documents import ByDocument, copies, document_bounds, passages
-from plsi.corpus.counting.listed import TermMatcher
-from plsi.corpus.counting.phrases import Phrase
-from plsi.corpus.counting.tokens import Tokens
-from plsi.corpus.counting.usage import stop_words
-from plsi.corpus.counting.vocabulary import INFLECTED_SHARE, choose_headwords
-from plsi.corpus.counting.words import CONTENT_TAGS, FUNCTION, Words
+from plsi.corpus.stream.tokens import Tokens
+from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.listed import TermMatcher
+from plsi.corpus.words.phrases import Phrase
+from plsi.corpus.words.usage import stop_words
+from plsi.corpus.words.vocabulary import INFLECTED_SHARE, choose_headwords
+from plsi.corpus.words.words import CONTENT_TAGS, FUNCTION, Words
 from plsi.matrix.rows import Integers
 
 # No function words, but as much at home in one topic as in any other.

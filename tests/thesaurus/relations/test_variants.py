@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.cli.main import main
-from plsi.corpus.counting.initials import fit_of
+from plsi.corpus.words.initials import fit_of
 from plsi.thesaurus.relations.table import RELATIONS, Found, Relations
 from plsi.thesaurus.relations.text import settled
 

@@ -1,1 +1,1 @@
-"""One stream of tokens, and the counters that turn it into labelled matrices."""
+"""Counts of words by dependency, position, window and document."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.corpus.counting import _stream
+from plsi.corpus.stream import _stream
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 

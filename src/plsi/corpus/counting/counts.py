@@ -12,11 +12,11 @@ from plsi.addresses import is_address
 from plsi.corpus._counter import Counter
 from plsi.corpus.contexts import ALL_RELATIONS, links_of
 from plsi.corpus.counting.cells import Seen, count_cells
-from plsi.corpus.counting.examples import NO_EXAMPLE
-from plsi.corpus.counting.headwords import Headwords
 from plsi.corpus.counting.labels import ContextKeys, Contexts
 from plsi.corpus.counting.tally import Tally
 from plsi.corpus.sources.triples import Entry
+from plsi.corpus.stream.examples import NO_EXAMPLE
+from plsi.corpus.words.headwords import Headwords
 from plsi.errors import whole_number
 from plsi.matrix.rows import Integers, commonest, winners
 from plsi.runtime.threads import in_parallel, resolve_threads

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from plsi.corpus.contexts import REVERSED
 from plsi.corpus.counting.cells import Seen
-from plsi.corpus.counting.headwords import Headwords
 from plsi.corpus.counting.labels import ContextKeys
-from plsi.corpus.counting.languages import NOUNS_IN_CAPITALS
-from plsi.corpus.counting.tokens import MARKERS
+from plsi.corpus.stream.tokens import MARKERS
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.languages import NOUNS_IN_CAPITALS
 from plsi.matrix.rows import Integers, ranges
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.corpus.counting import _stream
 from plsi.corpus.counting.cells import Seen, count_cells
-from plsi.corpus.counting.headwords import Headwords
-from plsi.corpus.counting.phrases import Phrase, PhraseFinder, Spans
-from plsi.corpus.counting.tokens import DOCUMENT, MARKERS, Tokens
+from plsi.corpus.stream import _stream
+from plsi.corpus.stream.tokens import DOCUMENT, MARKERS, Tokens
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.phrases import Phrase, PhraseFinder, Spans
 from plsi.matrix.rows import Integers, offsets, ranges, winners
 
 COPIED_WORDS = 5  # fewer, such as "too expensive", are what many people write by themselves

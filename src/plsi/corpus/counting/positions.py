@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.contexts import Position
-from plsi.corpus.counting import _stream
 from plsi.corpus.counting.cells import Seen
-from plsi.corpus.counting.headwords import Headwords
 from plsi.corpus.counting.labels import ContextKeys
-from plsi.corpus.counting.phrases import Spans
-from plsi.corpus.counting.tokens import DOCUMENT, MARKERS
-from plsi.corpus.counting.words import Words
+from plsi.corpus.stream import _stream
+from plsi.corpus.stream.tokens import DOCUMENT, MARKERS
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.phrases import Spans
+from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
 
 Pattern = Callable[[Spans], Seen]

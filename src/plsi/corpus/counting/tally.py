@@ -10,14 +10,14 @@ from plsi.corpus.contexts import KINDS, links_of
 from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.cells import count_cells
 from plsi.corpus.counting.dependencies import ByDependency
-from plsi.corpus.counting.headwords import Headwords
-from plsi.corpus.counting.reading import read_tokens
-from plsi.corpus.counting.spelling import Terms
-from plsi.corpus.counting.terms import MIN_OCCURRENCES, find_compounds
-from plsi.corpus.counting.tokens import Tokens
-from plsi.corpus.counting.words import Words
-from plsi.corpus.counting.writing import joined
 from plsi.corpus.sources.triples import Entry
+from plsi.corpus.stream.reading import read_tokens
+from plsi.corpus.stream.tokens import Tokens
+from plsi.corpus.stream.writing import joined
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.spelling import Terms
+from plsi.corpus.words.terms import MIN_OCCURRENCES, find_compounds
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError
 from plsi.runtime.group import Group
 from plsi.runtime.threads import resolve_threads

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi import _windows
-from plsi.corpus.counting.headwords import Headwords
-from plsi.corpus.counting.phrases import Spans
-from plsi.corpus.counting.tokens import DOCUMENT, SENTENCE
+from plsi.corpus.stream.tokens import DOCUMENT, SENTENCE
+from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.phrases import Spans
 from plsi.matrix.csr import allocate
 from plsi.matrix.rows import Integers, offsets
 from plsi.runtime.threads import in_parallel

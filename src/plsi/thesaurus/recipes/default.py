@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from plsi.corpus import Counts
-from plsi.corpus.counting.repeats import without_repeats
-from plsi.corpus.counting.words import Words
+from plsi.corpus.stream.repeats import without_repeats
+from plsi.corpus.words.words import Words
 from plsi.errors import InputError, import_extra, whole_number
 from plsi.io.files import StrPath
 from plsi.io.word_lists import read_words
@@ -31,7 +31,7 @@ from plsi.thesaurus.relations.text import with_text_relations
 from plsi.thesaurus.signals import classes, contexts, pretrained, spelling
 from plsi.thesaurus.signals.signal import Space
 
-# Measured by benchmarks/scale.py.
+# Measured by benchmarks/thesaurus/scale.py.
 FIXED_BYTES, BYTES_PER_WORD, BYTES_PER_CLASS = 150 << 20, 14_000, 32
 ENCODER_BYTES, OUTSIDE_BYTES_PER_WORD = 1200 << 20, 8_000
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from plsi.corpus import KINDS, Corpus, Counts, Tally
 from plsi.corpus.contexts import kinds_of
-from plsi.corpus.counting.headwords import Headwords
+from plsi.corpus.words.headwords import Headwords
 from plsi.errors import InputError, one_of, whole_number
 from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.counting import _stream
-from plsi.corpus.counting.languages import with_both_apostrophes, word_lists
-from plsi.corpus.counting.tokens import MARKERS
+from plsi.corpus.stream import _stream
+from plsi.corpus.stream.tokens import MARKERS
+from plsi.corpus.words.languages import with_both_apostrophes, word_lists
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.material import Material

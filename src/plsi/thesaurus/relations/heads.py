@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from plsi.corpus.counting._shapes import Has
-from plsi.corpus.counting.languages import NOUNS_IN_CAPITALS, word_lists
-from plsi.corpus.counting.lemmas import COMPOUNDING
-from plsi.corpus.counting.terms import share_after
+from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
+from plsi.corpus.words.lemmas import COMPOUNDING
+from plsi.corpus.words.terms import share_after
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Row

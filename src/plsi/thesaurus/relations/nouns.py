@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.counting.languages import HEAD_FIRST
-from plsi.corpus.counting.phrases import Phrase, PhraseFinder
-from plsi.corpus.counting.terms import MAX_TOKENS
+from plsi.corpus.words.languages import HEAD_FIRST
+from plsi.corpus.words.phrases import Phrase, PhraseFinder
+from plsi.corpus.words.terms import MAX_TOKENS
 from plsi.matrix.rows import Integers, winners
 from plsi.thesaurus.material import Material
 

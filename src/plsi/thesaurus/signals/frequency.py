@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plsi.corpus.counting.languages import NOUNS_IN_CAPITALS
+from plsi.corpus.words.languages import NOUNS_IN_CAPITALS
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.signals.signal import Signal
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus._counter import Counter
-from plsi.corpus.counting.tokens import MARKERS
-from plsi.corpus.counting.words import Words
+from plsi.corpus.stream.tokens import MARKERS
+from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.material import Material

@@ -1,0 +1,1 @@
+"""Data, peers and printing that several benchmarks share."""

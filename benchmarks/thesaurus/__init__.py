@@ -1,0 +1,1 @@
+"""The thesaurus, its exports and its page."""

@@ -1,0 +1,1 @@
+"""The corpus as one stream of tokens, which every later step reads."""

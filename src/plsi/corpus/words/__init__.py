@@ -1,0 +1,1 @@
+"""What a word is: forms, lemmas, tags, terms and abbreviations."""
