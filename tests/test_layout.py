@@ -15,7 +15,7 @@ LAYERS = [
     {"evaluation", "export", "demo"},
     {"loading"},
     {"thesaurus", "network", "topics"},
-    {"similarity"},
+    {"similarity", "encoder"},
     {"corpus"},
     {"model"},
     {"matrix", "lexicon"},

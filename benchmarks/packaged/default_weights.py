@@ -21,6 +21,7 @@ import numpy as np
 from benchmarks.packaged.planted import write_planted
 from benchmarks.packaged.renaming import choose_names, write_renamed
 from plsi.corpus import Corpus
+from plsi.encoder import ENGLISH_ENCODER, Encoder
 from plsi.errors import InputError, PlsiWarning
 from plsi.evaluation import half_of
 from plsi.evaluation.wordnet import WordNetGold
@@ -28,7 +29,7 @@ from plsi.model.series import FitSeries
 from plsi.thesaurus import ranker
 from plsi.thesaurus.building import Build
 from plsi.thesaurus.material import Material, count_contexts
-from plsi.thesaurus.outside.encoder import ENGLISH_ENCODER, Encoder
+from plsi.thesaurus.outside.encoder import encode_words
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.fitting import Lesson, fit_perceptron
@@ -128,7 +129,7 @@ def builds(
 def encoder_spaces(name: str) -> Callable:
     encoder = Encoder(name, "en")
     return lambda material: pretrained.spaces(
-        "encoder", encoder.vectors(material.headwords.spellings, material.pos.tolist(), None)
+        "encoder", encode_words(encoder, material.headwords.spellings, material.pos.tolist(), "en")
     )
 
 

@@ -18,10 +18,11 @@ from benchmarks.common.tables import print_table
 from plsi import Thesaurus
 from plsi.corpus import UPOS, Corpus, count
 from plsi.corpus.stream.reading import read_tokens
+from plsi.encoder import Encoder
 from plsi.evaluation import SimilarityMatrix, Subject, WordNetTest, half_of, score_ratings
 from plsi.lexicon import fold
 from plsi.similarity.entries import PARTS_OF_SPEECH
-from plsi.thesaurus.outside.encoder import Encoder
+from plsi.thesaurus.outside.encoder import encode_words
 
 WORD2VEC = [word2vec.Setting(*one) for one in [(0, 5, 10), (0, 3, 30), (0, 1, 30), (1, 2, 10)]]
 LEAST_USES = 15
@@ -51,7 +52,7 @@ def by_cosine(words: list[str], vectors: np.ndarray, wanted: list[str]) -> Simil
 def encoder_alone(encoder: Encoder, test: WordNetTest) -> SimilarityMatrix:
     """At its best: the sum of three phrases for each word, less the mean of all words."""
     words = test.candidates
-    vectors = encoder.vectors(words, [PARTS_OF_SPEECH.index(test.pos)] * len(words), None)
+    vectors = encode_words(encoder, words, [PARTS_OF_SPEECH.index(test.pos)] * len(words), "en")
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return by_cosine(words, vectors - vectors.mean(axis=0), words)
 

@@ -39,7 +39,7 @@ def add_corpus(parser: argparse.ArgumentParser, default_parser: str = "stanza if
         "--lang", help="a language code (default: the model's, or en; the built-in reader finds it out)"
     )
     parsing.add_argument("--model", metavar="NAME_OR_DIR", help="default: the parser's own for the language")
-    parsing.add_argument("--gpu", action="store_true", help="parse on the GPU, in one process")
+    parsing.add_argument("--gpu", action="store_true", help="run the parser and the encoder on the GPU")
     parsing.add_argument("--processes", type=int, metavar="N", help="default: one for each CPU of the job")
     parsing.add_argument(
         "--no-language-check", action="store_true", help="parse even what is plainly in another language"

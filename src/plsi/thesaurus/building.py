@@ -81,9 +81,11 @@ class Build(NamedTuple):
             raise InputError(f"the corpus is counted already; give {', '.join(reading)} to plsi.corpus.count")
         if not (given or isinstance(corpus, Corpus)):
             reading.setdefault("n_processes", n_threads)
-        tally = recipe.read(given or as_corpus(corpus, progress=progress, **reading), group)
+        source = given or as_corpus(corpus, progress=progress, **reading)
+        gpu = isinstance(source, Corpus) and source.choice.gpu
+        tally = recipe.read(source, group)
         fits.origin.update(recipe=name.lower(), seed=seed, **recipe.parameters())
-        return cls(name.lower(), recipe, Job(tally, given, seed, n_threads, progress, fits))
+        return cls(name.lower(), recipe, Job(tally, given, seed, n_threads, progress, fits, gpu))
 
     def run(self, examples: bool) -> Thesaurus:
         n_tokens = self.job.tally.n_tokens

@@ -47,8 +47,8 @@ class ParserChoice:
             lang = (lang or "").lower().partition(".")[0].replace("_", "-")  # also as $LANG has it
             if lang and not _LANGUAGE_CODE.fullmatch(lang):
                 raise InputError(f"lang must be a code such as en or de, not {lang!r}")
-            if model or gpu:
-                raise InputError("the built-in reader takes no model and no GPU; name a parser for them")
+            if model:
+                raise InputError("the built-in reader takes no model; name a parser for it")
             return cls(parser, lang, "", gpu, check_language)
         if recorded := _RECORDED_FOLDER.fullmatch(model or ""):
             model = next(iter(recall(recorded["key"])), model)

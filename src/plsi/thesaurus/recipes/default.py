@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from plsi.corpus import Counts
 from plsi.corpus.stream.repeats import without_repeats
 from plsi.corpus.words.words import Words
+from plsi.encoder import Encoder
 from plsi.errors import InputError, import_extra, whole_number
 from plsi.io.files import StrPath
 from plsi.io.word_lists import read_words
@@ -21,7 +22,7 @@ from plsi.thesaurus.material import (
     choose_material,
     count_contexts,
 )
-from plsi.thesaurus.outside.encoder import Encoder
+from plsi.thesaurus.outside.encoder import encode_words
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.ranker.adapting import judged_pairs
 from plsi.thesaurus.ranker.perceptron import Perceptron
@@ -120,9 +121,9 @@ class Default(Recipe):
         words, language = material.headwords.spellings, material.tokens.language
         spaces: dict[str, Space] = {}
         if self.encoder:
-            spaces |= pretrained.spaces(
-                "encoder", Encoder(self.encoder, language).vectors(words, material.pos.tolist(), job.progress)
-            )
+            encoder = Encoder(self.encoder, language, gpu=job.gpu)
+            vectors = encode_words(encoder, words, material.pos.tolist(), language, job.progress)
+            spaces |= pretrained.spaces("encoder", vectors)
         if self.vectors is not None:
             spaces |= pretrained.spaces("vectors", read_vectors(self.vectors, words))
         return spaces

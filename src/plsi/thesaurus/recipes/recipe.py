@@ -45,6 +45,7 @@ class Job:
     n_threads: int
     progress: bool | None
     fits: FitSeries = field(default_factory=FitSeries)
+    gpu: bool = False  # for the encoder
     chosen: dict[str, Any] = field(default_factory=dict)  # parameters that followed the corpus
 
     def fit(self, matrix: Any, k: int, run: int, **options: Any) -> Model:
