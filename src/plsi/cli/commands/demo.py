@@ -9,6 +9,7 @@ from plsi.cli.commands.similar import add_count, look_up
 from plsi.cli.common import add_json, add_threads, note, print_json
 from plsi.cli.outputs import add_force, check_outputs, outputs_of
 from plsi.demo import network as demo_network
+from plsi.errors import InputError
 from plsi.io.storage import check_savable
 
 
@@ -20,6 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--network", dest="save_network", metavar="FILE", help="also save the semantic network"
+    )
+    parser.add_argument(
+        "--files",
+        metavar="FOLDER",
+        help="only write the files that the manual's examples read: a table of texts, a corpus and counts",
     )
     add_force(parser)
     parser.add_argument(
@@ -38,7 +44,22 @@ def _network_half(args: argparse.Namespace, words: Sequence[str]) -> tuple[dict[
     return associates, list(dict(network.context(args.sentence, args.n, absent=True)))
 
 
+def _write_files(args: argparse.Namespace) -> int:
+    if args.words or outputs_of(args):
+        raise InputError(
+            "--files only writes the example files; give words, -o or --network in another command"
+        )
+    paths = [str(path) for path in demo.write_files(args.files, force=args.force)]
+    if args.json:
+        print_json({"files": paths})
+    else:
+        print("\n".join(paths))
+    return 0
+
+
 def run(args: argparse.Namespace) -> int:
+    if args.files:
+        return _write_files(args)
     check_outputs(args)
     for path in outputs_of(args):
         check_savable(path, args.force)
