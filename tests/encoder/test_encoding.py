@@ -9,8 +9,6 @@ from plsi.errors import InputError
 MINI = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = [f"{count} ships {'sail away ' * (count % 7)}" for count in range(70)]
 
-pytestmark = pytest.mark.extras
-
 
 @pytest.fixture(scope="module")
 def library(need):

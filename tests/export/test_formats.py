@@ -191,6 +191,15 @@ def test_an_extension_holds_the_same_files_for_every_region_of_the_language(tmp_
     assert all(name.partition("-")[0] == "de" for name in locales.split())
 
 
+@pytest.mark.parametrize(("lang", "locale"), [("no", "nb-NO"), ("nb", "nb-NO"), ("nn", "nn-NO")])
+def test_a_norwegian_extension_has_the_locale_that_libreoffice_uses(tmp_path, lang, locale):
+    source = related({"skip": 9, "båt": 5}, [("skip", "synonym", "båt", 0.9)], lang=lang)
+    write(source, tmp_path / "th.oxt", "mythes")
+    with zipfile.ZipFile(tmp_path / "th.oxt") as extension:
+        *_, locales = ElementTree.fromstring(extension.read("dictionaries.xcu")).iter("value")
+    assert set(locales.text.split()) - {lang} == {locale}
+
+
 def test_an_extension_needs_a_language(tmp_path):
     source = related({"Schiff": 9, "Boot": 5}, [("Schiff", "synonym", "Boot", 0.9)], lang=None)
     with pytest.raises(InputError, match="needs the corpus's language"):

@@ -1,1 +1,5 @@
 """PLSI: one training loop, its back ends, and the fitted model."""
+
+from plsi.lazy import lazy_names
+
+__getattr__ = lazy_names(__name__, {})

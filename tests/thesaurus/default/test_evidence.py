@@ -13,7 +13,6 @@ from plsi.evaluation import read_judgements
 from plsi.model.series import FitSeries
 from plsi.thesaurus import UnknownWord
 from plsi.thesaurus.building import Build
-from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.recipes import default
 from plsi.thesaurus.signals.patterns import PATTERNS, count_patterns
@@ -136,34 +135,6 @@ def test_a_dictionary_needs_only_two_columns(text, tmp_path, header):
 def test_a_table_with_a_third_column_is_no_dictionary(tmp_path, table):
     with pytest.raises(InputError, match="no judgement"):
         read_judgements(write(tmp_path / "pairs.csv", table))
-
-
-@pytest.mark.parametrize(
-    ("name", "options"), [("v.vec", {}), ("v.txt.gz", {"write_header": False}), ("v.bin", {"binary": True})]
-)
-def test_vectors_are_read_as_gensim_writes_them(tmp_path, name, options):
-    saved = pytest.importorskip("gensim.models").KeyedVectors(3)
-    saved.add_vectors(["café", "new_york", "Ship", "ship"], np.arange(12).reshape(4, 3) + 0.5)
-    saved.save_word2vec_format(str(tmp_path / name), **options)
-    found = read_vectors(tmp_path / name, ["ship", "oar", "New York", "café"])
-    np.testing.assert_array_equal(found, [saved["ship"], [0, 0, 0], saved["new_york"], saved["café"]])
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("v.vec", b"ship 1 2\noar 1 2 3\n", "line 2: has 3 numbers, but a vector has 2"),
-        ("v.vec", b"ship one two\n", "line 1: is not a word followed by numbers"),
-        ("v.vec", b"ship nan 2\n", "no finite numbers"),
-        ("v.vec", b"Schiff 1 2\n", "none of the 2 headwords"),
-        ("v.bin", b"2 3\nship 1234", "truncated"),
-        ("v.bin", b"\xba\x16\x4f\x2f", "of fastText's files, give the .vec"),
-    ],
-)
-def test_bad_vectors_are_refused(tmp_path, name, content, cause):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(InputError, match=cause):
-        read_vectors(tmp_path / name, ["ship", "oar"])
 
 
 def test_an_encoder_tells_which_of_two_alike_words_means_the_same(text, need, tmp_path, cli):

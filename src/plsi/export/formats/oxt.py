@@ -28,11 +28,15 @@ _DICTIONARIES = """<oor:component-data xmlns:oor="http://openoffice.org/2001/reg
 </node></node></node>
 </oor:component-data>
 """
+# LibreOffice knows these languages only by other codes than the ones that detectors and parsers use.
+_LIBREOFFICE_LOCALES = {"no": ["nb-NO"], "ku": ["kmr-Latn-SY", "kmr-Latn-TR"], "la": ["la", "la-VA"]}
 
 
 def locales_of(language: str) -> list[str]:
     """The language of a document has a region, as in de-AT."""
     base = language.partition("-")[0].lower()
+    if base in _LIBREOFFICE_LOCALES:
+        return _LIBREOFFICE_LOCALES[base]
     names = (re.match(rf"{base}_[A-Z]{{2}}\b", name) for name in locale.locale_alias.values())
     return sorted({language, *(name[0].replace("_", "-") for name in names if name)})
 
