@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from plsi.loading import load
     from plsi.model.estimator import PLSI
     from plsi.model.fitting import fit
+    from plsi.model.holdout import split
     from plsi.network import Network
     from plsi.thesaurus import Thesaurus
     from plsi.topics import Topics
 
 __version__ = "0.2.0"
-__all__ = ["PLSI", "Network", "Thesaurus", "Topics", "fit", "load", "triples"]
+__all__ = ["PLSI", "Network", "Thesaurus", "Topics", "fit", "load", "split", "triples"]
 if not _find_spec("sklearn"):  # or help(plsi) and `import *` would fail for want of an extra
     __all__.remove("PLSI")
 
@@ -26,6 +27,7 @@ _HOMES = {
     "Topics": "plsi.topics",
     "fit": "plsi.model.fitting",
     "load": "plsi.loading",
+    "split": "plsi.model.holdout",
     "triples": "plsi.corpus",
 }
 __getattr__ = _lazy_names(__name__, _HOMES)

@@ -11,6 +11,7 @@ class Purpose(Enum):
     ROWS = "rows"
     COLUMNS = "columns"
     SPLIT = "split"
+    HOLDOUT = "holdout"
     START = "start"
     SAMPLE = "sample"
     FOUNDERS = "founders"
