@@ -1,6 +1,7 @@
 """What the rules need to know of a word and of a relation. The words of particular languages are here."""
 
 import re
+from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 
@@ -8,10 +9,30 @@ from plsi.corpus import korean
 from plsi.corpus._rules import Dep, Flag
 from plsi.scripts import UNSPACED, lower_case
 
-UPOS = (
-    *("X", "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN"),
-    *("NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB"),
-)
+
+class Pos(IntEnum):
+    """The parts of speech of Universal Dependencies. X is that of a word which has not been tagged."""
+
+    X = 0
+    ADJ = 1
+    ADP = 2
+    ADV = 3
+    AUX = 4
+    CCONJ = 5
+    DET = 6
+    INTJ = 7
+    NOUN = 8
+    NUM = 9
+    PART = 10
+    PRON = 11
+    PROPN = 12
+    PUNCT = 13
+    SCONJ = 14
+    SYM = 15
+    VERB = 16
+
+
+UPOS = tuple(pos.name for pos in Pos)
 # Relations that give away UD 1, spaCy's English and German labels, or those of CoNLL 2009.
 OTHER_SCHEMES = ("dobj", "nsubjpass", "pobj", "sb", "sbj")
 NOT_UD = 30  # their code, above any Dep

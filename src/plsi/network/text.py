@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plsi import _windows
 from plsi.corpus import Corpus
+from plsi.corpus.annotation import Pos
 from plsi.corpus.counting.windows import running_text, word_frequencies
 from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.source import RAW
@@ -65,7 +66,7 @@ class NodeText:
             stream,
             word_frequencies(stream, n_ids),
             nodes.counts,
-            nodes.words.share(nodes.words.tagged("PROPN"))[nodes.word] > 0.5,
+            nodes.words.share(nodes.words.tagged(Pos.PROPN))[nodes.word] > 0.5,
             np.isin(np.arange(len(nodes)), nodes.of_term),
             description | {"repeated": tokens.n_repeated},
         )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.addresses import is_address
+from plsi.corpus.annotation import Pos
 from plsi.corpus.counting.windows import running_text
 from plsi.corpus.words.headwords import Headwords
 from plsi.corpus.words.vocabulary import choose_headwords
@@ -44,9 +45,9 @@ def _is_fragment(spelling: str, inflected_share: float) -> bool:
 
 def _is_content(words: Words, tags: Sequence[str]) -> NDArray[np.bool_]:
     """For each word. What is only guessed to be an adverb is as often a noun or an adjective."""
-    has_tag = words.tagged(*tags)
+    has_tag = words.tagged(*(Pos[tag] for tag in tags))
     if words.guessed and not {"NOUN", "ADJ"}.isdisjoint(tags):
-        adverbs = np.flatnonzero(words.tagged("ADV"))
+        adverbs = np.flatnonzero(words.tagged(Pos.ADV))
         has_tag[adverbs] |= ~words.strings.end_in(words.tokens.form[adverbs], "ly")
     return words.share(has_tag) > CONTENT_SHARE
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus import Counts
+from plsi.corpus.annotation import Pos
 from plsi.corpus.contexts import REVERSED, links_of
 from plsi.corpus.counting.dependencies import ByDependency
 from plsi.corpus.counting.positions import ByPosition
@@ -95,7 +96,7 @@ def choose_material(
 ) -> Material:
     """`selected` are counts from which the user has dropped words, which then stay out."""
     pos_of_type = parts_of_speech(words, threshold)
-    pos_of_type[words.tagged("PRON") & pronouns] = 0
+    pos_of_type[words.tagged(Pos.PRON) & pronouns] = 0
     defined = find_abbreviations(words, n_threads) if terms else []
     headwords, pos = choose_headwords(
         words, threshold, n_threads, terms=terms, listed=listed, pos=pos_of_type, abbreviations=defined

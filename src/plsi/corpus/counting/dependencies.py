@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.contexts import REVERSED
 from plsi.corpus.counting.cells import Seen
 from plsi.corpus.counting.labels import ContextKeys
@@ -23,7 +24,7 @@ class ByDependency:
         # A table's rows stand nowhere in the text, so they cannot be sampled by their positions.
         self.headwords = headwords.sample(None) if self._tokens.has_table else headwords
         self.keys = ContextKeys(self._tokens.strings, self._tokens.linked[1], len(headwords))
-        self._is_noun = headwords.words.tagged("NOUN", "PROPN")
+        self._is_noun = headwords.words.tagged(Pos.NOUN, Pos.PROPN)
         self.parts = self._tokens.link_chunks()
         is_predicate = np.append(np.zeros(len(headwords), bool) if predicates is None else predicates, False)
         self._as_noun = np.where(is_predicate[headwords.of_type], -1, headwords.of_type)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.counting.cells import Seen, count_cells
 from plsi.corpus.stream import _stream
 from plsi.corpus.stream.tokens import DOCUMENT, MARKERS, Tokens
@@ -73,7 +74,9 @@ class ByDocument:
         columns: dict[Phrase, int] = {(word,): at for word, at in enumerate(of_word.tolist()) if at >= 0}
         columns.update(zip(headwords.terms.phrases, headwords.of_term.tolist(), strict=True))
 
-        of_type = np.where(words.tagged("SYM"), 0, words.of_type)  # an address may have a word for its lemma
+        of_type = np.where(
+            words.tagged(Pos.SYM), 0, words.of_type
+        )  # an address may have a word for its lemma
         word_of_form = winners(tokens.form, of_type, tokens.count, len(tokens.strings))
         is_used = np.zeros(len(words.spellings) + 1, bool)
         is_used[list(chain.from_iterable(columns))] = True

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.contexts import Position
 from plsi.corpus.counting.cells import Seen
 from plsi.corpus.counting.labels import ContextKeys
@@ -38,15 +39,15 @@ class ByPosition:
         self.headwords, words = headwords, headwords.words
         self.parts = words.tokens.chunks()
         self._word, self._stream, self._is_content = words.of_type, words.tokens.stream, words.is_content
-        self._is_noun = words.tagged("NOUN", "PROPN", "X") & words.is_content
-        self._is_verb = words.tagged("VERB")
+        self._is_noun = words.tagged(Pos.NOUN, Pos.PROPN, Pos.X) & words.is_content
+        self._is_verb = words.tagged(Pos.VERB)
         self._is_nominal = words.is_content & ~self._is_verb
-        in_phrase, is_sign = self._is_nominal | words.tagged("NUM"), words.tagged("PUNCT", "SYM")
-        is_slight = words.tagged("DET", "ADV")
+        in_phrase, is_sign = self._is_nominal | words.tagged(Pos.NUM), words.tagged(Pos.PUNCT, Pos.SYM)
+        is_slight = words.tagged(Pos.DET, Pos.ADV)
         self._past_slight, self._past_phrase = _stops(~is_slight), _stops(~in_phrase)
         self._past_both = _stops(~is_slight & ~in_phrase)
         self._to_content, self._to_verb = _stops(words.is_content | is_sign), _stops(self._is_verb | is_sign)
-        may_join = ~words.is_content & ~is_slight & ~words.tagged("NUM", "SYM")
+        may_join = ~words.is_content & ~is_slight & ~words.tagged(Pos.NUM, Pos.SYM)
         joints = np.union1d(0, words.of_type[may_join])[: _JOINTS + 1]
         self._joint = np.where(may_join & np.isin(words.of_type, joints), words.of_type, 0)
         self.keys = ContextKeys(words.spellings, joints, len(headwords))
@@ -118,7 +119,7 @@ def frames(words: Words, kind: str) -> Iterator[Pattern]:
     word = words.of_type.clip(max=_PAIRED - 1).astype(np.int64)
     is_inflected = tokens.lower[tokens.form] != tokens.word
     form = word * 2 + is_inflected
-    is_open = words.is_content | words.tagged("ADV", "NUM")
+    is_open = words.is_content | words.tagged(Pos.ADV, Pos.NUM)
     shape = np.where(is_open, 2 * _PAIRED - 1 - tokens.upos, word)
 
     def around(spans: Spans, offset: int) -> NDArray[np.int32]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from plsi.corpus.annotation import UPOS
+from plsi.corpus.annotation import Pos
 from plsi.corpus.contexts import KINDS, links_of
 from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.cells import count_cells
@@ -65,8 +65,7 @@ class Tally:
     def counter(self, n_threads: int) -> ByDependency:
         """For every noun, even one that no rule reached, and for the terms."""
         tokens, words = self.tokens, Words.plain(self.tokens)
-        tokens.stream.flags.writeable = False  # the counts go on reading it, and may serve many builds
-        is_noun = np.isin(UPOS, ("NOUN", "PROPN"))[tokens.upos] | (tokens.linked[0] > 0)
+        is_noun = tokens.tagged(Pos.NOUN, Pos.PROPN) | (tokens.linked[0] > 0)
         nouns, column = np.unique(words.of_type[is_noun], return_inverse=True)
         column_of_type = np.full(len(is_noun), -1)
         column_of_type[is_noun] = column

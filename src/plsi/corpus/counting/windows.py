@@ -9,7 +9,6 @@ from plsi import _windows
 from plsi.corpus.stream.tokens import DOCUMENT, SENTENCE
 from plsi.corpus.words.headwords import Headwords
 from plsi.corpus.words.phrases import Spans
-from plsi.matrix.csr import allocate
 from plsi.matrix.rows import Integers, offsets
 from plsi.runtime.threads import in_parallel
 
@@ -19,7 +18,6 @@ Counted = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]  # CSR,
 # Rows are counted in groups whose positions and results fit this many entries, about 200 MB.
 GROUP_ENTRIES = 1 << 24
 BOUNDARY, _SKIPPED = -1, -2
-_IN_MEMORY = 1 << 25  # tokens; a longer stream is mapped from a temporary file
 
 
 def running_text(headwords: Headwords, n_threads: int) -> tuple[NDArray[np.int32], int]:
@@ -30,7 +28,7 @@ def running_text(headwords: Headwords, n_threads: int) -> tuple[NDArray[np.int32
     words, tokens = headwords.words, headwords.words.tokens
     table = np.where(headwords.of_type >= 0, headwords.of_type, words.of_type + len(headwords))
     table[[DOCUMENT, SENTENCE]] = BOUNDARY, _SKIPPED
-    stream = allocate(len(tokens.stream), np.int32, len(tokens.stream) > _IN_MEMORY)
+    stream = tokens.blank(np.int32)
 
     def terms_in(chunk: tuple[int, int]) -> Spans:
         terms = headwords.terms_in(*chunk) if headwords.terms.phrases else Spans.joined([])

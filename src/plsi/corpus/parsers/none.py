@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plsi.corpus._counter import Counter
 from plsi.corpus._strings import Vocabulary
-from plsi.corpus.annotation import UPOS
+from plsi.corpus.annotation import Pos
 from plsi.corpus.conllu import Batch
 from plsi.corpus.parsers import _tokens
 from plsi.io.spool import Spool
@@ -20,7 +20,7 @@ Document = tuple[str, Iterable[str]]  # its id and its paragraphs
 BLOCK_CHARACTERS = 1 << 20
 _DOCUMENT = "\x1e"
 _ELIDING = ("ca", "fr", "it")  # l'eau
-_TAGS = tuple(map(UPOS.index, ("X", "NUM", "PUNCT")))
+_TAGS = Pos.X, Pos.NUM, Pos.PUNCT
 _READ_BYTES = 1 << 16
 
 

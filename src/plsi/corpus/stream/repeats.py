@@ -15,7 +15,7 @@ _PIECE = 1 << 15  # sentences
 
 
 def without_repeats(tokens: Tokens, n_threads: int) -> Tokens:
-    """Overwrite every sentence that came before with markers. `tokens` is used up.
+    """The same tokens, with markers in place of every sentence that came before.
 
     Sentences are the same if their forms are, whatever the letter case.
     """
@@ -35,11 +35,12 @@ def without_repeats(tokens: Tokens, n_threads: int) -> Tokens:
         )
         repeated[members[np.unique(hashes[members], return_index=True)[1]]] = False
 
-    count = tokens.count.copy()
+    count, stream = tokens.count.copy(), tokens.blank(np.int32)
+    stream[:] = tokens.stream
     for piece in pieces:
         sentences = np.flatnonzero(repeated[piece]) + piece.start
         positions = ranges(starts[sentences], starts[sentences + 1] - starts[sentences])
         positions = positions[stream[positions] >= MARKERS]
         np.subtract.at(count, stream[positions], 1)
         stream[positions] = SENTENCE
-    return replace(tokens, count=count, n_repeated=int((tokens.count - count).sum()))
+    return replace(tokens, stream=stream, count=count, n_repeated=int((tokens.count - count).sum()))

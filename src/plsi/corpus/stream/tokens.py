@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.parsers.language import language_of
 from plsi.corpus.stream.examples import Examples
 from plsi.io.spool import Spool
+from plsi.matrix.csr import allocate
 from plsi.matrix.rows import Integers
 
 # Each sentence stands after one of these two types, and the stream ends in one. Their strings are empty.
@@ -30,13 +33,14 @@ LINK = np.dtype(
         ("link", np.int8),
     ]
 )
+_IN_MEMORY = 1 << 25  # tokens
 _FEW_TYPES, _SAMPLED_TOKENS = 500, 10_000  # for telling the language
 _GOLDEN = np.int64(-0x61C8864680B583EB)  # 2^64 over the golden ratio
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """The stream holds *types*: each distinct (form, lemma, tag) of the corpus is one."""
+    """The stream holds *types*: each distinct (form, lemma, tag) of the corpus is one. It is read-only."""
 
     strings: list[str]
     lower: NDArray[np.int32]  # of each string
@@ -55,6 +59,9 @@ class Tokens:
     lang: str | None
     n_repeated: int = 0  # tokens that have been overwritten with markers, as repeats
 
+    def __post_init__(self) -> None:
+        self.stream.flags.writeable = False
+
     @cached_property
     def language(self) -> str:
         """Without the region. Where parsed text does not tell, its words do."""
@@ -62,6 +69,16 @@ class Tokens:
             return (self.lang or "en").partition("-")[0]
         forms = self.form[self.stream[:_SAMPLED_TOKENS]].tolist()
         return language_of(" ".join(map(self.strings.__getitem__, forms)))
+
+    def tagged(self, *tags: Pos) -> NDArray[np.bool_]:
+        """Which types have one of these tags."""
+        is_wanted = np.zeros(len(Pos), bool)
+        is_wanted[list(tags)] = True
+        return is_wanted.take(self.upos)
+
+    def blank(self, dtype: DTypeLike) -> NDArray[Any]:
+        """Room for a value at each position; in a temporary file if the stream is long."""
+        return np.asarray(allocate(len(self.stream), dtype, len(self.stream) > _IN_MEMORY))
 
     def link_chunks(self) -> list[slice]:
         return [slice(at, at + CHUNK // 2) for at in range(0, len(self.links), CHUNK // 2)]

@@ -10,7 +10,7 @@ from plsi.corpus import _rules
 from plsi.corpus._counter import Counter
 from plsi.corpus._rules import Link
 from plsi.corpus._strings import Vocabulary
-from plsi.corpus.annotation import UPOS
+from plsi.corpus.annotation import Pos
 from plsi.corpus.conllu import Batch
 from plsi.corpus.extraction import TreeCount, refuse_other_schemes
 from plsi.corpus.stream.examples import Examples
@@ -20,7 +20,6 @@ from plsi.io.spool import Spool
 
 Ids = NDArray[Any]
 _ID_BITS, _TAG_BITS = 29, 5
-_NOUN, _VERB, _ADJECTIVE, _UNKNOWN = map(UPOS.index, ("NOUN", "VERB", "ADJ", "X"))
 
 
 class Share(NamedTuple):
@@ -86,10 +85,10 @@ class TokenWriter:
         kept = (counts > 0) & (self.wanted_links >> link & 1 > 0)
         word, case, noun, counts, link = (column[kept] for column in (word, case, noun, counts, link))
         tags = np.select(
-            [link == Link.GOVERNING_VERB, link == Link.MODIFYING_ADJECTIVE], [_VERB, _ADJECTIVE], _UNKNOWN
+            [link == Link.GOVERNING_VERB, link == Link.MODIFYING_ADJECTIVE], [Pos.VERB, Pos.ADJ], Pos.X
         )
-        others = self._number(word, word, tags, np.where(tags == _UNKNOWN, 0, counts))
-        self._add_links(-counts, self._number(noun, noun, _NOUN, counts), others, word, case, 0, link)
+        others = self._number(word, word, tags, np.where(tags == Pos.X, 0, counts))
+        self._add_links(-counts, self._number(noun, noun, Pos.NOUN, counts), others, word, case, 0, link)
 
     def add_tokens(self, part: Tokens) -> None:
         ids = np.fromiter(map(self._vocabulary.add, part.strings), np.int64)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.parsers.none import dictionary
 from plsi.corpus.stream import _stream
 from plsi.corpus.stream.tokens import MARKERS
@@ -56,7 +57,7 @@ class _Passage(NamedTuple):
 
 def find_abbreviations(words: Words, n_threads: int) -> list[Abbreviation]:
     tokens, strings = words.tokens, words.strings
-    is_slight = ~words.is_content & ~words.tagged("ADV")
+    is_slight = ~words.is_content & ~words.tagged(Pos.ADV)
     found: Counter[tuple[str, Phrase]] = Counter()
     fits: dict[tuple[str, Phrase], Fit] = {}
     for passage in _passages(words, n_threads):
@@ -113,7 +114,7 @@ def _passages(words: Words, n_threads: int) -> Iterator[_Passage]:
     is_plain = is_brief & (strings.lengths < 6) & ~strings.have(Has.CAPITAL | Has.SIGN | Has.HYPHEN)
     is_opening, may_be_short = (
         words.written_as("("),
-        is_plain[tokens.form] & words.tagged(*CONTENT_TAGS, "ADV"),
+        is_plain[tokens.form] & words.tagged(*CONTENT_TAGS, Pos.ADV),
     )
 
     def in_chunk(chunk: tuple[int, int]) -> Integers:
@@ -125,7 +126,7 @@ def _passages(words: Words, n_threads: int) -> Iterator[_Passage]:
     places = np.concatenate([np.empty(0, np.int64), *in_parallel(in_chunk, tokens.chunks(), n_threads)])
     is_marker = np.arange(len(tokens.form)) < MARKERS
     past_quotes = (~words.written_as(_QUOTES.split())).astype(np.uint8)
-    may_identify = words.tagged("SYM", "NUM") & (strings.lengths[tokens.form] > 3)  # an address, say
+    may_identify = words.tagged(Pos.SYM, Pos.NUM) & (strings.lengths[tokens.form] > 3)  # an address, say
     breaks = (is_marker | may_identify | words.written_as([*"()[]{};:.?!=", "):", ").", "),"])).astype(
         np.uint8
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
@@ -23,7 +24,7 @@ class Declension:
         is_plain = words.strings.lower[words.string[words.of_type]] == tokens.lower[tokens.form]
         is_wanted = np.isin(words.of_type, nouns) & is_plain
         has_capital = words.strings.have(Has.CAPITAL)[tokens.form]
-        is_adjective = (words.is_content & ~has_capital) | words.tagged("ADJ", "ADV")
+        is_adjective = (words.is_content & ~has_capital) | words.tagged(Pos.ADJ, Pos.ADV)
         kinds = [words.written_as(one.split()) for one in (_FEMININE, _OTHER, _MASCULINE, _NEUTER)]
         votes = np.zeros((len(kinds), len(words.counts)))
         for start, end in tokens.chunks():

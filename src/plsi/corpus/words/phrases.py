@@ -1,15 +1,16 @@
-"""Find given runs of words in the stream."""
+"""Find given words and runs of words: in the corpus that they came from, and in any other text."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus._counter import Counter
-from plsi.matrix.rows import Integers
+from plsi.corpus.words import _trie
+from plsi.matrix.rows import Integers, offsets
 
-Phrase = tuple[int, ...]  # two word ids or more
+Phrase = tuple[int, ...]  # word ids
 
 
 class Spans(NamedTuple):
@@ -33,30 +34,42 @@ class Spans(NamedTuple):
 
 
 class PhraseFinder:
-    """A trie. Its nodes are numbered after the words, which are its first level."""
+    """Finds phrases in a text of word ids, which must all be below `n_words`.
+
+    The id of a span is the place of its phrase in `phrases`.
+    """
 
     def __init__(self, phrases: Sequence[Phrase], n_words: int) -> None:
-        self._n_words, self._edges = n_words, Counter()
         lengths = np.fromiter(map(len, phrases), np.int64)
-        self._depth = int(lengths.max(initial=2))
-        table = np.array([phrase + (0,) * (self._depth - len(phrase)) for phrase in phrases], np.int64)
-        table = table.reshape(-1, self._depth)
-        self._is_first, self._is_second = (np.bincount(table[:, i], minlength=n_words) > 0 for i in (0, 1))
-        nodes = table[:, 0].copy()
-        for level in range(1, self._depth):
-            longer = lengths > level
-            nodes[longer] = n_words + self._edges.number(nodes[longer] * n_words + table[longer, level])
-        self._phrase_of_edge = np.full(len(self._edges), -1, np.int32)
-        self._phrase_of_edge[nodes - n_words] = np.arange(len(phrases))
+        words = np.fromiter(chain.from_iterable(phrases), np.int64)
+        starts = offsets(lengths)[:-1]
+        nodes = words[starts]
+        edges = np.empty(0, np.int64)  # each is its node times `n_words`, plus its word
+        for depth in range(1, lengths.max(initial=0)):
+            longer = np.flatnonzero(lengths > depth)
+            new, which = np.unique(
+                nodes[longer] * n_words + words[starts[longer] + depth], return_inverse=True
+            )
+            nodes[longer] = n_words + len(edges) + which
+            edges = np.append(edges, new)
+        phrase_of_node = np.full(n_words + len(edges), -1, np.int32)
+        phrase_of_node[nodes] = np.arange(len(phrases))
+        first_edge = offsets(np.bincount(edges // n_words, minlength=len(phrase_of_node)))
+        self._trie = first_edge, (edges % n_words).astype(np.int32), phrase_of_node
 
-    def find(self, words: NDArray[np.int32], offset: int) -> Spans:
-        """Every occurrence, nested ones too. `words` begin at `offset` in the stream, and end in 0."""
-        starts = np.flatnonzero(self._is_first.take(words[:-1]) & self._is_second.take(words[1:]))
-        nodes, found = words[starts].astype(np.int64), []
-        for level in range(1, self._depth):
-            edges = self._edges.find(nodes * self._n_words + words[starts + level])
-            starts, edges = starts[edges >= 0], edges[edges >= 0]
-            phrases, nodes = self._phrase_of_edge[edges], edges + self._n_words
-            whole = starts[phrases >= 0] + offset
-            found.append(Spans(phrases[phrases >= 0], whole, whole + level + 1))
-        return Spans.joined(found)
+    def find(self, words: NDArray[np.int32], offset: int = 0) -> Spans:
+        """Every occurrence, nested ones too, the shortest first. `words` begin at `offset` in the stream."""
+        found, n = _trie.match(words, *self._trie, False, len(words))
+        if n > len(words):
+            found, n = _trie.match(words, *self._trie, False, n)
+        found = found[:n]
+        return _spans(found[np.argsort(found[:, 2] - found[:, 1], kind="stable")], offset)
+
+    def longest(self, words: NDArray[np.int32], offset: int = 0) -> Spans:
+        """The text as one reads it: the longest phrase at each place, and then whatever follows that."""
+        found, n = _trie.match(words, *self._trie, True, len(words))
+        return _spans(found[:n], offset)
+
+
+def _spans(rows: Integers, offset: int) -> Spans:
+    return Spans(rows[:, 0].astype(np.int32), rows[:, 1] + offset, rows[:, 2] + offset)

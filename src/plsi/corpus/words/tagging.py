@@ -112,10 +112,10 @@ def with_guessed_tags(
     tagged[split[row], extra_class] = n_types + np.arange(len(row))
     is_split, old = np.bincount(split[row], minlength=n_types) > 0, np.append(np.arange(n_types), split[row])
 
-    tokens = tokens if tokens.stream.flags.writeable else replace(tokens, stream=tokens.stream.copy())
+    retagged = tokens.stream.copy()
 
     def retag(chunk: tuple[int, int]) -> Integers:
-        stream = tokens.stream[chunk[0] : chunk[1] + 1]
+        stream = retagged[chunk[0] : chunk[1] + 1]
         return _tags.retag(stream, is_split, shapes, p_class, p_before, p_after, tagged, len(row))
 
     # A table's words are in no stream, and keep their counts.
@@ -123,4 +123,6 @@ def with_guessed_tags(
     count[n_types:] = sum(in_parallel(retag, tokens.chunks(), n_threads))
     np.subtract.at(count, old[n_types:], count[n_types:])
     upos = np.append(np.where(is_open, TAGS[usual], tokens.upos), TAGS[extra_class])
-    return replace(tokens, form=tokens.form[old], lemma=tokens.lemma[old], upos=upos, count=count), old
+    return replace(
+        tokens, stream=retagged, form=tokens.form[old], lemma=tokens.lemma[old], upos=upos, count=count
+    ), old

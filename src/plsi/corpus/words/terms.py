@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus._counter import Counter
+from plsi.corpus.annotation import Pos
 from plsi.corpus.stream import _stream
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.languages import HEAD_FIRST, word_lists
@@ -40,43 +41,43 @@ class _Roles(NamedTuple):
 
     @classmethod
     def of_compounds(cls, words: Words) -> "_Roles":
-        tokens, head = words.tokens, words.tagged("NOUN", "PROPN") & words.is_content
-        in_name = words.tagged("ADJ") & (tokens.form != tokens.lower[tokens.form])  # the New of New York
+        tokens, head = words.tokens, words.tagged(Pos.NOUN, Pos.PROPN) & words.is_content
+        in_name = words.tagged(Pos.ADJ) & (tokens.form != tokens.lower[tokens.form])  # the New of New York
         return cls(head, head | in_name, np.zeros_like(head), np.zeros_like(head))
 
     @classmethod
     def of(cls, words: Words, n_threads: int) -> "_Roles":
         tokens, strings, lists = words.tokens, words.strings, word_lists(words.tokens.language)
-        head = words.tagged("NOUN", "PROPN", "X") & words.is_content
-        part = head | words.tagged("ADJ")
+        head = words.tagged(Pos.NOUN, Pos.PROPN, Pos.X) & words.is_content
+        part = head | words.tagged(Pos.ADJ)
         if words.guessed:
             is_misread = head & _only_verbs(words, n_threads)[words.of_type]
             head &= (words.share(head) > NOUN_SHARE)[words.of_type] & ~is_misread
             part &= ~is_misread
-            part |= words.tagged("ADV", "VERB") & strings.have(Has.HYPHEN)[tokens.form]
+            part |= words.tagged(Pos.ADV, Pos.VERB) & strings.have(Has.HYPHEN)[tokens.form]
         if words.guessed and tokens.language in HEAD_FIRST:
             is_adjective = (share_after(words, head, n_threads) > AFTER_NOUN)[words.of_type]
-            part |= words.tagged("ADV", "VERB") & is_adjective
+            part |= words.tagged(Pos.ADV, Pos.VERB) & is_adjective
         has_capital = strings.have(Has.CAPITAL)[tokens.form]
         if tokens.language == "en":  # "prepared statement", but not "error occurred"
             types = np.flatnonzero(tokens.lower[tokens.form] != strings.lower[words.string[words.of_type]])
-            verbs = np.flatnonzero(words.tagged("VERB"))
+            verbs = np.flatnonzero(words.tagged(Pos.VERB))
             part[verbs] |= strings.end_in(tokens.form[verbs], "ed", "ing")
             head[types] &= ~strings.end_in(tokens.form[types], "ed")
             head &= has_capital | (strings.lengths[tokens.form] > 1)  # "object o"
         is_code = (strings.have(Has.SIGN) & strings.have(Has.SMALL))[tokens.form]  # "os.path module"
         is_code |= (strings.have(Has.HYPHEN) & strings.have(Has.LOOSE_END))[tokens.form]  # "-x option"
-        part &= ~is_code & (~_among(words, lists.passing) | words.tagged("PROPN") & has_capital)
+        part &= ~is_code & (~_among(words, lists.passing) | words.tagged(Pos.PROPN) & has_capital)
         hyphen = words.written_as("-") & (not words.guessed)
         return cls(head & part, part, hyphen, words.written_as(lists.linkers | lists.articles))
 
 
 def _only_verbs(words: Words, n_threads: int) -> NDArray[np.bool_]:
     """Guessed tags take some of their uses for nouns: "officials said", "see Section"."""
-    is_determiner = words.tagged("DET")
+    is_determiner = words.tagged(Pos.DET)
     is_common = (np.arange(len(words.counts)) < FORMS) & is_determiner.any()
     is_bare = share_after(words, is_determiner, n_threads) < BARE
-    return is_common & is_bare & (words.share(words.tagged("VERB")) > VERB_SHARE)
+    return is_common & is_bare & (words.share(words.tagged(Pos.VERB)) > VERB_SHARE)
 
 
 def _among(words: Words, texts: frozenset[str]) -> NDArray[np.bool_]:
@@ -185,7 +186,7 @@ def _stands_as_noun(words: Words, roles: _Roles, level: _Level) -> NDArray[np.bo
         return _share(words, level, of_types, offset)
 
     # "using indexes" has an object, and "the prepared statement" a modifier.
-    fit = (share(words.tagged("VERB"), 0) <= 0.5) | (share(words.tagged("DET", "ADJ"), -1) > NOMINAL)
+    fit = (share(words.tagged(Pos.VERB), 0) <= 0.5) | (share(words.tagged(Pos.DET, Pos.ADJ), -1) > NOMINAL)
     fit &= share(roles.head, level.phrases.shape[1]) < 1 - FREE
     in_name = roles.part & words.strings.have(Has.CAPITAL)[words.tokens.form]
     fit &= share(in_name, -1) < 1 - FREE
@@ -202,7 +203,7 @@ def _vague_words(words: Words) -> NDArray[np.bool_]:
     if listed:
         return words.share(_among(words, listed)) > 0.5
     return (words.share(_among(words, stop_words(words.tokens.language))) > 0.5) & (
-        words.share(words.tagged("NOUN", "PROPN")) < 0.4
+        words.share(words.tagged(Pos.NOUN, Pos.PROPN)) < 0.4
     )
 
 
@@ -245,7 +246,7 @@ def find_terms(words: Words, least: int, n_threads: int) -> list[Phrase]:
     levels, is_vague, kept = _levels(words, roles, least, MAX_TOKENS, n_threads), _vague_words(words), []
     is_linker, is_hyphen = (np.bincount(words.of_type, role) > 0 for role in (roles.linker, roles.hyphen))
     for level in levels[1:]:
-        phrases, is_name = level.phrases, _share(words, level, words.tagged("PROPN"), 0) > 0.5
+        phrases, is_name = level.phrases, _share(words, level, words.tagged(Pos.PROPN), 0) > 0.5
         needed = np.where(is_linker[phrases].any(axis=1), STRICT_COHESION, COHESION)
         needed[is_vague[phrases].any(axis=1) & ~is_name] = FIXED_COHESION
         fit = _has_noun_phrase_form(words, roles, level, AS_HEAD) & _stands_as_noun(words, roles, level)

@@ -55,6 +55,7 @@ def choose_headwords(
     listed: Iterable[str] = (),
     pos: NDArray[np.integer] | None = None,
     abbreviations: Sequence[Abbreviation] = (),
+    join: bool = False,
 ) -> tuple[Headwords, Integers]:
     """Those that occur `least` times, and all that are `listed`, commonest first; and the `pos` of each.
 

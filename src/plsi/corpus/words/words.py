@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from unicodedata import category
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.addresses import is_address
-from plsi.corpus.annotation import UPOS
+from plsi.corpus.annotation import UPOS, Pos
 from plsi.corpus.stream.tokens import MARKERS, Tokens
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
@@ -21,7 +22,7 @@ from plsi.matrix.rows import Integers, winners
 from plsi.scripts import lower_case
 
 UNTAGGED, FUNCTION, DETERMINER, SYMBOL = map(UPOS.index, ("X", "PART", "DET", "SYM"))
-CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ", "X")
+CONTENT_TAGS = (Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.X)
 MAX_LETTERS = 60
 SHOUTED = 5  # times as often as function words are written in capitals, for "US" to be another word than "us"
 _WORDLIKE = re.compile(r"(?!['’])[^\x00-\x1f!\"$%()*,:;<=>?\[\\\]^`{|}~“”‘]+")
@@ -44,7 +45,7 @@ class Words:
 
     @classmethod
     def of(cls, tokens: Tokens, n_threads: int) -> "Words":
-        tagged = tokens.count[np.isin(UPOS, CONTENT_TAGS[:-1])[tokens.upos]].sum()
+        tagged = tokens.count[tokens.tagged(*CONTENT_TAGS[:-1])].sum()
         has_tags = bool(tagged > tokens.count[tokens.upos == UNTAGGED].sum())
         strings = Strings(tokens.strings, tokens.lower)
         if tokens.language in NOUNS_IN_CAPITALS:
@@ -52,7 +53,7 @@ class Words:
             tokens = replace(tokens, lower=strings.lower.astype(np.int32))
         usage = None if has_tags else Usage.of(tokens, strings, n_threads)
         lemma, upos = mended_lemmas(tokens, usage, strings), tokens.upos.copy()
-        form, is_content = strings.lower[tokens.form], np.isin(UPOS, CONTENT_TAGS)[upos]
+        form, is_content = strings.lower[tokens.form], np.isin(upos, CONTENT_TAGS)
         upos[is_content & ~_wordlike(strings, lemma, is_content)] = SYMBOL
 
         if usage and not word_lists(tokens.language).closed:
@@ -61,16 +62,16 @@ class Words:
             is_function, is_other_word = _listed(tokens, strings, strings.lower[lemma], has_tags)
             lemma = np.where(is_other_word & is_content, form, lemma)
         word, acronyms = strings.lower[lemma], _acronyms(tokens, strings, is_function)
-        acronyms &= np.isin(UPOS, CONTENT_TAGS)[upos]
+        acronyms &= np.isin(upos, CONTENT_TAGS)
         lemma[acronyms] = word[acronyms] = tokens.form[acronyms]
-        upos[is_function & ~acronyms & np.isin(UPOS, CONTENT_TAGS)[upos]] = FUNCTION
+        upos[is_function & ~acronyms & np.isin(upos, CONTENT_TAGS)] = FUNCTION
         if usage:
             upos[usage.is_determiner[form] & (upos == FUNCTION)] = DETERMINER
 
         # A word is spelt as the text has it within sentences, which a lemmatiser may have put in lower case.
         as_written = form == strings.lower[lemma]
         votes = (tokens.count - 0.9 * tokens.sentence_initial) * np.where(as_written, 1, 0.5)
-        votes *= np.where(np.isin(UPOS, CONTENT_TAGS)[upos], 1, 1e-6)
+        votes *= np.where(np.isin(upos, CONTENT_TAGS), 1, 1e-6)
         spelling = np.where(as_written & (tokens.count > tokens.sentence_initial), tokens.form, lemma)
         words = cls._numbered(replace(tokens, upos=upos), strings, word, spelling, votes)
         if not usage:
@@ -106,9 +107,19 @@ class Words:
         spelt[won >= 0] = choices[order][won[won >= 0]]
         return cls(tokens, strings.spell(spelt), counts[ordered], of_type, False, strings, spelt)
 
-    def tagged(self, *tags: str) -> NDArray[np.bool_]:
+    def tagged(self, *tags: Pos) -> NDArray[np.bool_]:
         """Which types have one of these tags."""
-        return np.isin(UPOS, tags)[self.tokens.upos]
+        return self.tokens.tagged(*tags)
+
+    @cached_property
+    def is_content_word(self) -> NDArray[np.bool_]:
+        """For each word."""
+        return self.share(self.is_content) > 0.5
+
+    @cached_property
+    def is_emoji(self) -> NDArray[np.bool_]:
+        """For each word."""
+        return np.array([len(one) == 1 and category(one) == "So" for one in self.spellings])
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:

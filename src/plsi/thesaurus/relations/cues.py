@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.stream import _stream
 from plsi.corpus.stream.tokens import MARKERS
 from plsi.corpus.words.languages import with_both_apostrophes, word_lists
@@ -90,13 +91,13 @@ class _Reader:
         words, self._nouns = material.headwords.words, nouns
         self.stream, self._words = words.tokens.stream, words
         self._is_marker = np.arange(len(words.of_type)) < MARKERS
-        in_phrase = words.is_content & (~words.tagged("VERB") | nouns.head_first)
+        in_phrase = words.is_content & (~words.tagged(Pos.VERB) | nouns.head_first)
         self._phrase_ends = (~in_phrase).astype(np.uint8)
         self._is_slight = self.written(f'{articles} " “ ”')
         self._is_conjunction, self._is_comma = self.written(conjunctions), self.written(",")
         self._is_linker = words.written_as(word_lists(words.tokens.language).linkers)
-        self._is_sign = words.tagged("PUNCT") | self._is_marker
-        self._is_open = words.is_content | words.tagged("ADV", "NUM")
+        self._is_sign = words.tagged(Pos.PUNCT) | self._is_marker
+        self._is_open = words.is_content | words.tagged(Pos.ADV, Pos.NUM)
 
     def written(self, texts: str) -> NDArray[np.bool_]:
         return self._words.written_as(with_both_apostrophes(texts.replace("|", " ").split()))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
 from plsi.corpus.words.lemmas import COMPOUNDING
@@ -28,10 +29,10 @@ def by_heads(material: Material, nouns: Nouns) -> Iterator[Row]:
 def _of_terms(material: Material, nouns: Nouns) -> Iterator[Row]:
     headwords, words, language = material.headwords, material.headwords.words, material.tokens.language
     if language in NOUNS_IN_CAPITALS:
-        is_name = share_after(words, words.tagged("DET", "ADJ"), material.n_threads) < WITH_ARTICLE
+        is_name = share_after(words, words.tagged(Pos.DET, Pos.ADJ), material.n_threads) < WITH_ARTICLE
     else:
         is_name = (words.strings.have(Has.CAPITAL) & words.strings.have(Has.SMALL))[words.string]
-    is_joint = (words.share(words.is_content | words.tagged("ADV")) < 0.5).tolist()
+    is_joint = (words.share(words.is_content | words.tagged(Pos.ADV)) < 0.5).tolist()
     titles = set(words.find(word_lists(language).passing).tolist())
     for phrase, term in zip(headwords.terms.phrases, headwords.of_term.tolist(), strict=True):
         spelling = headwords.spellings[term]
@@ -51,7 +52,7 @@ def _of_terms(material: Material, nouns: Nouns) -> Iterator[Row]:
 
 def _of_compounds(material: Material) -> Iterator[Row]:
     headwords, words = material.headwords, material.headwords.words
-    is_noun = words.share(words.tagged("NOUN", "PROPN")) > 0.5
+    is_noun = words.share(words.tagged(Pos.NOUN, Pos.PROPN)) > 0.5
     single = np.setdiff1d(np.flatnonzero((material.pos == 0) & is_noun[headwords.word]), headwords.of_term)
     entries = {headwords.spellings[at].lower(): at for at in single[::-1].tolist()}
     splits = [

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.words.languages import HEAD_FIRST
 from plsi.corpus.words.phrases import Phrase, PhraseFinder
 from plsi.corpus.words.terms import MAX_TOKENS
@@ -21,7 +22,7 @@ class Nouns:
         self.head_first = words.tokens.language in HEAD_FIRST
         is_noun = np.append(material.pos == 0, False)[headwords.of_type]
         # Guessed tags call every word a noun that is no verb.
-        self.is_noun = (words.share(words.tagged("NOUN", "PROPN", "X")) > AS_NOUN)[headwords.word]
+        self.is_noun = (words.share(words.tagged(Pos.NOUN, Pos.PROPN, Pos.X)) > AS_NOUN)[headwords.word]
         counts = words.tokens.count[is_noun]
         self.of_word = winners(words.of_type[is_noun], headwords.of_type[is_noun], counts, len(words.counts))
         # A tagger is often wrong in a list of examples, so a verb there counts as its noun.

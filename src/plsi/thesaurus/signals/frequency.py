@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from plsi.corpus.annotation import Pos
 from plsi.corpus.words.languages import NOUNS_IN_CAPITALS
 from plsi.thesaurus.material import Material
 from plsi.thesaurus.signals.signal import Signal
@@ -11,7 +12,7 @@ def measure(material: Material) -> Signal:
     headwords, tokens = material.headwords, material.tokens
     counts, everyone = np.log1p(headwords.counts), np.ones(len(material))
     single = headwords.of_type >= 0
-    is_name = headwords.words.tagged("PROPN") & (
+    is_name = headwords.words.tagged(Pos.PROPN) & (
         tokens.language not in NOUNS_IN_CAPITALS or not headwords.words.guessed
     )
     is_inflected = tokens.lower[tokens.form] != tokens.word
@@ -28,7 +29,7 @@ def measure(material: Material) -> Signal:
         "term": np.array([" " in word for word in headwords.spellings]),
         "name": share(is_name),
         "inflected": share(is_inflected),
-        "modifier": share(headwords.words.tagged("ADJ", "ADV")),
+        "modifier": share(headwords.words.tagged(Pos.ADJ, Pos.ADV)),
         "verb": material.pos == 1,
         "adjective": material.pos == 2,
         "parsed": everyone * (len(tokens.links) > 0),
