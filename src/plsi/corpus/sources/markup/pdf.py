@@ -1,7 +1,9 @@
 """The text of a PDF, without its running heads, page numbers and table of contents."""
 
 import re
+import threading
 from collections import Counter
+from contextlib import closing
 from statistics import quantiles
 
 from plsi.corpus.sources.paragraphs import Cleaner
@@ -9,24 +11,27 @@ from plsi.corpus.sources.source import Source
 from plsi.errors import InputError, import_extra
 from plsi.io.text import read_bytes
 
+_PDFIUM = threading.Lock()  # It keeps global state, so two threads crash it even on different files.
 _HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for one at the end of a line
 _LEADER = re.compile(r"(?:\. ?){5,}\s*\w{1,5}$")
 _PAGE_NUMBER = re.compile(r"\d+|^[ivxl]+$")
 _MARGIN_LINES = 2  # at the top and at the bottom of a page
 _RECURRING = 3  # pages
-_FULL_LINE, _LAST_LINE = (
-    0.6,
-    0.85,
-)  # of the usual width: any shorter line ends a paragraph; one with a full stop
+_FULL_LINE = 0.6  # A line under this share of the usual width ends a paragraph.
+_LAST_LINE = 0.85  # So does one under this share, if it ends a sentence.
 _BULLET = re.compile(r"[•◦▪‣\uf0b7] *")
 _ITEM = re.compile(rf"{_BULLET.pattern}|\(?\d{{1,2}}[.)] ")
 
 
 def _pages(source: Source) -> list[list[str]]:
     pdfium = import_extra("pypdfium2", "pdf")
+    content, texts = read_bytes(source.path), []
     try:
-        with pdfium.PdfDocument(read_bytes(source.path)) as document:
-            texts = [page.get_textpage().get_text_range() for page in document]
+        with _PDFIUM, pdfium.PdfDocument(content) as document:
+            for page in document:
+                # A page that was left to the garbage collector could be closed outside the lock.
+                with closing(page), closing(page.get_textpage()) as text:
+                    texts.append(text.get_text_range())
     except pdfium.PdfiumError as error:
         raise InputError(f"{source.name}: is damaged, has a password, or is no PDF ({error})") from error
     return [[line.strip() for line in text.splitlines() if line.strip()] for text in texts]

@@ -10,6 +10,7 @@ from itertools import pairwise
 from plsi.corpus.sources.markup.html import without_arguments
 from plsi.corpus.sources.paragraphs import PARAGRAPH_END, marked_paragraphs
 from plsi.corpus.sources.source import Source
+from plsi.errors import InputError
 from plsi.io.text import read_text
 
 _MAX_DEPTH = 50
@@ -24,6 +25,7 @@ _ALL_PROSE = frozenset(
     """note warning tip hint important caution danger attention error seealso todo admonition topic sidebar
     rubric epigraph highlights pull-quote centered impl-detail table list-table""".split()
 )
+_PROSE_OPTIONS = ":synopsis:", ":caption:"
 _AFTER_A_VERSION = frozenset(
     "versionadded versionchanged versionremoved deprecated deprecated-removed".split()
 )
@@ -32,12 +34,11 @@ _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
 _DIRECTIVE = re.compile(r"\.\. +([\w:.+-]+?) ?::(?: +|$)")
 _FOOTNOTE = re.compile(r"\.\. +\[[^\]\s]+\] *")
 _FIELD = re.compile(r":((?:[^:`]|:(?=\S))+?):(?: +|$)")
-_PROSE_FIELD = re.compile(r"(synopsis|param\w*|arg\w*|key\w*|returns?|yields?|raises?|[ci]?var|abstract)\b")
+_NO_PROSE_FIELD = re.compile(r"(?:r|var)?type\b|(?:authors?|contact|date|version|copyright|tocdepth)$", re.I)
 _ITEM = re.compile(r"(?:[-*+•]|\(?(?:\d+|#|[a-zA-Z]|[ivx]+)\)|(?:\d+|#|[a-z]|[ivx]+)\.)(?: +|$)")
-_OPTION = re.compile(r"--?\w\S*(?:,? [^ ]+)*?  +(?=\S)")
 _GRID_RULE = re.compile(r"\+[-=]{2}[-=+]*\+")
 _CELL_RULE = re.compile(r"\+[-=]+(?=\+)")
-_SIMPLE_RULE = re.compile(r"=+(?: +=+)+")
+_SIMPLE_RULE = re.compile(r"=++(?: ++=++){1,50}")
 _VERSIONS = re.compile(r"^\S+(?: +\d\S*)? *")
 _INLINE = re.compile(
     r"""(?=[`:*\\|\[_])(?:
@@ -54,7 +55,7 @@ _REFERENCE = re.compile(r"\b([^\W_]++(?:_[^\W_]++)*+)__?(?![\w*])")
 _TARGET = re.compile(r"\s*(?<!\\)<[^<>]*>$")
 _NO_WORD_ROLES = frozenset("math eq cite footcite issue gh pr bpo raw-html".split())
 _NUMBERED_ROLES = frozenset(("pep", "rfc"))
-_DEFINITION = re.compile(r"\n *\.\. \|([^|\n]+)\| +replace:: +(.*)")
+_DEFINITION = re.compile(r"\n *\.\. \|([^|\n]+)\| +(?:replace:: +(.{0,500}))?")
 
 
 def _indent(line: str) -> int:
@@ -75,14 +76,15 @@ def _dedented(lines: list[str]) -> list[str]:
 
 def _grid_cells(lines: list[str]) -> Iterator[list[str]]:
     """The lines of each cell of a table that is drawn with + and |."""
-    columns = sorted({at for line in lines if line[0] == "+" for at, mark in enumerate(line) if mark == "+"})
+    corners = {at for line in lines if line[0] == "+" for at, mark in enumerate(line) if mark == "+"}
+    columns = sorted(corners)
     cells: dict[int, list[str]] = {}
     for line in lines:
-        borders = [at for at in columns if line[at : at + 1] in ("|", "+")]
+        borders = [at for at, mark in enumerate(line) if mark in "|+" and at in corners]
         if not line.isascii() and line[0] == "|":  # wide letters move the borders
             borders = [at for at, mark in enumerate(line) if mark == "|"]
-        for column, (start, end) in enumerate(pairwise(borders)):
-            start_column = start if start in columns else columns[min(column, len(columns) - 1)]
+        for column, (start, end) in enumerate(pairwise([*borders, len(line)])):
+            start_column = start if start in corners else columns[min(column, len(columns) - 1)]
             if _CELL_RULE.match(line, start):
                 yield _dedented(cells.pop(start_column, []))
             else:
@@ -104,9 +106,13 @@ def _simple_cells(lines: list[str]) -> Iterator[list[str]]:
 
 
 def _end_of_simple_table(lines: list[str], at: int) -> int:
+    """It ends with its closing rule, or before a line that would be cut within a word."""
+    gaps = [gap.start() for gap in re.finditer(" =", lines[at])]
     for end in range(at + 1, len(lines)):
         if lines[end] == lines[at] and not any(lines[end + 1 : end + 2]):
             return end + 1
+        if lines[end].strip("=- ") and any(lines[end][gap : gap + 2].isalnum() for gap in gaps):
+            return end
     return len(lines)
 
 
@@ -119,9 +125,9 @@ def _content(name: str, first: str, rest: list[str]) -> list[str]:
         return [_VERSIONS.sub("", first), *rest]
     head = rest[: rest.index("")] if "" in rest else rest
     options = next((at for at, line in enumerate(head) if _FIELD.match(line)), len(head))
-    if name in _ALL_PROSE:
-        return [first, *rest[:options], *[""] * (options < len(head)), *rest[options:]]
-    return rest[options:]
+    opening = [first, *head[:options]] if name in _ALL_PROSE else []
+    shown = next((at for at, line in enumerate(head) if line.startswith(_PROSE_OPTIONS)), len(head))
+    return [*opening, *[""] * (shown < len(head)), *rest[shown:]]
 
 
 def _inner(lines: list[str], at: int) -> tuple[int, list[list[str]]] | None:
@@ -142,11 +148,11 @@ def _inner(lines: list[str], at: int) -> tuple[int, list[list[str]]] | None:
         return end, [_content(directive[1], line[directive.end() :], _dedented(lines[at + 1 : end]))]
     if field := _FIELD.match(line):
         body = [line[field.end() :], *_dedented(lines[at + 1 : end])]
-        return end, [body] if _PROSE_FIELD.match(field[1]) else []
+        return end, [] if _NO_PROSE_FIELD.match(field[1]) else [body]
     if item := _ITEM.match(line):
         margin = min(item.end(), *map(_indent, filter(None, lines[at + 1 : end])), len(line))
         return end, [[line[item.end() :], *(one[margin:] for one in lines[at + 1 : end])]]
-    if marker := _FOOTNOTE.match(line) or _OPTION.match(line) or re.match(r"\|(?: +|$)", line):
+    if marker := _FOOTNOTE.match(line) or re.match(r"\|(?: +|$)", line):
         return end, [[line[marker.end() :], *_dedented(lines[at + 1 : end])]]
     if line.startswith((".. ", "__ ")) or line == "..":  # a comment, a target or a substitution
         return at + 1 if line == ".." and not any(lines[at + 1 : at + 2]) else end, []
@@ -154,8 +160,10 @@ def _inner(lines: list[str], at: int) -> tuple[int, list[list[str]]] | None:
 
 
 def _paragraphs(lines: list[str], depth: int = 0) -> Iterator[str]:
+    if depth > _MAX_DEPTH:
+        raise RecursionError
     at = 0
-    while at < len(lines) and depth < _MAX_DEPTH:
+    while at < len(lines):
         if not lines[at]:
             at += 1
         elif not lines[at][:2].isalpha() and (construct := _inner(lines, at)):
@@ -185,7 +193,9 @@ def _interpreted(role: str | None, text: str) -> str:
         text = text[1:].rpartition(".")[2]
     if role in ("file", "samp"):
         text = text.replace("{", "").replace("}", "")
-    return re.sub(r"\\(?:\s|(.))", r"\1", text.lstrip("!.") if role else text).strip("<>") or text
+    if role:
+        text = without_arguments(text.lstrip("!."))
+    return re.sub(r"\\(?:\s|(.))", r"\1", text).strip("<>") or text
 
 
 def _without_references(text: str) -> str:
@@ -199,10 +209,12 @@ def _without_inline_markup(text: str, substitutions: dict[str, str]) -> str:
         parts.append(_without_references(text[at : found.start()]))
         if found["text"]:
             parts.append(_interpreted(found["role"], found["text"]))
-        elif found["substituted"]:
-            parts.append(_without_inline_markup(substitutions.get(found["substituted"], ""), {}))
+        elif name := found["substituted"]:
+            parts.append(_without_inline_markup(substitutions[name], {}) if name in substitutions else name)
+        elif found["literal"]:
+            parts.append(without_arguments(found["literal"]))
         else:
-            parts.append(found["literal"] or found["escaped"] or (found["stressed"] or "").replace("\\", ""))
+            parts.append(found["escaped"] or (found["stressed"] or "").replace("\\", ""))
         at = found.end()
     return "".join([*parts, _without_references(text[at:])])
 
@@ -211,8 +223,11 @@ def prose(text: str) -> list[str]:
     lines = [line.rstrip() for line in text.expandtabs().split("\n")]
     substitutions = dict(_DEFINITION.findall("\n" + text))
     plain = _without_inline_markup(PARAGRAPH_END.join(_paragraphs(lines)), substitutions)
-    return [one for one in marked_paragraphs(without_arguments(plain)) if any(map(str.isalpha, one))]
+    return [one for one in marked_paragraphs(plain) if any(map(str.isalpha, one))]
 
 
 def read(source: Source, lang: str) -> list[str]:
-    return prose(read_text(source.path, source.encoding))
+    try:
+        return prose(read_text(source.path, source.encoding))
+    except RecursionError:
+        raise InputError(f"{source.name}: its lists or indents are nested over {_MAX_DEPTH} deep") from None
