@@ -8,8 +8,8 @@ from pathlib import Path
 
 from plsi.corpus import count
 from plsi.corpus.sources.triples import as_rows
+from plsi.io.outputs import write_text
 from plsi.io.tables import write_table
-from plsi.io.text import write_text
 
 PUBLIC_DOMAIN = ("gutenberg", "state_union")
 

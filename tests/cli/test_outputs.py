@@ -134,9 +134,9 @@ def test_python_keeps_the_same_rules(folder):
         assert (folder / "notes.txt").read_text() == "Mine."
         save("notes.txt", force=True)
         plsi.load("notes.txt")
-    with pytest.raises(InputError, match="saved object"):
+    with pytest.raises(InputError, match="force=True"):
         plsi.export.write(thesaurus, "words.plsi", "tsv")
-    with pytest.raises(InputError, match="saved object"):
+    with pytest.raises(InputError, match="force=True"):
         plsi.export.view(thesaurus, "words.plsi")
     assert plsi.load("words.plsi").words == thesaurus.words
 
@@ -169,3 +169,32 @@ def test_outputs_are_as_private_as_the_text(private, expected, cli):
     cli(*BUILD.split(), "-o", "new")
     cli("view", "new", "-o", "page.html")
     assert (mode("new"), mode("page.html"), os.umask(0o022)) == (expected, expected, 0o022)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "view words.plsi -o out.tsv",
+        "export words.plsi --format tsv -o out.tsv",
+        "triples corpus -o out.tsv",
+        "transform model.plsi counts.npy -o out.tsv",
+        f"{FIT} -o new --summary out.tsv",
+    ],
+)
+def test_what_a_user_has_added_to_an_output_is_kept(command, cli, folder):
+    assert [cli(*command.split()).status for _ in range(2)] == [0, 0]
+    with open("out.tsv", "a") as file:
+        file.write("my note\n")
+    assert "--force" in cli(*command.split()).err
+    assert (folder / "out.tsv").read_text().endswith("my note\n")
+    assert cli(*command.split(), "--force").status == 0
+    assert "my note" not in (folder / "out.tsv").read_text()
+
+
+def test_an_output_is_known_without_its_attributes(cli, folder):
+    command = ["export", "words.plsi", "--format", "tsv", "-o", "out.tsv.gz"]
+    cli(*command)
+    content = (folder / "out.tsv.gz").read_bytes()
+    os.remove("out.tsv.gz")
+    (folder / "out.tsv.gz").write_bytes(content)
+    assert cli(*command).status == 0

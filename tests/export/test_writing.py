@@ -13,6 +13,7 @@ import plsi
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import FORMATS, view, write
 from plsi.export.filters import CALIBRATED_CUT, SYNONYM_CUT
+from plsi.io.outputs import write_text
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.similarity.dense import DenseScorer
@@ -182,7 +183,8 @@ def test_a_mistake_is_one_line_and_loses_nothing(cli, thesaurus, tmp_path, monke
     fitted(WORDS, WORDS)[0].save("model")
     network_of(WORDS).save("network")
     (tmp_path / "j.tsv").write_text("ship\tboat\t1\nship\tpear\tperhaps\n")
-    (tmp_path / "out").write_text("earlier")
+    with write_text(tmp_path / "out") as earlier:
+        earlier.write("earlier")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     result = cli(*arguments.split())
     assert (result.status, result.err.count("\n")) == (1, 1)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from plsi.errors import InputError
 from plsi.io import text
-from plsi.io.text import read_lines, read_text, write_text
+from plsi.io.outputs import write_text
+from plsi.io.text import read_lines, read_text
 
 PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".XZ": lzma.compress}
 

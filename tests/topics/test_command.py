@@ -66,7 +66,7 @@ def test_seeds_without_names(cli, table, tmp_path):
     [
         ("a.csv --by day", "a.csv, row 1: the day '03/04/2024' may be 3 April 2024 or 4 March 2024"),
         ("a.csv --table a.csv", "a.csv: is also an input"),
-        ("a.csv --table mine.csv", "mine.csv: exists, and is not such a table"),
+        ("a.csv --table mine.csv", "mine.csv: exists, and is not a table, page or export as plsi wrote it"),
         ("a.csv -o mine.csv", "mine.csv: exists, and is not a file saved by plsi"),
         ("a.csv --init t.plsi -o t.plsi", "t.plsi: is also an input"),
         ("a.csv --init t.plsi -k 9", "keeps the 4 topics"),

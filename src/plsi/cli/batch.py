@@ -17,14 +17,11 @@ import numpy as np
 from plsi import __version__
 from plsi.cli.common import note
 from plsi.cli.outputs import check_outputs
-from plsi.io.files import atomic_write, check_writable
-from plsi.io.text import check_kind
+from plsi.io.outputs import check_output, write_text
 from plsi.runtime import kernels
 from plsi.runtime.group import Group, group_of, world
 from plsi.runtime.memory import format_bytes, peak_memory
 from plsi.runtime.stopping import Stopped, noting_signals
-
-_SUMMARY_BEGINS = '{\n  "status": '
 
 log = logging.getLogger("plsi")
 
@@ -125,7 +122,7 @@ def _write_summary(
         "peak_memory_bytes": max(peaks),
         "result": job.result,
     }
-    with atomic_write(args.summary, "w") as file:
+    with write_text(args.summary) as file:
         strict = json.loads(json.dumps(summary, default=str), parse_constant=str)  # JSON has no NaN
         file.write(json.dumps(strict, indent=2) + "\n")
 
@@ -145,8 +142,7 @@ def batch_job(args: argparse.Namespace, *inputs: str | None) -> Iterator[Job]:
             with group.together(), noting_signals(resumable, stop_at_once=True):
                 check_outputs(args, *inputs)
                 if args.summary and job.leads:
-                    check_writable(args.summary)
-                    check_kind(args.summary, _SUMMARY_BEGINS, "a summary", "delete it")
+                    check_output(args.summary, force=args.force)
                     writable = True
                 log.info("plsi %s, %s kernels, %d rank(s)", __version__, kernels.variant, group.size)
                 yield job

@@ -13,7 +13,9 @@ _OPTIONS = "output", "checkpoint", "summary", "factors", "save_network", "table"
 
 def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--force", action="store_true", help="replace a file that plsi did not write (but never an input)"
+        "--force",
+        action="store_true",
+        help="replace a file that plsi did not write, or that has been changed since (but never an input)",
     )
 
 

@@ -10,7 +10,8 @@ from plsi.export.report import Report
 from plsi.export.selection import select
 from plsi.export.source import opened, paths_among
 from plsi.export.verdicts import Verdicts
-from plsi.io.files import StrPath, check_writable
+from plsi.io.files import StrPath
+from plsi.io.outputs import check_output
 from plsi.similarity.judgements import JudgementRows, Judgements
 from plsi.similarity.words import SimilarWords
 
@@ -40,6 +41,7 @@ def write(
     weights: bool = False,
     base: str | None = None,
     encoding: str | None = None,
+    force: bool = False,
 ) -> Report:
     """Write a thesaurus or a network, or the one saved in a file, in one of `FORMATS`.
 
@@ -50,6 +52,7 @@ def write(
     written whatever the filters say, and rejected ones never. `accepted_only` writes nothing else.
     `forms` adds the inflected forms that the corpus showed, and `weights` a weight to each synonym of "solr".
     `base` is what the IRIs of "skos" begin with.
+    `force` replaces a file that plsi did not write, or that has been changed since.
     Words that the format cannot hold are skipped, with a warning, and listed in the report.
     """
     filters = Filters(
@@ -64,7 +67,7 @@ def write(
     _check_options(format, given + [name for name, flag in flags.items() if flag])
     files = _LISTS[format].files(path) if format in _LISTS else [os.fspath(path)]
     for file in files:
-        check_writable(file, *paths_among(source, judgements))
+        check_output(file, *paths_among(source, judgements), force=force)
     source = opened(source, "thesaurus", "network")
     judged = Judgements.of(judgements, source.lexicon, encoding)
     report = Report(files, len(source), unknown=judged.unknown_words())

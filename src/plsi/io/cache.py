@@ -61,9 +61,9 @@ def key_of(*parts: str) -> str:
     return hashlib.sha256(os.fsencode("\n".join(parts))).hexdigest()[:10]
 
 
-def remember(paths: list[str]) -> str:
+def remember(paths: list[str], key: str | None = None) -> str:
     """A key that stands for absolute paths in a file that others may see. Only this user can look it up."""
-    key = key_of(*paths)
+    key = key or key_of(*paths)
     with suppress(OSError):  # the key serves without the note
         _make_private(_own("paths"))
         if recall(key) != paths:

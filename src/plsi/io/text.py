@@ -8,16 +8,15 @@ import sys
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext
 from importlib import import_module
 from itertools import chain
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.io.files import StrPath, atomic_write, check_replaceable
-from plsi.io.storage import is_archive
+from plsi.io.files import StrPath
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_BYTES = 1 << 20
@@ -47,29 +46,17 @@ def unpacked_name(path: str) -> str:
     return os.path.splitext(path)[0] if path.lower().endswith(tuple(COMPRESSIONS)) else path
 
 
-def _compression(path: StrPath) -> Any:
+def compression_of(path: StrPath) -> Any:
+    """The module for the compression that the suffix names, or None."""
     module = COMPRESSIONS.get(os.path.splitext(path)[1].lower())
     return module and import_module(module)
 
 
 def open_bytes(path: StrPath) -> Any:
     """Open `path` through the compression that its suffix names. "-" is standard input."""
-    if compression := _compression(path):
+    if compression := compression_of(path):
         return compression.open(path, "rb")
     return nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")
-
-
-@contextmanager
-def write_text(path: StrPath) -> Iterator[IO[str]]:
-    """Write UTF-8 atomically, in the compression that the suffix names."""
-    check_replaceable(path, lambda path: not is_archive(path), "a text, but a saved object", "delete it")
-    compression = _compression(path)
-    with atomic_write(path, "wb" if compression else "w") as file:
-        if compression:
-            with compression.open(file, "wt", encoding="utf-8", newline="") as packed:
-                yield packed
-        else:
-            yield file
 
 
 def _decoder(encoding: str | None) -> codecs.IncrementalDecoder:
@@ -163,17 +150,6 @@ def raw_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
 
 def read_bytes(path: StrPath) -> bytes:
     return b"".join(_byte_blocks(path))
-
-
-def check_kind(path: StrPath, beginning: str, what: str, remedy: str = "say --force") -> None:
-    """Refuse to replace a file unless it is empty or has this `beginning`, as `what` has."""
-
-    def begins_so(path: StrPath) -> bool:
-        with suppress(InputError):
-            return next(read_blocks(path), "").startswith(beginning)
-        return False
-
-    check_replaceable(path, begins_so, what, remedy)
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:

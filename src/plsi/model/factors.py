@@ -5,26 +5,21 @@ from pathlib import Path
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.io.files import StrPath, atomic_write
+from plsi.io.files import StrPath
+from plsi.io.outputs import check_output, write_bytes, write_text
 from plsi.io.tables import write_table
-from plsi.io.text import check_kind, format_suffix, write_text
+from plsi.io.text import format_suffix
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 
 _TOP = 20
-# The tables of a folder of factors, and how each begins.
-_TABLES = {
-    "p_z_given_row.tsv": "row\tclass 0",
-    "p_z_given_col.tsv": "column\tclass 0",
-    "p_col_given_z.tsv": "column\tclass 0",
-    "classes.tsv": "class\tp_z",
-}
+_TABLES = "p_z_given_row.tsv", "p_z_given_col.tsv", "p_col_given_z.tsv", "classes.tsv"
 
 
 def write_mixtures(path: StrPath, mixtures: Floats, labels: list[str] | None, axis: str) -> None:
     """Distributions over the classes, one a row: a labelled table if `path` ends in .tsv, else .npy."""
     if format_suffix(path) != ".tsv":
-        with atomic_write(path) as file:
+        with write_bytes(path) as file:
             np.save(file, mixtures)
         return
     with write_text(path) as file:
@@ -38,8 +33,8 @@ def prepare_factors(folder: str, force: bool) -> list[Path]:
     if folder == "-" or Path(folder).is_file():
         raise InputError(f"{folder}: is a file; name a folder for the factors")
     Path(folder).mkdir(parents=True, exist_ok=True)
-    for name, beginning in {} if force else _TABLES.items():
-        check_kind(Path(folder, name), beginning, "a table of factors")
+    for name in _TABLES:
+        check_output(Path(folder, name), force=force)
     return [Path(folder, name) for name in _TABLES]
 
 
@@ -50,7 +45,7 @@ def write_factors(model: Model, folder: StrPath) -> None:
     write_mixtures(folder / "p_z_given_row.tsv", model.p_z_given_row, model.row_labels, "row")
     write_mixtures(folder / "p_z_given_col.tsv", model.p_z_given_col, model.col_labels, "column")
     write_mixtures(folder / "p_col_given_z.tsv", model.p_col_given_z.T, model.col_labels, "column")
-    with atomic_write(folder / "classes.tsv", "w") as file:
+    with write_text(folder / "classes.tsv") as file:
         rows = (
             [z, model.p_z[z], label, np.float32(p)]
             for z in range(model.k)

@@ -9,8 +9,8 @@ from typing import Any
 
 from plsi.errors import InputError, whole_number
 from plsi.export.source import opened, paths_among
-from plsi.io.files import StrPath, check_writable
-from plsi.io.text import write_text
+from plsi.io.files import StrPath
+from plsi.io.outputs import check_output, write_text
 from plsi.page.model import model_parts
 from plsi.page.network import link_part
 from plsi.page.packing import Part, packed
@@ -39,17 +39,19 @@ def view(
     judgements: JudgementRows | None = None,
     text: str | None = None,
     encoding: str | None = None,
+    force: bool = False,
 ) -> bool:
     """Write a page for a thesaurus, a network, topics or a model, or for the one saved in a file.
 
     It lists `n` neighbours of a word, or `n` rows and columns of a model's class. With `examples`, a
     thesaurus's page quotes sentences of the corpus; the result says whether it does. A review goes on from
     `judgements`, a file (in `encoding`) or rows. A network's page opens on `text`.
+    `force` replaces a file that plsi did not write, or that has been changed since.
     """
     from concurrent.futures import ThreadPoolExecutor
 
     n = whole_number("n", n, 1, MAX_NEIGHBOURS)
-    check_writable(path, *paths_among(source, judgements))
+    check_output(path, *paths_among(source, judgements), force=force)
     name = Path(source).name if paths_among(source) else None
     source = opened(source, "thesaurus", "network", "model", "topics")
     kind = source.kind

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from plsi.io.files import StrPath, check_writable
+from plsi.io.files import StrPath
+from plsi.io.outputs import check_output, write_text
 from plsi.io.tables import escaped_cell
-from plsi.io.text import check_kind, format_suffix, write_text
+from plsi.io.text import format_suffix
 from plsi.model.backend import Floats
 
 _BLOCK_ROWS = 4096
@@ -16,17 +17,11 @@ def _separator(path: StrPath) -> str:
     return "," if format_suffix(path) == ".csv" else "\t"
 
 
-def check_table(path: StrPath, first_columns: Sequence[str], force: bool) -> None:
-    check_writable(path)
-    if not force:
-        check_kind(path, _separator(path).join(first_columns), "such a table", "say --force (force=True)")
-
-
 def write_shares(
     path: StrPath, keys: Mapping[str, Iterable[Any]], names: Sequence[str], shares: Floats, force: bool
 ) -> None:
     """The columns `keys`, then one for each topic. A file named .csv gets commas, and any other tabs."""
-    check_table(path, list(keys)[:2], force)
+    check_output(path, force=force)
     separator = _separator(path)
 
     def cell(value: Any) -> str:

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 
 from plsi.cli.common import add_json, note, print_json
-from plsi.cli.outputs import check_outputs
+from plsi.cli.outputs import add_force, check_outputs
 from plsi.export import FORMATS, write
 from plsi.export.filters import NEIGHBOURS, SYNONYM_CUT
 
@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--weights", action="store_true", help="solr: weight each synonym, as in boat|0.5")
     parser.add_argument("--base", metavar="IRI", help="skos: what the concepts' IRIs begin with")
+    add_force(parser)
     add_json(parser)
     pairs = parser.add_argument_group("which pairs", "For every format but word2vec, which holds no pairs.")
     pairs.add_argument(
@@ -54,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, args.file, args.judgements)
-    names = "n min_score mutual screen judgements accepted_only forms weights base encoding".split()
+    names = "n min_score mutual screen judgements accepted_only forms weights base encoding force".split()
     report = write(args.file, args.output, args.format, **{name: getattr(args, name) for name in names})
     if args.json:
         print_json(asdict(report))

@@ -7,6 +7,7 @@ from collections import Counter
 from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
+from plsi.cli.outputs import add_force
 from plsi.errors import InputError
 
 
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shard", type=_shard, default=(0, 1), metavar="I/N", help="be job I of N, counted from 0 or from 1"
     )
+    add_force(parser)
     add_json(parser)
     add_batch(parser)
 

@@ -13,13 +13,13 @@ from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.cli.outputs import add_force
 from plsi.errors import InputError, whole_number
+from plsi.io.outputs import check_output
 from plsi.io.storage import check_savable, is_archive
 from plsi.loading import load
 from plsi.topics import Topics
 from plsi.topics.building import reading_options
 from plsi.topics.dates import ORDERS
 from plsi.topics.groups import NO_PERIOD, PERIODS
-from plsi.topics.tables import check_table
 
 _FITTING = ("k", "seeds", "init", "stop_words", "term_list", "terms", "min_documents", "weighting", "beta")
 _PRINTED_GROUPS, _PRINTED_TOPICS = 100, 3
@@ -123,9 +123,8 @@ def run(args: argparse.Namespace) -> None:
         whole_number("--top", args.top, 1)
         if args.output:
             check_savable(args.output, args.force)
-        for path, columns in (args.table, ("position", "id")), (args.shares, ("column", "group")):
-            if path:
-                check_table(path, columns, args.force)
+        for path in filter(None, (args.table, args.shares)):
+            check_output(path, force=args.force)
         with job.stage("build"):
             topics = _topics(args, job.progress)
         if args.names:

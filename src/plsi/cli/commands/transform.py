@@ -3,9 +3,9 @@ import os
 
 from plsi.cli.common import add_threads
 from plsi.cli.counts_options import add_counts, counts_from
-from plsi.cli.outputs import check_outputs
+from plsi.cli.outputs import add_force, check_outputs
 from plsi.errors import InputError
-from plsi.io.files import check_writable
+from plsi.io.outputs import check_output
 from plsi.io.text import format_suffix
 from plsi.loading import load
 from plsi.model.factors import write_mixtures
@@ -16,12 +16,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
     add_counts(parser)
     parser.add_argument("-o", "--output", required=True, help="P(z|row) as .npy, or as a table if it is .tsv")
+    add_force(parser)
     add_threads(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, args.model, args.counts, args.row_labels, args.col_labels)
-    check_writable(args.output)
+    check_output(args.output, force=args.force)
     if format_suffix(args.output) != ".tsv" and os.path.splitext(args.output)[1].lower() not in ("", ".npy"):
         raise InputError(f"{args.output}: the output must be named .npy or .tsv")
     model = load(args.model, kinds=("model",))

@@ -7,8 +7,7 @@ from plsi.cli.common import add_json, note, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.cli.outputs import add_force
 from plsi.errors import InputError
-from plsi.io.files import check_writable
-from plsi.io.text import check_kind, write_text
+from plsi.io.outputs import check_output, write_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,9 +32,7 @@ def run(args: argparse.Namespace) -> None:
 
     corpus = corpus_from(args)
     if args.output:
-        check_writable(args.output)
-    if args.output and not args.force:
-        check_kind(args.output, "verb\tcase\tnoun\t", "a table of triples")
+        check_output(args.output, force=args.force)
     kinds = KINDS if args.kinds == "all" else args.kinds.replace(",", " ").split()
     tally = Tally(corpus, kinds=kinds, terms=False, pronouns=args.pronouns)
     entries = tally.entries()

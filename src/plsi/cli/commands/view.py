@@ -4,7 +4,7 @@ import argparse
 
 from plsi.cli.commands.export import add_judgements
 from plsi.cli.common import note
-from plsi.cli.outputs import check_outputs
+from plsi.cli.outputs import add_force, check_outputs
 from plsi.export import view
 from plsi.io.text import read_text
 
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--no-examples", action="store_true", help="put no sentences of the corpus in the page"
     )
     parser.add_argument("--text", metavar="TEXT_FILE", help="for a network: the text that the page opens on")
+    add_force(parser)
     add_judgements(parser, "go on with that review")
 
 
@@ -34,6 +35,7 @@ def run(args: argparse.Namespace) -> None:
         judgements=args.judgements,
         text=read_text(args.text, args.encoding) if args.text else None,
         encoding=args.encoding,
+        force=args.force,
     )
     note(
         f"{args.output}: open it in a browser"

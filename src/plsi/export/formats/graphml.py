@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from plsi.export.formats import Format, Selection
-from plsi.io.text import write_text
+from plsi.io.outputs import write_text
 
 _HEADER = """\
 <?xml version="1.0" encoding="UTF-8"?>

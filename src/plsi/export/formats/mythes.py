@@ -9,8 +9,8 @@ import numpy as np
 from plsi.errors import InputError
 from plsi.export.formats import Format, Selection, oxt
 from plsi.export.senses import senses_of
-from plsi.io.files import StrPath, atomic_write, is_stream
-from plsi.io.text import check_kind
+from plsi.io.files import StrPath, is_stream
+from plsi.io.outputs import write_bytes
 
 # libmythes reads an index line into 200 bytes, and a line of synonyms into 16,384.
 _WORD_BYTES = 180
@@ -29,10 +29,7 @@ def files(path: StrPath) -> list[str]:
     if name.lower().endswith(".oxt"):
         return [name]
     stem = name[:-4] if name.lower().endswith((".dat", ".idx")) else name
-    paths = [f"{stem}.dat", f"{stem}.idx"]
-    for unnamed in sorted(set(paths) - {name}):
-        check_kind(unnamed, "UTF-8\n", "a MyThes file", "delete it")
-    return paths
+    return [f"{stem}.dat", f"{stem}.idx"]
 
 
 def refusal(word: str) -> str | None:
@@ -83,7 +80,7 @@ def write(selection: Selection, path: str, idx_path: str | None = None) -> None:
     if idx_path is None:
         return oxt.write(path, entries, index, selection.source.language)
     # Neither file is replaced until both are written.
-    with atomic_write(idx_path) as idx, atomic_write(path) as dat:
+    with write_bytes(idx_path) as idx, write_bytes(path) as dat:
         dat.write(entries)
         idx.write(index)
         idx.flush()

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 from plsi.errors import InputError
-from plsi.io.files import atomic_write
+from plsi.io.outputs import write_bytes
 
 _MANIFEST = """<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
 <manifest:file-entry manifest:full-path="dictionaries.xcu"
@@ -54,7 +54,7 @@ def write(path: str, dat: bytes, idx: bytes, language: str | None) -> None:
             identifier=identifier, locales=" ".join(locales_of(language))
         ),
     }
-    with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with write_bytes(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in members.items():
             archive.writestr(name, f'<?xml version="1.0" encoding="UTF-8"?>\n{text}')
         archive.writestr("th.dat", dat)

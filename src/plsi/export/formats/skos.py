@@ -10,7 +10,8 @@ from urllib.parse import quote
 from plsi.errors import InputError
 from plsi.export.concepts import concepts_of
 from plsi.export.formats import Format, Selection
-from plsi.io.text import format_suffix, write_text
+from plsi.io.outputs import write_text
+from plsi.io.text import format_suffix
 
 BASE = "https://example.org/thesaurus/"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"

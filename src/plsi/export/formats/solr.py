@@ -7,7 +7,7 @@ import numpy as np
 
 from plsi.export.formats import Format, Selection
 from plsi.export.function_words import function_word_test
-from plsi.io.text import write_text
+from plsi.io.outputs import write_text
 
 _SPECIAL = re.compile(r"[\\,=]|^#")
 _HEADER = "# One-way synonym rules, written by plsi. Use them at query time, in a synonym graph filter.\n"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from plsi.export.formats import Format, Selection
+from plsi.io.outputs import write_text
 from plsi.io.tables import escaped_cell
-from plsi.io.text import write_text
 
 
 def write(selection: Selection, path: str) -> None:

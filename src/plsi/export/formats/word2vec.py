@@ -10,7 +10,7 @@ from plsi.errors import InputError
 from plsi.export.formats import unprintable
 from plsi.export.report import Report
 from plsi.export.vectors import Floats, fitted_vectors
-from plsi.io.text import write_text
+from plsi.io.outputs import write_text
 from plsi.similarity.words import SimilarWords
 
 _VALUES_AT_ONCE = 1 << 16
