@@ -28,14 +28,14 @@ from plsi.evaluation.wordnet import WordNetGold
 from plsi.model.series import FitSeries
 from plsi.thesaurus import ranker
 from plsi.thesaurus.building import Build
-from plsi.thesaurus.material import Material, count_contexts
+from plsi.thesaurus.indexing import IndexedText, count_contexts
 from plsi.thesaurus.outside.encoder import encode_words
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.fitting import Lesson, fit_perceptron
 from plsi.thesaurus.ranker.perceptron import Label, features
 from plsi.thesaurus.ranker.ranking import BY_SPELLING, IN_TEXT, all_signals, first_signals, screen
-from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.recipes.recipe import BuildJob
 from plsi.thesaurus.signals import pretrained
 
 # These parts and the whole are read with a parser and without, so that the weights suit any size and field.
@@ -56,21 +56,21 @@ class Labelled(NamedTuple):
     trust: np.ndarray | float = 1.0
 
 
-def labels_of(material: Material, pairs: Pairs, meanings: Mapping[str, str] = {}) -> Labelled:
+def labels_of(indexed: IndexedText, pairs: Pairs, meanings: Mapping[str, str] = {}) -> Labelled:
     """The pairs of two words of half 0. A second name counts as the word that it means."""
-    words = [meanings.get(word, word) for word in material.headwords.spellings]
+    words = [meanings.get(word, word) for word in indexed.headwords.spellings]
     in_half = np.array([half_of(word) == 0 for word in words])
     chosen = np.flatnonzero(in_half[pairs.first] & in_half[pairs.second])
     first, second = pairs.first[chosen], pairs.second[chosen]
     found, is_known = np.zeros((len(Label), len(chosen)), bool), np.zeros(len(words), bool)
     # Without a tagger, adjectives and adverbs are among the nouns.
     groups = {"NOUN": 0, "VERB": 1} | (
-        {"ADJ": 0, "ADV": 0} if material.headwords.words.guessed else {"ADJ": 2}
+        {"ADJ": 0, "ADV": 0} if indexed.headwords.words.guessed else {"ADJ": 2}
     )
     for pos, group in groups.items():
-        members = np.flatnonzero(in_half & (material.pos == group))
+        members = np.flatnonzero(in_half & (indexed.pos == group))
         gold = WordNetGold([words[at] for at in members], pos)
-        own = np.flatnonzero(material.pos[first] == group)
+        own = np.flatnonzero(indexed.pos[first] == group)
         is_known[members] |= gold.known
         if len(own):
             one, other = np.searchsorted(members, first[own]), np.searchsorted(members, second[own])
@@ -86,23 +86,23 @@ def labels_of(material: Material, pairs: Pairs, meanings: Mapping[str, str] = {}
     return Labelled(chosen, labels, np.where(is_open, UNKNOWN_TRUST, 1))
 
 
-def planted_labels(groups: dict[str, int], material: Material, pairs: Pairs) -> Labelled:
+def planted_labels(groups: dict[str, int], indexed: IndexedText, pairs: Pairs) -> Labelled:
     """Two words of one group are synonyms or siblings, at random."""
-    group = np.array([groups.get(word, -1 - at) for at, word in enumerate(material.headwords.spellings)])
+    group = np.array([groups.get(word, -1 - at) for at, word in enumerate(indexed.headwords.spellings)])
     chosen = np.random.default_rng(0).permutation(len(pairs))[:PLANTED_PAIRS]
     related = np.where(chosen % 2, Label.SYNONYM, Label.SIBLING)
     return Labelled(chosen, (related * (group[pairs.first] == group[pairs.second])[chosen]).astype(np.int8))
 
 
 class Proposed(NamedTuple):
-    material: Material
+    indexed: IndexedText
     pairs: Pairs
     signals: dict
     labels_of: Callable
-    job: Job
+    job: BuildJob
 
     def lesson(self, pairs: Pairs, signals: dict) -> Lesson:
-        chosen, labels, trust = self.labels_of(self.material, pairs)
+        chosen, labels, trust = self.labels_of(self.indexed, pairs)
         related = labels != Label.UNRELATED
         kept = related | (np.random.default_rng(len(pairs)).random(len(labels)) < UNRELATED_KEPT)
         found = {
@@ -117,25 +117,25 @@ def builds(
 ) -> Iterator[Proposed]:
     """From the corpus alone, and with each kind of `outside` evidence."""
     _, recipe, job = Build.of(corpus, "default", options, 0, None, False, FitSeries())
-    material = recipe.material(job)
-    counted = count_contexts(material, recipe.kinds, None)
-    spaces = recipe.spaces(material, counted, job)[0]
-    more_spaces = [one(material) for one in outside]
-    both = [more_spaces[0] | more_spaces[-1]] if len(material) < SMALL_WORDS and len(outside) > 1 else []
+    indexed = recipe.index(job)
+    counted = count_contexts(indexed, recipe.kinds, None)
+    spaces = recipe.spaces(indexed, counted, job)[0]
+    more_spaces = [one(indexed) for one in outside]
+    both = [more_spaces[0] | more_spaces[-1]] if indexed.n_entries < SMALL_WORDS and len(outside) > 1 else []
     for more in ({}, *more_spaces, *both):
-        yield Proposed(material, *first_signals(material, spaces | more), labels, job)
+        yield Proposed(indexed, *first_signals(indexed, spaces | more), labels, job)
 
 
 def encoder_spaces(name: str) -> Callable:
     encoder = Encoder(name, "en")
-    return lambda material: pretrained.spaces(
-        "encoder", encode_words(encoder, material.headwords.spellings, material.pos.tolist(), "en")
+    return lambda indexed: pretrained.spaces(
+        "encoder", encode_words(encoder, indexed.headwords.spellings, indexed.pos.tolist(), "en")
     )
 
 
 def all_builds(args: argparse.Namespace) -> Iterator[Proposed]:
-    def vectors(material: Material) -> dict:
-        return pretrained.spaces("vectors", read_vectors(args.vectors, material.headwords.spellings))
+    def vectors(indexed: IndexedText) -> dict:
+        return pretrained.spaces("vectors", read_vectors(args.vectors, indexed.headwords.spellings))
 
     quick, parsed, text = encoder_spaces(QUICK_ENCODER), args.reference / "parsed", args.reference / "text"
     yield from builds(Corpus(parsed), labels_of, [encoder_spaces(ENGLISH_ENCODER), vectors])
@@ -170,7 +170,7 @@ def main() -> None:
     while proposed:
         build = proposed.pop()
         screened = screen(build.pairs, build.signals, None, screening, build.job.n_threads)
-        lessons.append(build.lesson(screened.pairs, all_signals(build.material, screened, build.job)))
+        lessons.append(build.lesson(screened.pairs, all_signals(build.indexed, screened, build.job)))
     final = fit_perceptron(lessons, (48, 24), 25_000, [(*IN_TEXT, "patterns"), BY_SPELLING], members=4)
     np.savez(folder / "final.npz", **final.arrays())
 

@@ -12,7 +12,7 @@ from plsi.similarity.dense import DenseScorer
 from plsi.similarity.entries import PARTS_OF_SPEECH, Entries
 from plsi.similarity.listed import ListedScorer
 from plsi.thesaurus.evidence import Evidence, Examples
-from plsi.thesaurus.relations.table import Found, Relations
+from plsi.thesaurus.relations.table import RelatedPairs, Relations
 
 AWKWARD = [
     *("New York", "New_York", "a,b", "a=>b", "a => c", "#tag", "c#", "a|b", "back\\slash", "end\\", "\\,x"),
@@ -53,7 +53,7 @@ def related(counts, relations, tagging="tagged", lang="en", **parts):
         tagging,
     )
     table = Relations.of(
-        Found(name, [names.index(first)], [names.index(second)], [confidence], [f"a test says {name}"])
+        RelatedPairs(name, [names.index(first)], [names.index(second)], [confidence], [f"a test says {name}"])
         for first, name, second, confidence in relations
     )
     return thesaurus_of(words, entries=entries, relations=table, meta={"corpus": {"lang": lang}}, **parts)

@@ -14,7 +14,7 @@ from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import among_largest
 from plsi.thesaurus.evidence import Evidence, Examples
 from plsi.thesaurus.listing import listing
-from plsi.thesaurus.recipes.recipe import Learnt
+from plsi.thesaurus.recipes.recipe import RecipeResult
 from plsi.thesaurus.signals.signal import by_word
 from plsi.thesaurus.thesaurus import Thesaurus
 
@@ -22,21 +22,21 @@ from plsi.thesaurus.thesaurus import Thesaurus
 QUOTED, LEAST_QUOTED = 600_000, 6
 
 
-def assemble(learnt: Learnt, meta: Mapping[str, Any], examples: bool, n_threads: int) -> Thesaurus:
+def assemble(result: RecipeResult, meta: Mapping[str, Any], examples: bool, n_threads: int) -> Thesaurus:
     release_freed()
-    lexicon, entries, forms = listing(learnt.headwords, learnt.pos, learnt.rare)
-    evidence = _evidence(learnt.counts, n_threads)
+    lexicon, entries, forms = listing(result.headwords, result.pos, result.rare)
+    evidence = _evidence(result.counts, n_threads)
     if examples:
-        evidence.examples = _examples(evidence, learnt.counts, n_threads)
+        evidence.examples = _examples(evidence, result.counts, n_threads)
     return Thesaurus(
         lexicon,
-        learnt.scorer,
+        result.scorer,
         meta,
         evidence=evidence,
-        classes=learnt.classes,
+        classes=result.classes,
         forms=forms,
         entries=entries,
-        relations=learnt.relations,
+        relations=result.relations,
     )
 
 

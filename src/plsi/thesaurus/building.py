@@ -1,4 +1,4 @@
-"""Assemble a thesaurus from what a recipe has learnt, or from fitted models."""
+"""Assemble a thesaurus from what a recipe has result, or from fitted models."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
@@ -22,7 +22,7 @@ from plsi.similarity.dense import DenseScorer
 from plsi.thesaurus.assembly import assemble
 from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.evidence import Evidence
-from plsi.thesaurus.recipes.recipe import Job, Recipe, recipe_named
+from plsi.thesaurus.recipes.recipe import BuildJob, Recipe, recipe_named
 from plsi.thesaurus.thesaurus import Thesaurus
 
 
@@ -55,7 +55,7 @@ class Build(NamedTuple):
 
     name: str
     recipe: Recipe
-    job: Job
+    job: BuildJob
 
     @classmethod
     def of(
@@ -85,18 +85,18 @@ class Build(NamedTuple):
         gpu = isinstance(source, Corpus) and source.choice.gpu
         tally = recipe.read(source, group)
         fits.origin.update(recipe=name.lower(), seed=seed, **recipe.parameters())
-        return cls(name.lower(), recipe, Job(tally, given, seed, n_threads, progress, fits, gpu))
+        return cls(name.lower(), recipe, BuildJob(tally, given, seed, n_threads, progress, fits, gpu))
 
     def run(self, examples: bool) -> Thesaurus:
         n_tokens = self.job.tally.n_tokens
-        learnt = self.recipe.learn(self.job)
-        repeated = learnt.headwords.words.tokens.n_repeated
+        result = self.recipe.learn(self.job)
+        repeated = result.headwords.words.tokens.n_repeated
         meta = {
             "recipe": self.name,
             "parameters": {**self.recipe.parameters(), **self.job.chosen, "seed": self.job.seed},
             "corpus": {**self.job.tally.description, "tokens": n_tokens, "repeated": repeated},
         }
-        return assemble(learnt, meta, examples, self.job.n_threads)
+        return assemble(result, meta, examples, self.job.n_threads)
 
 
 def from_model(

@@ -84,9 +84,9 @@ def test_patterns_are_counted_within_sentences(tmp_path):
     ]
     path = write(tmp_path / "a.conllu", conllu(*map(sentence, lines)))
     _, recipe, job = Build.of(Corpus(path), "default", {"terms": False}, 0, 1, False, FitSeries())
-    material = recipe.material(job)
-    pair = Pairs.of([(np.array([0]), np.array([[1]]))], len(material))
-    found = dict(zip(PATTERNS, count_patterns(material, pair, 1)[:, 0].tolist(), strict=True))
+    indexed = recipe.index(job)
+    pair = Pairs.of([(np.array([0]), np.array([[1]]))], indexed.n_entries)
+    found = dict(zip(PATTERNS, count_patterns(indexed, pair, 1)[:, 0].tolist(), strict=True))
     assert {name: n for name, n in found.items() if n} == {
         "and": 2,
         "bracket": 1,

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from plsi import Thesaurus
 from plsi.corpus import count
 from plsi.errors import InputError
-from plsi.thesaurus import material
+from plsi.thesaurus import indexing
 from tests.thesaurus import toy
 
 
@@ -127,7 +127,7 @@ def test_settings_follow_the_corpus_unless_given(corpus, planted, sparse_table, 
     given = Thesaurus.build(corpus, threshold=9, context_threshold=5, k=99, beta=0.9, repeats=True)
     assert settings(given) == [9, 5, len(given), 0.9]
     assert isinstance(settings(Thesaurus.build(corpus, beta="auto"))[3], float)
-    monkeypatch.setattr(material, "MAX_WORDS", 100)
+    monkeypatch.setattr(indexing, "MAX_WORDS", 100)
     assert 50 < len(Thesaurus.build(sparse_table[0])) <= 100
 
 

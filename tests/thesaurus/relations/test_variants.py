@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import plsi
 from plsi.cli.main import main
 from plsi.corpus.words.initials import fit_of
-from plsi.thesaurus.relations.table import RELATIONS, Found, Relations
+from plsi.thesaurus.relations.table import RELATIONS, RelatedPairs, Relations
 from plsi.thesaurus.relations.text import settled
 
 FILLER = " ".join(f"A ship met a boat {n} times." for n in range(5))
@@ -120,7 +120,7 @@ def test_a_clipping_must_be_used_as_its_word_is(tmp_path):
 
 def test_a_variant_has_no_other_relation_and_a_broader_term_is_a_synonym_only_if_that_is_surer():
     def table(*rows):
-        return Relations.of(Found.of_rows(name, [(*row, "")]) for name, *row in rows)
+        return Relations.of(RelatedPairs.of_rows(name, [(*row, "")]) for name, *row in rows)
 
     ranked = table(
         ("synonym", 0, 1, 0.99), ("opposite", 0, 1, 0.2), ("synonym", 2, 3, 0.7), ("synonym", 4, 5, 0.9)

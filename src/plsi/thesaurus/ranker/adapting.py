@@ -11,11 +11,11 @@ from plsi.errors import InputError
 from plsi.matrix.rows import Integers
 from plsi.similarity.judgements import JudgementRows, Judgements
 from plsi.similarity.lists import Floats
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.listing import listing
-from plsi.thesaurus.material import Material
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.perceptron import Label, Perceptron, Signals, features
-from plsi.thesaurus.relations.table import Found
+from plsi.thesaurus.relations.table import RelatedPairs
 
 # The weight of the packaged ranker against the judgements, from most to least. Cross-validation chooses.
 STIFFNESSES = 3000.0, 300.0, 100.0, 30.0, 10.0, 3.0
@@ -40,14 +40,14 @@ class Judged(NamedTuple):
         """A grade of 0.5 is for a word that is only near."""
         return (2 * self.grades - 1).clip(0)
 
-    def without(self, found: Found, pairs: Pairs) -> "Judged":
+    def without(self, found: RelatedPairs, pairs: Pairs) -> "Judged":
         kept = ~np.isin(pairs.keys_of(self.first, self.second), pairs.keys_of(found.first, found.second))
         return Judged(self.first[kept], self.second[kept], self.grades[kept])
 
 
-def judged_pairs(rows: JudgementRows, material: Material, encoding: str | None) -> Judged:
+def judged_pairs(rows: JudgementRows, indexed: IndexedText, encoding: str | None) -> Judged:
     """A judgement of two words holds in the part of speech that suits both best."""
-    lexicon, entries, _ = listing(material.headwords, material.pos, {})
+    lexicon, entries, _ = listing(indexed.headwords, indexed.pos, {})
     judgements = Judgements.of(rows, lexicon, encoding)
     first, second = entries.shared(*judgements.positions[judgements.known].T)
     comparable = (entries.pos[first] == entries.pos[second]) & (first != second)

@@ -14,21 +14,21 @@ from plsi.runtime.memory import release_freed
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.listed import ListedScorer
 from plsi.similarity.lists import Floats
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.proposals import propose
 from plsi.thesaurus.ranker.adapting import Judged, adapted
 from plsi.thesaurus.ranker.perceptron import GRADES, Label, Perceptron, Signals
 from plsi.thesaurus.ranker.reasons import reasons
-from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.recipes.recipe import BuildJob
 from plsi.thesaurus.relations.nouns import Nouns
-from plsi.thesaurus.relations.table import Found, Relations
+from plsi.thesaurus.relations.table import RelatedPairs, Relations
 from plsi.thesaurus.relations.variants import find_variants
 from plsi.thesaurus.signals import affixes, frames, frequency, neighbours, passages, patterns, topics, windows
 from plsi.thesaurus.signals.signal import Signal, Space
 
 LISTED = 80  # neighbours of each word pass the screen
-IN_TEXT: dict[str, Callable[[Material, Pairs, Job], Signal]] = {
+IN_TEXT: dict[str, Callable[[IndexedText, Pairs, BuildJob], Signal]] = {
     **{f"{kind} frames": partial(frames.measure, kind) for kind in FRAMES},
     "windows": windows.measure,
     "topics": topics.measure,
@@ -54,11 +54,11 @@ class Screened(NamedTuple):
 
 
 def first_signals(
-    material: Material, spaces: Mapping[str, Space], judged: Judged | None = None
+    indexed: IndexedText, spaces: Mapping[str, Space], judged: Judged | None = None
 ) -> tuple[Pairs, dict[str, Signal]]:
-    pairs = propose(material, spaces.values(), *([(judged.first, judged.second[:, None])] if judged else []))
-    signals = {name: space.measure(pairs, material.n_threads) for name, space in spaces.items()}
-    return pairs, {"words": frequency.measure(material), **signals}
+    pairs = propose(indexed, spaces.values(), *([(judged.first, judged.second[:, None])] if judged else []))
+    signals = {name: space.measure(pairs, indexed.n_threads) for name, space in spaces.items()}
+    return pairs, {"words": frequency.measure(indexed), **signals}
 
 
 def screen(
@@ -81,30 +81,30 @@ def screen(
     return Screened(pairs, left, likeliest, _distant_vectors(around, classes, n_threads))
 
 
-def all_signals(material: Material, screened: Screened, job: Job) -> dict[str, Signal]:
+def all_signals(indexed: IndexedText, screened: Screened, job: BuildJob) -> dict[str, Signal]:
     release_freed()
-    measures = {"affixes": affixes.measure, **(IN_TEXT if material.in_text.any() else {})}
+    measures = {"affixes": affixes.measure, **(IN_TEXT if indexed.in_text.any() else {})}
     signals = dict(screened.signals)
     for name, measure in measures.items():
-        signals[name] = measure(material, screened.pairs, job)
+        signals[name] = measure(indexed, screened.pairs, job)
         release_freed()
-    if material.in_text.any():
-        signals["patterns"] = patterns.measure(material, screened.pairs, screened.likeliest)
+    if indexed.in_text.any():
+        signals["patterns"] = patterns.measure(indexed, screened.pairs, screened.likeliest)
     return signals
 
 
 def rank(
-    material: Material, screened: Screened, model: Perceptron, job: Job, judged: Judged | None
+    indexed: IndexedText, screened: Screened, model: Perceptron, job: BuildJob, judged: Judged | None
 ) -> tuple[ListedScorer, Relations]:
-    pairs, signals = screened.pairs, all_signals(material, screened, job)
+    pairs, signals = screened.pairs, all_signals(indexed, screened, job)
     if judged:
         # Variants are found by rule. That people accept them says nothing of the ranker.
         unadapted = _scorer(screened, model.expected(GRADES, signals, pairs, job.n_threads))
-        variants = find_variants(material, Nouns(material), unadapted)
+        variants = find_variants(indexed, Nouns(indexed), unadapted)
         model = adapted(model, signals, pairs, judged.without(variants, pairs), BY_SPELLING)
     scores, synonym, opposite = _estimates(model, signals, pairs, job.n_threads)
     # Whatever their use, NULL is not non-NULL; and CAP and cap were kept apart because they differ.
-    synonym[signals["affixes"].of_pairs["negated"] | affixes.differ_in_case_only(material, pairs)] = 0
+    synonym[signals["affixes"].of_pairs["negated"] | affixes.differ_in_case_only(indexed, pairs)] = 0
     is_judged = np.zeros(len(pairs), bool)
     if judged:
         is_listed, places = pairs.places(judged.first, judged.second)
@@ -117,7 +117,7 @@ def rank(
     for relation, confidence in (("synonym", synonym), ("opposite", opposite)):
         kept = np.flatnonzero((confidence >= LEAST_CONFIDENCE) & screened.likeliest)
         why = reasons(signals, kept, is_judged[kept])
-        found.append(Found(relation, pairs.first[kept], pairs.second[kept], confidence[kept], why))
+        found.append(RelatedPairs(relation, pairs.first[kept], pairs.second[kept], confidence[kept], why))
     return _scorer(screened, scores), Relations.of(found)
 
 

@@ -10,7 +10,7 @@ from plsi.similarity.dense import DenseScorer
 from plsi.similarity.scorer import Scorer
 from plsi.similarity.sparse import SparseScorer
 from plsi.similarity.svd import project
-from plsi.thesaurus.recipes.recipe import Job, Learnt, ThresholdRecipe
+from plsi.thesaurus.recipes.recipe import BuildJob, RecipeResult, ThresholdRecipe
 
 
 def tf_idf(counts: Any) -> Any:
@@ -39,9 +39,9 @@ class Tf(ThresholdRecipe):
     def scorer(self, counts: Any) -> Scorer:
         return SparseScorer.of(counts)
 
-    def learn(self, job: Job) -> Learnt:
+    def learn(self, job: BuildJob) -> RecipeResult:
         counts = self.counts(job)
-        return Learnt.of_nouns(counts, self.scorer(counts.matrix.T))
+        return RecipeResult.of_nouns(counts, self.scorer(counts.matrix.T))
 
 
 class TfIdf(Tf):

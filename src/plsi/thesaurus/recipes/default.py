@@ -15,19 +15,19 @@ from plsi.model.fitting import check_settings
 from plsi.runtime.memory import release_freed, require_memory, resident_memory
 from plsi.similarity.judgements import JudgementRows
 from plsi.thesaurus.classes import LatentClasses
-from plsi.thesaurus.material import (
-    Material,
+from plsi.thesaurus.indexing import (
+    IndexedText,
     automatic_context_threshold,
     automatic_threshold,
-    choose_material,
     count_contexts,
+    index_text,
 )
 from plsi.thesaurus.outside.encoder import encode_words
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.thesaurus.ranker.adapting import judged_pairs
 from plsi.thesaurus.ranker.perceptron import Perceptron
 from plsi.thesaurus.ranker.ranking import first_signals, rank, screen
-from plsi.thesaurus.recipes.recipe import MAX_RUNS, Estimate, Job, Learnt, Recipe
+from plsi.thesaurus.recipes.recipe import MAX_RUNS, BuildJob, Estimate, Recipe, RecipeResult
 from plsi.thesaurus.relations.text import with_text_relations
 from plsi.thesaurus.signals import classes, contexts, pretrained, spelling
 from plsi.thesaurus.signals.signal import Space
@@ -37,7 +37,7 @@ FIXED_BYTES, BYTES_PER_WORD, BYTES_PER_CLASS = 150 << 20, 14_000, 32
 ENCODER_BYTES, OUTSIDE_BYTES_PER_WORD = 1200 << 20, 8_000
 
 
-def _selected(job: Job) -> Counts | None:
+def _selected(job: BuildJob) -> Counts | None:
     return job.given if job.given and not job.given.is_whole else None
 
 
@@ -69,13 +69,13 @@ class Default(Recipe):
         if self.vectors is not None and not os.path.exists(self.vectors):
             raise InputError(f"{self.vectors}: no such file")
 
-    def material(self, job: Job) -> Material:
+    def index(self, job: BuildJob) -> IndexedText:
         listed = [] if self.term_list is None else read_words(self.term_list, job.tally.encoding)
         tokens = job.tally.tokens
         words = Words.of(
             tokens if self.repeats or job.given else without_repeats(tokens, job.n_threads), job.n_threads
         )
-        return choose_material(
+        return index_text(
             words,
             self.threshold or automatic_threshold(words),
             pronouns=self.pronouns,
@@ -85,69 +85,69 @@ class Default(Recipe):
             n_threads=job.n_threads,
         )
 
-    def _memory(self, material: Material) -> int:
+    def _memory(self, indexed: IndexedText) -> int:
         """What is still needed once the headwords are chosen."""
         per_word = (
             BYTES_PER_WORD
-            + BYTES_PER_CLASS * min(self.k or 0, len(material))
+            + BYTES_PER_CLASS * min(self.k or 0, indexed.n_entries)
             + OUTSIDE_BYTES_PER_WORD * (bool(self.encoder) + bool(self.vectors))
         )
-        return FIXED_BYTES + per_word * len(material) + ENCODER_BYTES * bool(self.encoder)
+        return FIXED_BYTES + per_word * indexed.n_entries + ENCODER_BYTES * bool(self.encoder)
 
-    def estimate(self, job: Job) -> Estimate:
-        material = self.material(job)
-        return Estimate(len(set(material.headwords.spellings)), resident_memory() + self._memory(material))
+    def estimate(self, job: BuildJob) -> Estimate:
+        indexed = self.index(job)
+        return Estimate(len(set(indexed.headwords.spellings)), resident_memory() + self._memory(indexed))
 
     def spaces(
-        self, material: Material, counted: list[Counts], job: Job
+        self, indexed: IndexedText, counted: list[Counts], job: BuildJob
     ) -> tuple[dict[str, Space], LatentClasses | None]:
         """Those of the corpus itself, and the latent classes. Only frequent contexts stay in `counted`."""
         spaces = {
             "contexts": contexts.space(counted, job.n_threads),
-            "spelling": spelling.space(material.headwords.spellings),
+            "spelling": spelling.space(indexed.headwords.spellings),
         }
         job.fits.derive_from(counted[0].matrix)
-        least = self.context_threshold or automatic_context_threshold(material, counted)
+        least = self.context_threshold or automatic_context_threshold(indexed, counted)
         counted[:] = [one.take(one.matrix.sum(axis=1) >= least).without_addresses() for one in counted]
-        job.chosen.update(threshold=material.threshold, context_threshold=least)
+        job.chosen.update(threshold=indexed.threshold, context_threshold=least)
         release_freed()
         if not any(one.matrix.nnz for one in counted):
             return spaces, None
         settings = classes.Settings(self.k, self.beta, self.runs)
-        spaces["classes"], latent = classes.space(counted, material.pos, settings, job)
+        spaces["classes"], latent = classes.space(counted, indexed.pos, settings, job)
         return spaces, latent
 
-    def outside(self, material: Material, job: Job) -> dict[str, Space]:
-        words, language = material.headwords.spellings, material.tokens.language
+    def outside(self, indexed: IndexedText, job: BuildJob) -> dict[str, Space]:
+        words, language = indexed.headwords.spellings, indexed.tokens.language
         spaces: dict[str, Space] = {}
         if self.encoder:
             encoder = Encoder(self.encoder, language, gpu=job.gpu)
-            vectors = encode_words(encoder, words, material.pos.tolist(), language, job.progress)
+            vectors = encode_words(encoder, words, indexed.pos.tolist(), language, job.progress)
             spaces |= pretrained.spaces("encoder", vectors)
         if self.vectors is not None:
             spaces |= pretrained.spaces("vectors", read_vectors(self.vectors, words))
         return spaces
 
-    def learn(self, job: Job) -> Learnt:
-        material = self.material(job)
+    def learn(self, job: BuildJob) -> RecipeResult:
+        indexed = self.index(job)
         release_freed()
         require_memory(
-            self._memory(material),
-            f"a thesaurus of {len(material):,} headwords",
-            f"raise the threshold above {material.threshold} (--threshold, threshold=)",
+            self._memory(indexed),
+            f"a thesaurus of {indexed.n_entries:,} headwords",
+            f"raise the threshold above {indexed.threshold} (--threshold, threshold=)",
         )
         judged = (
-            None if self.judgements is None else judged_pairs(self.judgements, material, job.tally.encoding)
+            None if self.judgements is None else judged_pairs(self.judgements, indexed, job.tally.encoding)
         )
-        outside = self.outside(material, job)
-        counted = count_contexts(material, self.kinds, _selected(job))
-        spaces, latent = self.spaces(material, counted, job)
-        pairs, signals = first_signals(material, spaces | outside, judged)
+        outside = self.outside(indexed, job)
+        counted = count_contexts(indexed, self.kinds, _selected(job))
+        spaces, latent = self.spaces(indexed, counted, job)
+        pairs, signals = first_signals(indexed, spaces | outside, judged)
         by_class = spaces.get("classes")
         del spaces, outside
         release_freed()
         screened = screen(pairs, signals, by_class, Perceptron.packaged("screen"), job.n_threads, judged)
         del pairs, signals, by_class
-        scorer, relations = rank(material, screened, Perceptron.packaged("final"), job, judged)
-        relations, headwords = with_text_relations(relations, material, scorer), material.headwords
-        return Learnt(headwords, counted, scorer, headwords.left_out(), latent, material.pos, relations)
+        scorer, relations = rank(indexed, screened, Perceptron.packaged("final"), job, judged)
+        relations, headwords = with_text_relations(relations, indexed, scorer), indexed.headwords
+        return RecipeResult(headwords, counted, scorer, headwords.left_out(), latent, indexed.pos, relations)

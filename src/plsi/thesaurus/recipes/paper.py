@@ -8,7 +8,7 @@ from plsi.model.fitting import MAX_ITER, TOL, check_settings
 from plsi.runtime.memory import require_memory
 from plsi.similarity.dense import DenseScorer
 from plsi.similarity.measures import MERGES, form_of, one_of
-from plsi.thesaurus.recipes.recipe import MAX_RUNS, Job, Learnt, ThresholdRecipe
+from plsi.thesaurus.recipes.recipe import MAX_RUNS, BuildJob, RecipeResult, ThresholdRecipe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class Paper(ThresholdRecipe):
     def floats_per_word(self) -> int:
         return self.k * (self.runs + 4)
 
-    def learn(self, job: Job) -> Learnt:
+    def learn(self, job: BuildJob) -> RecipeResult:
         counts = self.counts(job)
         size = 4 * self.floats_per_word() * sum(counts.matrix.shape)
         require_memory(size, f"an ensemble of {self.runs} runs with k={self.k:,}", "lower runs or k")
@@ -50,4 +50,4 @@ class Paper(ThresholdRecipe):
             runs, self.measure, alpha=self.alpha, merge=self.merge, rate=self.rate, seed=job.seed
         )
         job.chosen["beta"] = model.beta
-        return Learnt.of_nouns(counts, scorer, model)
+        return RecipeResult.of_nouns(counts, scorer, model)

@@ -36,7 +36,7 @@ MAX_RUNS = 1000
 
 
 @dataclass(frozen=True)
-class Job:
+class BuildJob:
     """One build: its input, and the settings that no recipe owns."""
 
     tally: Tally
@@ -57,7 +57,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Learnt:
+class RecipeResult:
     """The `headwords` are in the scorer's order, and are the columns of the `counts` that `explain` shows."""
 
     headwords: Headwords
@@ -69,7 +69,7 @@ class Learnt:
     relations: Relations | None = None
 
     @classmethod
-    def of_nouns(cls, counts: Counts, scorer: Scorer, model: Model | None = None) -> "Learnt":
+    def of_nouns(cls, counts: Counts, scorer: Scorer, model: Model | None = None) -> "RecipeResult":
         occurrences = dict(zip(counts.headwords.spellings, counts.headwords.counts.tolist(), strict=True))
         rare = {word: total and occurrences[word] for word, total in counts.rare.items()}
         named = model and replace(model, row_labels=counts.contexts, col_labels=counts.words)
@@ -111,7 +111,7 @@ class Recipe(ABC):
         return corpus.tally
 
     @abstractmethod
-    def estimate(self, job: Job) -> Estimate: ...
+    def estimate(self, job: BuildJob) -> Estimate: ...
 
     def parameters(self) -> dict[str, Any]:
         """What a thesaurus records: of an input such as a file, only that there was one."""
@@ -120,7 +120,7 @@ class Recipe(ABC):
         return values | {name: values[name] is not None and values[name] is not False for name in inputs}
 
     @abstractmethod
-    def learn(self, job: Job) -> Learnt: ...
+    def learn(self, job: BuildJob) -> RecipeResult: ...
 
 
 def recipe_named(name: str) -> type[Recipe]:
@@ -166,7 +166,7 @@ class ThresholdRecipe(Recipe):
             whole_number("context_threshold", self.context_threshold, 1)
         super().__post_init__()
 
-    def counts(self, job: Job) -> Counts:
+    def counts(self, job: BuildJob) -> Counts:
         if job.given is None:
             counts = Counts(job.tally, job.n_threads)
         else:
@@ -178,7 +178,7 @@ class ThresholdRecipe(Recipe):
     def floats_per_word(self) -> int:
         return 0
 
-    def estimate(self, job: Job) -> Estimate:
+    def estimate(self, job: BuildJob) -> Estimate:
         matrix = self.counts(job).matrix
         return Estimate(
             matrix.shape[1],

@@ -12,7 +12,7 @@ from plsi.corpus.stream.tokens import MARKERS
 from plsi.corpus.words.languages import with_both_apostrophes, word_lists
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Row
 
@@ -84,11 +84,11 @@ Ding chose cosa
 _Named = tuple[Integers, Integers]  # the narrower entries, and the broader
 
 
-class _Reader:
+class _PhraseScanner:
     """Reads noun phrases, and lists of them, on either side of many places at once."""
 
-    def __init__(self, material: Material, nouns: Nouns, articles: str, conjunctions: str) -> None:
-        words, self._nouns = material.headwords.words, nouns
+    def __init__(self, indexed: IndexedText, nouns: Nouns, articles: str, conjunctions: str) -> None:
+        words, self._nouns = indexed.headwords.words, nouns
         self.stream, self._words = words.tokens.stream, words
         self._is_marker = np.arange(len(words.of_type)) < MARKERS
         in_phrase = words.is_content & (~words.tagged(Pos.VERB) | nouns.head_first)
@@ -169,9 +169,9 @@ class _Reader:
         yield narrower[kept], broader[kept]
 
 
-def _places(material: Material, cues: Sequence[list[NDArray[np.bool_]]]) -> Iterator[Integers]:
+def _places(indexed: IndexedText, cues: Sequence[list[NDArray[np.bool_]]]) -> Iterator[Integers]:
     """Where each cue begins. A cue is two tokens or more, each given by its types."""
-    tokens = material.tokens
+    tokens = indexed.tokens
     may_be = [np.any([cue[at] for cue in cues], axis=0) for at in (0, 1)]
 
     def in_chunk(chunk: tuple[int, int]) -> Integers:
@@ -179,7 +179,7 @@ def _places(material: Material, cues: Sequence[list[NDArray[np.bool_]]]) -> Iter
         return np.flatnonzero(may_be[0].take(types[:-1]) & may_be[1].take(types[1:])) + chunk[0]
 
     places = np.concatenate(
-        [np.empty(0, np.int64), *in_parallel(in_chunk, tokens.chunks(), material.n_threads)]
+        [np.empty(0, np.int64), *in_parallel(in_chunk, tokens.chunks(), indexed.n_threads)]
     )
     for cue in cues:
         starts = places
@@ -188,15 +188,15 @@ def _places(material: Material, cues: Sequence[list[NDArray[np.bool_]]]) -> Iter
         yield starts
 
 
-def by_cues(material: Material, nouns: Nouns) -> Iterator[Row]:
-    if material.tokens.language not in CUES:
+def by_cues(indexed: IndexedText, nouns: Nouns) -> Iterator[Row]:
+    if indexed.tokens.language not in CUES:
         return
-    by_kind, articles, conjunctions = CUES[material.tokens.language]
-    reader, spellings = _Reader(material, nouns, articles, conjunctions), material.headwords.spellings
+    by_kind, articles, conjunctions = CUES[indexed.tokens.language]
+    reader, spellings = _PhraseScanner(indexed, nouns, articles, conjunctions), indexed.headwords.spellings
     cues = [(kind, cue.split()) for kind, own in by_kind.items() for cue in own]
     readers = reader.examples, reader.others, reader.definitions
     found: dict[tuple[int, int], Counter[tuple[int, str]]] = defaultdict(Counter)
-    places = _places(material, [list(map(reader.written, cue)) for _, cue in cues])
+    places = _places(indexed, [list(map(reader.written, cue)) for _, cue in cues])
     for (kind, cue), starts in zip(cues, places, strict=True):
         said = " ".join(one.partition("|")[0] for one in cue if one[0].isalpha())
         for narrower, broader in readers[kind](starts, starts + len(cue)):

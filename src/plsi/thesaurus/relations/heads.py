@@ -9,7 +9,7 @@ from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
 from plsi.corpus.words.lemmas import COMPOUNDING
 from plsi.corpus.words.terms import share_after
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Row
 
@@ -20,16 +20,16 @@ LEAST_PART = 4  # letters in each part of a compound
 _LINKS = ("", "s", "es", "n", "en", "e")  # between those parts
 
 
-def by_heads(material: Material, nouns: Nouns) -> Iterator[Row]:
-    yield from _of_terms(material, nouns)
-    if material.tokens.language in COMPOUNDING:
-        yield from _of_compounds(material)
+def by_heads(indexed: IndexedText, nouns: Nouns) -> Iterator[Row]:
+    yield from _of_terms(indexed, nouns)
+    if indexed.tokens.language in COMPOUNDING:
+        yield from _of_compounds(indexed)
 
 
-def _of_terms(material: Material, nouns: Nouns) -> Iterator[Row]:
-    headwords, words, language = material.headwords, material.headwords.words, material.tokens.language
+def _of_terms(indexed: IndexedText, nouns: Nouns) -> Iterator[Row]:
+    headwords, words, language = indexed.headwords, indexed.headwords.words, indexed.tokens.language
     if language in NOUNS_IN_CAPITALS:
-        is_name = share_after(words, words.tagged(Pos.DET, Pos.ADJ), material.n_threads) < WITH_ARTICLE
+        is_name = share_after(words, words.tagged(Pos.DET, Pos.ADJ), indexed.n_threads) < WITH_ARTICLE
     else:
         is_name = (words.strings.have(Has.CAPITAL) & words.strings.have(Has.SMALL))[words.string]
     is_joint = (words.share(words.is_content | words.tagged(Pos.ADV)) < 0.5).tolist()
@@ -50,10 +50,10 @@ def _of_terms(material: Material, nouns: Nouns) -> Iterator[Row]:
             yield term, broader, OF_TERM, f'"{kind}" is the head of "{spelling}"'
 
 
-def _of_compounds(material: Material) -> Iterator[Row]:
-    headwords, words = material.headwords, material.headwords.words
+def _of_compounds(indexed: IndexedText) -> Iterator[Row]:
+    headwords, words = indexed.headwords, indexed.headwords.words
     is_noun = words.share(words.tagged(Pos.NOUN, Pos.PROPN)) > 0.5
-    single = np.setdiff1d(np.flatnonzero((material.pos == 0) & is_noun[headwords.word]), headwords.of_term)
+    single = np.setdiff1d(np.flatnonzero((indexed.pos == 0) & is_noun[headwords.word]), headwords.of_term)
     entries = {headwords.spellings[at].lower(): at for at in single[::-1].tolist()}
     splits = [
         (at, entries[word[cut:]], word[:cut].rstrip("-"))

@@ -8,7 +8,7 @@ from plsi.corpus.words.languages import HEAD_FIRST
 from plsi.corpus.words.phrases import Phrase, PhraseFinder
 from plsi.corpus.words.terms import MAX_TOKENS
 from plsi.matrix.rows import Integers, winners
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 
 AS_NOUN = 0.3  # of a noun's uses are tagged so
 
@@ -16,11 +16,11 @@ AS_NOUN = 0.3  # of a noun's uses are tagged so
 class Nouns:
     """Entries are -1 where there is none."""
 
-    def __init__(self, material: Material) -> None:
-        headwords, words = material.headwords, material.headwords.words
+    def __init__(self, indexed: IndexedText) -> None:
+        headwords, words = indexed.headwords, indexed.headwords.words
         self._words, self._of_term = words, headwords.of_term
         self.head_first = words.tokens.language in HEAD_FIRST
-        is_noun = np.append(material.pos == 0, False)[headwords.of_type]
+        is_noun = np.append(indexed.pos == 0, False)[headwords.of_type]
         # Guessed tags call every word a noun that is no verb.
         self.is_noun = (words.share(words.tagged(Pos.NOUN, Pos.PROPN, Pos.X)) > AS_NOUN)[headwords.word]
         counts = words.tokens.count[is_noun]

@@ -20,7 +20,7 @@ _TYPES = {
 }
 
 
-class Found(NamedTuple):
+class RelatedPairs(NamedTuple):
     """Pairs of entries, each in one direction only. For "broader", the second is the broader."""
 
     relation: str
@@ -30,7 +30,7 @@ class Found(NamedTuple):
     reasons: Sequence[str]  # for people to read
 
     @classmethod
-    def of_rows(cls, relation: str, rows: Iterable[Row]) -> "Found":
+    def of_rows(cls, relation: str, rows: Iterable[Row]) -> "RelatedPairs":
         first, second, confidence, reasons = list(zip(*rows, strict=True)) or [()] * 4
         return cls(
             relation, np.array(first, np.int64), np.array(second, np.int64), np.array(confidence), reasons
@@ -48,7 +48,7 @@ class Relations(NamedTuple):
     reasons: list[str]
 
     @classmethod
-    def of(cls, found: Iterable[Found]) -> "Relations":
+    def of(cls, found: Iterable[RelatedPairs]) -> "Relations":
         numbers: dict[str, int] = {}
         parts: list[tuple[Any, ...]] = [([],) * len(_TYPES)]
         for relation, first, second, confidence, reasons in found:

@@ -7,26 +7,26 @@ from numpy.typing import NDArray
 
 from plsi.matrix.rows import Integers
 from plsi.similarity.scorer import Scorer
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.cues import by_cues
 from plsi.thesaurus.relations.heads import by_heads
 from plsi.thesaurus.relations.nouns import Nouns
-from plsi.thesaurus.relations.table import RELATIONS, Found, Relations, Row
+from plsi.thesaurus.relations.table import RELATIONS, RelatedPairs, Relations, Row
 from plsi.thesaurus.relations.variants import find_variants
 
 
-def find_broader(material: Material, nouns: Nouns) -> Found:
+def find_broader(indexed: IndexedText, nouns: Nouns) -> RelatedPairs:
     """Each pair once, with its surest evidence."""
     rows: dict[frozenset[int], Row] = {}
-    for row in sorted([*by_heads(material, nouns), *by_cues(material, nouns)], key=lambda row: -row[2]):
+    for row in sorted([*by_heads(indexed, nouns), *by_cues(indexed, nouns)], key=lambda row: -row[2]):
         rows.setdefault(frozenset(row[:2]), row)
-    return Found.of_rows("broader", rows.values())
+    return RelatedPairs.of_rows("broader", rows.values())
 
 
-def with_text_relations(ranked: Relations, material: Material, scorer: Scorer) -> Relations:
-    nouns = Nouns(material)
-    found = Relations.of([find_variants(material, nouns, scorer), find_broader(material, nouns)])
-    return settled(ranked, found, material.headwords.spellings)
+def with_text_relations(ranked: Relations, indexed: IndexedText, scorer: Scorer) -> Relations:
+    nouns = Nouns(indexed)
+    found = Relations.of([find_variants(indexed, nouns, scorer), find_broader(indexed, nouns)])
+    return settled(ranked, found, indexed.headwords.spellings)
 
 
 def settled(ranked: Relations, found: Relations, spellings: list[str]) -> Relations:

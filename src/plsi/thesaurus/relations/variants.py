@@ -11,9 +11,9 @@ import numpy as np
 
 from plsi.corpus.parsers.none import dictionary
 from plsi.similarity.scorer import Scorer
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.nouns import Nouns
-from plsi.thesaurus.relations.table import Found, Row
+from plsi.thesaurus.relations.table import RelatedPairs, Row
 
 # Of each kind of evidence, in the model-labelled samples of docs/words.md: (right + 1) / (labelled + 2).
 PRECISION = {
@@ -74,13 +74,13 @@ class _Pair(NamedTuple):
     reason: str
 
 
-def find_variants(material: Material, nouns: Nouns, scorer: Scorer) -> Found:
-    spellings = material.headwords.spellings
+def find_variants(indexed: IndexedText, nouns: Nouns, scorer: Scorer) -> RelatedPairs:
+    spellings = indexed.headwords.spellings
     entries: dict[str, dict[int, int]] = defaultdict(dict)  # by part of speech, the commonest first
-    for entry, (spelling, pos) in enumerate(zip(spellings, material.pos.tolist(), strict=True)):
+    for entry, (spelling, pos) in enumerate(zip(spellings, indexed.pos.tolist(), strict=True)):
         entries[spelling][pos] = entry
-    respelt = list(_respellings(list(entries), material.tokens.language))
-    pairs = [*respelt, *_abbreviations(material, nouns, respelt), *_clippings(material, nouns, scorer)]
+    respelt = list(_respellings(list(entries), indexed.tokens.language))
+    pairs = [*respelt, *_abbreviations(indexed, nouns, respelt), *_clippings(indexed, nouns, scorer)]
 
     rows: dict[frozenset[int], Row] = {}
     for first, second, confidence, reason in sorted(pairs, key=lambda pair: -pair.confidence):
@@ -88,7 +88,7 @@ def find_variants(material: Material, nouns: Nouns, scorer: Scorer) -> Found:
         shared = [(own[pos], other[pos]) for pos in own if pos in other]
         for pair in shared or [(min(own.values()), min(other.values()))]:
             rows.setdefault(frozenset(pair), (*pair, confidence, reason))
-    return Found.of_rows("variant", rows.values())
+    return RelatedPairs.of_rows("variant", rows.values())
 
 
 def _respellings(words: Sequence[str], language: str) -> Iterator[_Pair]:
@@ -137,13 +137,13 @@ def _difference(shorter: str, longer: str) -> tuple[str, str] | None:
     return "space", "they differ only in a space"
 
 
-def _abbreviations(material: Material, nouns: Nouns, respelt: Sequence[_Pair]) -> Iterator[_Pair]:
-    headwords, ways = material.headwords, defaultdict(list)
+def _abbreviations(indexed: IndexedText, nouns: Nouns, respelt: Sequence[_Pair]) -> Iterator[_Pair]:
+    headwords, ways = indexed.headwords, defaultdict(list)
     for first, second, _, _ in respelt:
         ways[first].append(second)
         ways[second].append(first)
     meanings: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    for one in material.abbreviations:
+    for one in indexed.abbreviations:
         short, long = int(headwords.of_type[list(one.types)].max()), nouns.of_phrase(one.long)
         if min(short, long) >= 0 and headwords.spellings[short] != headwords.spellings[long]:
             meanings[short].append((long, "initials" if one.fit.is_plain else "letters"))
@@ -166,9 +166,9 @@ def _is_same_meaning(one: str, other: str) -> bool:
     return _solid(one) == _solid(other) or 2 * len(stems[0] & stems[1]) > max(map(len, stems))
 
 
-def _clippings(material: Material, known: Nouns, scorer: Scorer) -> Iterator[_Pair]:
-    spellings, look_up = material.headwords.spellings, dictionary(material.tokens.language)
-    nouns = np.flatnonzero(material.pos == 0)
+def _clippings(indexed: IndexedText, known: Nouns, scorer: Scorer) -> Iterator[_Pair]:
+    spellings, look_up = indexed.headwords.spellings, dictionary(indexed.tokens.language)
+    nouns = np.flatnonzero(indexed.pos == 0)
     plain = {word: at for at in nouns.tolist() if (word := spellings[at]).islower() and word.isalpha()}
     brief = [word for word in plain if len(word) in CLIPPED]
     shorts = {word for word in brief if not look_up(word) or word in _CLIPPED}
@@ -183,13 +183,13 @@ def _clippings(material: Material, known: Nouns, scorer: Scorer) -> Iterator[_Pa
         and look_up(word)
     ]
     short, long = np.array(candidates, np.int64).reshape(-1, 2).T.copy()
-    scores = scorer.pairs(short, long, material.n_threads)
-    counts, most = material.headwords.counts, np.zeros(len(material), np.int64)
+    scores = scorer.pairs(short, long, indexed.n_threads)
+    counts, most = indexed.headwords.counts, np.zeros(indexed.n_entries, np.int64)
     np.maximum.at(most, short, counts[long])
     agreeing = np.flatnonzero((scores >= AGREEING) & (counts[long] >= LIKELY * most[short]))
     for asking, asked, n in ((short, long, NEAREST), (long, short, NEAR)):
         if len(agreeing):
-            nearest = scorer.top(asking[agreeing], min(n, len(nouns)), nouns, material.n_threads).ids
+            nearest = scorer.top(asking[agreeing], min(n, len(nouns)), nouns, indexed.n_threads).ids
             agreeing = agreeing[(nearest == asked[agreeing, None]).any(axis=1)]
     best = {short[at]: long[at] for at in agreeing[np.argsort(scores[agreeing], kind="stable")]}
     for clipped, full in best.items():

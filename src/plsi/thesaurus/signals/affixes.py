@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.recipes.recipe import BuildJob
 from plsi.thesaurus.signals.signal import Signal
 
 _NEGATING = {
@@ -42,9 +42,9 @@ def _in_common(words: list[str], pairs: Pairs) -> np.ndarray:
     return lengths
 
 
-def _nested(words: list[str], material: Material, pairs: Pairs) -> np.ndarray:
+def _nested(words: list[str], indexed: IndexedText, pairs: Pairs) -> np.ndarray:
     """Whether one word is the other's beginning or ending, as in a compound."""
-    entries = {key: at for at, key in enumerate(zip(words, material.pos.tolist(), strict=True))}
+    entries = {key: at for at, key in enumerate(zip(words, indexed.pos.tolist(), strict=True))}
     found = [
         (at, entries[part, pos])
         for (word, pos), at in entries.items()
@@ -55,19 +55,19 @@ def _nested(words: list[str], material: Material, pairs: Pairs) -> np.ndarray:
     return pairs.among(*np.reshape(found, (-1, 2)).astype(np.int64).T)
 
 
-def differ_in_case_only(material: Material, pairs: Pairs) -> np.ndarray:
-    return _same([word.lower() for word in material.headwords.spellings], pairs)
+def differ_in_case_only(indexed: IndexedText, pairs: Pairs) -> np.ndarray:
+    return _same([word.lower() for word in indexed.headwords.spellings], pairs)
 
 
-def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
-    words = [word.lower() for word in material.headwords.spellings]
+def measure(indexed: IndexedText, pairs: Pairs, job: BuildJob) -> Signal:
+    words = [word.lower() for word in indexed.headwords.spellings]
     first, second = pairs.first, pairs.second
-    prefixes = _NEGATING.get(material.tokens.language, _NEGATING_ELSEWHERE).split()
+    prefixes = _NEGATING.get(indexed.tokens.language, _NEGATING_ELSEWHERE).split()
     negation = re.compile(rf"^(?:{'|'.join(prefixes)})-?(?=.{{4}})|(?:less|los)$")
     own, positive = _numbered([*words, *(negation.sub("", word) for word in words)]).reshape(2, -1)
     features = {
         "negated": (positive[first] == own[second]) | (positive[second] == own[first]),
-        "nested": _nested(words, material, pairs),
+        "nested": _nested(words, indexed, pairs),
         "digits": _same([re.sub(r"\d+", "", word) for word in words], pairs),
         "head": _same([re.split("[ _-]", word)[-1] for word in words], pairs),
         "modifier": _same([re.split("[ _-]", word)[0] for word in words], pairs),

@@ -15,7 +15,7 @@ from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import Floats
 from plsi.similarity.scorer import pieces
 from plsi.thesaurus.classes import LatentClasses
-from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.recipes.recipe import BuildJob
 from plsi.thesaurus.signals.contexts import stacked
 from plsi.thesaurus.signals.signal import Space, principal
 
@@ -34,7 +34,7 @@ class Settings(NamedTuple):
     runs: int
 
 
-def fit_run(counts: Any, k: int, beta: float | str, job: Job, run: int) -> Model:
+def fit_run(counts: Any, k: int, beta: float | str, job: BuildJob, run: int) -> Model:
     """`counts` is contexts x words. There are never more classes than words."""
     release_freed()
     return job.fit(
@@ -57,7 +57,7 @@ def class_vectors(model: Model, pos: Integers) -> Floats:
 
 
 def space(
-    contexts: Sequence[Counts], pos: Integers, settings: Settings, job: Job
+    contexts: Sequence[Counts], pos: Integers, settings: Settings, job: BuildJob
 ) -> tuple[Space, LatentClasses]:
     """From an ensemble of fits; and the classes of one of them."""
     counts, importance = stacked(contexts)

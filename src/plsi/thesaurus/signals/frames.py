@@ -7,21 +7,21 @@ from scipy import sparse
 from plsi.corpus.counting.cells import count_cells
 from plsi.corpus.counting.positions import Pattern, frames
 from plsi.runtime.threads import in_parallel
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.recipes.recipe import BuildJob
 from plsi.thesaurus.signals.signal import Signal, by_word, cosines, shared, weighted
 
 
-def measure(kind: str, material: Material, pairs: Pairs, job: Job) -> Signal:
-    occurrences = material.occurrences
+def measure(kind: str, indexed: IndexedText, pairs: Pairs, job: BuildJob) -> Signal:
+    occurrences = indexed.occurrences
 
     def count(pattern: Pattern) -> Any:
-        return shared(count_cells(pattern, [occurrences], len(material)).matrix)
+        return shared(count_cells(pattern, [occurrences], indexed.n_entries).matrix)
 
     counts = sparse.vstack(
-        list(in_parallel(count, frames(material.headwords.words, kind), job.n_threads)), "csr"
+        list(in_parallel(count, frames(indexed.headwords.words, kind), job.n_threads)), "csr"
     )
     scorer = weighted(by_word(counts, job.n_threads), job.n_threads)
     del counts
-    return cosines(scorer, pairs, job.n_threads)._replace(known=material.in_text)
+    return cosines(scorer, pairs, job.n_threads)._replace(known=indexed.in_text)

@@ -8,7 +8,7 @@ from plsi.corpus.stream.tokens import MARKERS
 from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
 from plsi.runtime.threads import in_parallel
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.signals.signal import Signal
 
@@ -37,12 +37,12 @@ def _joints(words: Words) -> NDArray[np.int8]:
     return np.where(words.is_content, _CONTENT, of_word[words.of_type]).astype(np.int8)
 
 
-def count_patterns(material: Material, pairs: Pairs, n_threads: int) -> NDArray[np.int32]:
+def count_patterns(indexed: IndexedText, pairs: Pairs, n_threads: int) -> NDArray[np.int32]:
     """(patterns, pairs), from every occurrence."""
     headwords, words, stream = (
-        material.headwords.sample(None),
-        material.headwords.words,
-        material.tokens.stream,
+        indexed.headwords.sample(None),
+        indexed.headwords.words,
+        indexed.tokens.stream,
     )
     numbers, joints = Counter(), _joints(words)
     numbers.number(pairs.keys_of(pairs.first, pairs.second))
@@ -50,7 +50,7 @@ def count_patterns(material: Material, pairs: Pairs, n_threads: int) -> NDArray[
     def in_chunk(chunk: tuple[int, int]) -> Integers:
         ids, starts, ends = headwords.occurrences_in(*chunk).in_order()
         sentence = np.cumsum(stream[slice(*chunk)] < MARKERS, dtype=np.int32)[starts - chunk[0]]
-        group = sentence * 4 + material.pos.astype(np.int32).take(ids)
+        group = sentence * 4 + indexed.pos.astype(np.int32).take(ids)
         cells = []
         for step in range(1, REACH + 1):
             left = np.flatnonzero((group[:-step] == group[step:]) & (ends[:-step] <= starts[step:]))
@@ -64,7 +64,7 @@ def count_patterns(material: Material, pairs: Pairs, n_threads: int) -> NDArray[
         return np.concatenate(cells)
 
     counts = np.zeros((len(PATTERNS), len(pairs)), np.int32)
-    for cells in in_parallel(in_chunk, material.tokens.chunks(), n_threads):
+    for cells in in_parallel(in_chunk, indexed.tokens.chunks(), n_threads):
         np.add.at(counts.reshape(-1), cells, np.int32(1))
     return counts
 
@@ -91,10 +91,10 @@ def _patterns(
     return np.where(is_apart, np.where(is_parallel, PARALLEL, NEAR), pattern)
 
 
-def measure(material: Material, pairs: Pairs, wanted: NDArray[np.bool_]) -> Signal:
+def measure(indexed: IndexedText, pairs: Pairs, wanted: NDArray[np.bool_]) -> Signal:
     """Only the `wanted` pairs are looked for."""
-    some, totals = pairs.take(wanted), material.headwords.counts
-    counts = count_patterns(material, some, material.n_threads)
+    some, totals = pairs.take(wanted), indexed.headwords.counts
+    counts = count_patterns(indexed, some, indexed.n_threads)
     rarer = np.minimum(totals[some.first], totals[some.second]) + 10
     coordinated = sum(counts[PATTERNS.index(name)] for name in COORDINATING)
     features = {name: np.log1p(row, dtype=np.float32) for name, row in zip(PATTERNS, counts, strict=True)}
@@ -103,7 +103,7 @@ def measure(material: Material, pairs: Pairs, wanted: NDArray[np.bool_]) -> Sign
     return Signal(
         {name: _spread(values, wanted) for name, values in features.items()} | {"counted": wanted},
         {},
-        material.in_text,
+        indexed.in_text,
     )
 
 

@@ -9,23 +9,23 @@ from plsi.corpus.counting.positions import window
 from plsi.matrix.csr import Csr, divide
 from plsi.matrix.rows import offsets
 from plsi.runtime.threads import in_parallel
-from plsi.thesaurus.material import Material
+from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.recipe import Job
+from plsi.thesaurus.recipes.recipe import BuildJob
 from plsi.thesaurus.signals.signal import Signal, cosines, weighted
 
 REACH = 3  # content words on each side
 _AT_ONCE = 1 << 17  # occurrences
 
 
-def count_windows(material: Material, reach: int) -> Csr:
+def count_windows(indexed: IndexedText, reach: int) -> Csr:
     """Headwords x words. A few headwords are counted at a time, so that only the result is large."""
-    occurrences, words = material.occurrences, material.headwords.words
+    occurrences, words = indexed.occurrences, indexed.headwords.words
     order, pattern = np.argsort(occurrences.ids), window(words, reach)
-    starts = offsets(np.bincount(occurrences.ids, minlength=len(material)))
+    starts = offsets(np.bincount(occurrences.ids, minlength=indexed.n_entries))
     room = int(np.minimum(2 * reach * np.diff(starts), len(words.spellings)).sum())
     sizes, indices, counts = (
-        np.zeros(len(material), np.int64),
+        np.zeros(indexed.n_entries, np.int64),
         np.empty(room, np.int32),
         np.empty(room, np.float32),
     )
@@ -37,7 +37,7 @@ def count_windows(material: Material, reach: int) -> Csr:
     parts = [slice(*bounds) for bounds in pairwise(starts[divide(starts, 1 + len(order) // _AT_ONCE)])]
     done = 0
     for rows, block in in_parallel(
-        lambda part: count_cells(around, [part], len(words.spellings)), parts, material.n_threads
+        lambda part: count_cells(around, [part], len(words.spellings)), parts, indexed.n_threads
     ):
         sizes[rows] = np.diff(block.indptr)
         indices[done : done + block.nnz], counts[done : done + block.nnz] = block.indices, block.data
@@ -45,6 +45,6 @@ def count_windows(material: Material, reach: int) -> Csr:
     return Csr(offsets(sizes), indices[:done], counts[:done], len(words.spellings))
 
 
-def measure(material: Material, pairs: Pairs, job: Job) -> Signal:
-    scorer = weighted(count_windows(material, REACH), job.n_threads)
-    return cosines(scorer, pairs, job.n_threads)._replace(known=material.in_text)
+def measure(indexed: IndexedText, pairs: Pairs, job: BuildJob) -> Signal:
+    scorer = weighted(count_windows(indexed, REACH), job.n_threads)
+    return cosines(scorer, pairs, job.n_threads)._replace(known=indexed.in_text)

@@ -29,7 +29,7 @@ CONTEXTS_SAMPLED = 8  # times as many, for the contexts that `explain` shows
 
 
 @dataclass(frozen=True)
-class Material:
+class IndexedText:
     """What the signals measure. Each word's commonest part of speech comes first, then the others."""
 
     headwords: Headwords
@@ -39,7 +39,8 @@ class Material:
     n_threads: int
     abbreviations: Sequence[Abbreviation] = ()  # that the text defines
 
-    def __len__(self) -> int:
+    @property
+    def n_entries(self) -> int:
         return len(self.pos)
 
     @property
@@ -54,7 +55,7 @@ class Material:
     @cached_property
     def in_text(self) -> NDArray[np.bool_]:
         """False for a word that is known only from a table, or only from the user's list."""
-        return np.bincount(self.occurrences.ids, minlength=len(self)) > 0
+        return np.bincount(self.occurrences.ids, minlength=self.n_entries) > 0
 
 
 def automatic_threshold(words: Words) -> int:
@@ -63,11 +64,11 @@ def automatic_threshold(words: Words) -> int:
     return max(round(totals.sum() ** 0.25 / 4), int(totals[MAX_WORDS:].max(initial=0)) + 1)
 
 
-def automatic_context_threshold(material: Material, contexts: list[Counts]) -> int:
+def automatic_context_threshold(indexed: IndexedText, contexts: list[Counts]) -> int:
     """Half as high again as that for words; higher if that would leave too many contexts for the words."""
     totals = np.sort(np.concatenate([one.matrix.sum(axis=1) for one in contexts]))[::-1]
-    most = max(MIN_CONTEXTS, len(material) // 2)
-    usual = min(material.threshold, automatic_threshold(material.headwords.words)) * 3 // 2
+    most = max(MIN_CONTEXTS, indexed.n_entries // 2)
+    usual = min(indexed.threshold, automatic_threshold(indexed.headwords.words)) * 3 // 2
     return max(usual, int(totals[most:].max(initial=0)) + 1)
 
 
@@ -84,7 +85,7 @@ def _usual_first(headwords: Headwords, pos: Integers) -> Integers:
     )
 
 
-def choose_material(
+def index_text(
     words: Words,
     threshold: int,
     *,
@@ -93,7 +94,7 @@ def choose_material(
     listed: Sequence[str],
     selected: Counts | None,
     n_threads: int,
-) -> Material:
+) -> IndexedText:
     """`selected` are counts from which the user has dropped words, which then stay out."""
     pos_of_type = parts_of_speech(words, threshold)
     pos_of_type[words.tagged(Pos.PRON) & pronouns] = 0
@@ -111,13 +112,13 @@ def choose_material(
     headwords, pos = headwords.take(order), pos[order]
 
     most = max(SAMPLED, level(headwords.counts, MEAN_SAMPLED * len(headwords)))
-    return Material(headwords.sample(most), pos, most, threshold, n_threads, defined)
+    return IndexedText(headwords.sample(most), pos, most, threshold, n_threads, defined)
 
 
-def count_contexts(material: Material, kinds: Sequence[str], selected: Counts | None) -> list[Counts]:
+def count_contexts(indexed: IndexedText, kinds: Sequence[str], selected: Counts | None) -> list[Counts]:
     """By dependency, by position, or both. Those that the user has dropped from `selected` stay out."""
-    tokens, pos, n_threads = material.tokens, material.pos, material.n_threads
-    counted, contexts = material.headwords.sample(CONTEXTS_SAMPLED * material.sampled), []
+    tokens, pos, n_threads = indexed.tokens, indexed.pos, indexed.n_threads
+    counted, contexts = indexed.headwords.sample(CONTEXTS_SAMPLED * indexed.sampled), []
     if len(tokens.links):
         counts = Counts(ByDependency(counted, pos > 0), n_threads)
         rows = np.isin(counts.rows.relation % REVERSED, links_of(kinds))
