@@ -179,3 +179,8 @@ def test_options_mean_the_same_for_counts_as_for_a_corpus(corpus, recipe):
     with pytest.raises(InputError, match="counted already; give lang"):
         Thesaurus.build(counts, recipe, lang="de")
     assert "we" in Thesaurus.build(count(corpus, pronouns=True), recipe, pronouns=True)
+
+
+def test_an_unknown_device_is_refused_before_the_corpus_is_read(tmp_path):
+    with pytest.raises(InputError, match="device must be"):
+        Thesaurus.build(tmp_path / "no such corpus", device="abacus")

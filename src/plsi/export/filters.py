@@ -59,6 +59,18 @@ def synonyms(source: SimilarWords, filters: Filters) -> Chosen:
     return Chosen(pairs.mutual() if filters.mutual else pairs, cut)
 
 
+def first_synonyms(source: SimilarWords, n: int) -> WordPairs:
+    """The `n` exported pairs that are surest and most used, without those that only differ in a hyphen."""
+    pairs, words = synonyms(source, Filters()).pairs, source.lexicon.words
+    pairs = pairs[pairs.heads < pairs.tails]
+    letters = {word: "".join(filter(str.isalnum, words[word].lower())) for word in pairs.members()}
+    both = zip(pairs.heads.tolist(), pairs.tails.tolist(), strict=True)
+    pairs = pairs[np.array([letters[head] != letters[tail] for head, tail in both], bool)]
+    counts = np.ones(len(source)) if source.frequencies is None else source.frequencies
+    uses = np.minimum(counts[pairs.heads], counts[pairs.tails])
+    return pairs[np.argsort(-pairs.scores * np.log1p(uses), kind="stable")[:n]]
+
+
 def neighbours(
     source: SimilarWords, filters: Filters, relations: tuple[str, ...] = (), senses: bool = False
 ) -> Chosen:

@@ -14,6 +14,7 @@ from plsi.io.files import StrPath
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.labelled import as_labels
+from plsi.model.backend import backend_for
 from plsi.model.fitted import Model
 from plsi.model.series import FitSeries
 from plsi.runtime.group import Group
@@ -33,6 +34,7 @@ def build(
     examples: bool = True,
     seed: int = 0,
     n_threads: int | None = None,
+    device: str = "cpu",
     progress: bool | None = None,
     checkpoint: StrPath | None = None,
     checkpoint_interval: float | None = None,
@@ -47,7 +49,7 @@ def build(
     """
     fits = FitSeries(checkpoint, checkpoint_interval)
     with fits.alone():
-        return Build.of(corpus, recipe, options, seed, n_threads, progress, fits).run(examples)
+        return Build.of(corpus, recipe, options, seed, n_threads, progress, fits, device=device).run(examples)
 
 
 class Build(NamedTuple):
@@ -68,6 +70,7 @@ class Build(NamedTuple):
         progress: bool | None,
         fits: FitSeries,
         group: Group | None = None,
+        device: str = "cpu",
     ) -> "Build":
         recipe_class = recipe_named(name)
         own = [field.name for field in fields(recipe_class)]
@@ -76,6 +79,7 @@ class Build(NamedTuple):
             raise InputError(f"the recipe {name} has no option {key}; it has {', '.join(own)}")
         recipe = recipe_class(**{key: value for key, value in options.items() if key in own})
         seed, n_threads = whole_number("seed", seed, 0), resolve_threads(n_threads)
+        backend_for(device, n_threads)  # a device that is missing is reported before the corpus is read
         given = corpus if isinstance(corpus, Counts) else None
         if given and reading:
             raise InputError(f"the corpus is counted already; give {', '.join(reading)} to plsi.corpus.count")
@@ -85,7 +89,7 @@ class Build(NamedTuple):
         gpu = isinstance(source, Corpus) and source.choice.gpu
         tally = recipe.read(source, group)
         fits.origin.update(recipe=name.lower(), seed=seed, **recipe.parameters())
-        return cls(name.lower(), recipe, BuildJob(tally, given, seed, n_threads, progress, fits, gpu))
+        return cls(name.lower(), recipe, BuildJob(tally, given, seed, n_threads, progress, fits, gpu, device))
 
     def run(self, examples: bool) -> Thesaurus:
         n_tokens = self.job.tally.n_tokens

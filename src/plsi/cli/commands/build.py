@@ -8,9 +8,9 @@ from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from, repeats_note
 from plsi.cli.outputs import add_force, check_outputs
 from plsi.corpus import KINDS, Corpus
+from plsi.export.filters import first_synonyms
 from plsi.io.storage import check_savable
 from plsi.model.series import FitSeries
-from plsi.page.review import first_of_queue
 from plsi.runtime.memory import format_bytes
 from plsi.similarity.measures import MEASURES, MERGES
 from plsi.thesaurus.building import Build
@@ -69,6 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_seed(parser)
     add_threads(parser)
+    parser.add_argument("--device", default="cpu", help="where the fits run: cpu, or cuda for an NVIDIA GPU")
     add_json(parser)
     add_batch(parser, "FOLDER").add_argument(
         "--dry-run", action="store_true", help="read the corpus, and print the memory that the rest needs"
@@ -95,7 +96,9 @@ def _read(
             corpus.parse_share(job.group.rank, job.group.size)
             job.group.collect(None)
     with job.stage("read"):
-        return Build.of(corpus, args.recipe, options, args.seed, n_threads, job.progress, fits, job.group)
+        return Build.of(
+            corpus, args.recipe, options, args.seed, n_threads, job.progress, fits, job.group, args.device
+        )
 
 
 def _print_estimate(build: Build, as_json: bool) -> None:
@@ -106,7 +109,7 @@ def _print_estimate(build: Build, as_json: bool) -> None:
 
 
 def _print_first_pairs(thesaurus: Thesaurus) -> None:
-    pairs, words = first_of_queue(thesaurus, _SHOWN), thesaurus.lexicon.words
+    pairs, words = first_synonyms(thesaurus, _SHOWN), thesaurus.lexicon.words
     for head, tail, relation, confidence in zip(
         pairs.heads, pairs.tails, pairs.relation, pairs.confidence, strict=True
     ):

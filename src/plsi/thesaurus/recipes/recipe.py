@@ -46,13 +46,20 @@ class BuildJob:
     progress: bool | None
     fits: FitSeries = field(default_factory=FitSeries)
     gpu: bool = False  # for the encoder
+    device: str = "cpu"  # for the fits
     chosen: dict[str, Any] = field(default_factory=dict)  # parameters that followed the corpus
 
     def fit(self, matrix: Any, k: int, run: int, **options: Any) -> Model:
         """Every fit of a build. Runs are numbered from 0, and no two builds' seeds share a start."""
         seed = self.seed * MAX_RUNS + run
         return self.fits.fit(
-            matrix, k, seed=seed, n_threads=self.n_threads, progress=self.progress, **options
+            matrix,
+            k,
+            seed=seed,
+            n_threads=self.n_threads,
+            progress=self.progress,
+            device=self.device,
+            **options,
         )
 
 
