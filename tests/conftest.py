@@ -19,6 +19,23 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+_SKIPPED = "plsi/skipped"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--last-skipped", action="store_true", help="run only what the last run skipped")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--last-skipped"):
+        skipped = set(config.cache.get(_SKIPPED, []))
+        items[:] = [item for item in items if {item.nodeid, item.nodeid.partition("::")[0]} & skipped]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if hasattr(config, "cache") and not config.getoption("--last-skipped"):
+        config.cache.set(_SKIPPED, [report.nodeid for report in terminalreporter.stats.get("skipped", [])])
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_cache(tmp_path_factory):

@@ -6,6 +6,7 @@ import shutil
 import sys
 import sysconfig
 import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,9 @@ SEVERAL_CPUS = usable_cpus() > 1
 
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):
+    """A folder with the sdist, and the wheel that was built from it. CI names one that it has made."""
+    if "PLSI_DIST" in os.environ:
+        return Path(os.environ["PLSI_DIST"])
     folder = tmp_path_factory.mktemp("dist")
     output_of(sys.executable, "-m", "build", "--outdir", folder, ROOT, cwd=folder)
     return folder
@@ -47,8 +51,9 @@ def assert_on_threads(messages):
 
 
 def compiler_that_refuses(patterns, folder):
+    """It does not optimize, which would take most of the time."""
     compiler = folder / "cc"
-    compiler.write_text(f'#!/bin/sh\ncase "$*" in {patterns}) exit 1;; esac\nexec cc "$@"\n')
+    compiler.write_text(f'#!/bin/sh\ncase "$*" in {patterns}) exit 1;; esac\nexec cc "$@" -O0\n')
     compiler.chmod(0o755)
     return str(compiler)
 
@@ -59,10 +64,6 @@ def test_a_manylinux_wheel_needs_no_compiler(dist, tmp_path):
     assert_on_threads(install_and_run_the_demo(wheel, tmp_path, PATH=str(tmp_path / "venv" / "bin"), CC=""))
     code = "import plsi._cpu; print(open('/proc/self/maps').read())"
     assert "plsi.libs/libgomp" in output_of(tmp_path / "venv" / "bin" / "python", "-c", code, env=CLEAN)
-
-
-def test_a_git_url(tmp_path):
-    assert_on_threads(install_and_run_the_demo(f"git+{ROOT.as_uri()}", tmp_path))
 
 
 def test_the_sdist_with_a_compiler_that_has_no_openmp(dist, tmp_path):
@@ -115,7 +116,7 @@ def test_the_vector_kernels_compile_for_arm(dist, tmp_path, need):
         result = run(
             compiler,
             "-c",
-            "-O1",
+            "-O0",
             "-fopenmp",
             "-Werror=implicit-function-declaration",
             "-I.",

@@ -57,10 +57,10 @@ def test_a_spelling_is_the_key_of_one_rule(tmp_path):
     ]
 
 
-def test_gensim_loads_the_vectors_and_the_reported_agreement_is_true(awkward, package, tmp_path):
+def test_gensim_loads_the_vectors_and_the_reported_agreement_is_true(awkward, tmp_path):
     with pytest.warns(PlsiWarning, match="renamed: 'New York' to 'New_York_'"):
         report = write(awkward, tmp_path / "v.txt", "word2vec")
-    vectors = package("gensim.models").KeyedVectors.load_word2vec_format(tmp_path / "v.txt")
+    vectors = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(tmp_path / "v.txt")
     keys = {word: report.renamed.get(word, word.replace(" ", "_")) for word in AWKWARD}
     assert vectors.index_to_key == list(keys.values())
     found = [
@@ -72,9 +72,11 @@ def test_gensim_loads_the_vectors_and_the_reported_agreement_is_true(awkward, pa
     assert report.agreement > (0.99 if awkward.kind == "thesaurus" else 0.6)
 
 
-def test_vectors_are_written_to_six_decimals_commonest_first(thesaurus, package, tmp_path):
+def test_vectors_are_written_to_six_decimals_commonest_first(thesaurus, tmp_path):
     write(thesaurus, tmp_path / "v.txt.gz", "word2vec")
-    vectors = package("gensim.models").KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt.gz"))
+    vectors = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(
+        str(tmp_path / "v.txt.gz")
+    )
     assert vectors.index_to_key[0] == thesaurus.words[thesaurus.evidence.frequencies.argmax()]
     np.testing.assert_allclose(vectors[thesaurus.words], fitted_vectors(thesaurus)[0], atol=1e-6)
     assert {word for word, _ in vectors.most_similar("ship", topn=3)} == {"boat", "vessel", "ferry"}

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from gensim.corpora import Dictionary, MmCorpus
 
 import plsi
 from plsi.errors import InputError
@@ -53,11 +52,14 @@ def test_a_missing_count_is_named(dtype):
 
 @pytest.mark.parametrize("form", [list, iter, "streamed"])
 def test_a_gensim_corpus_and_its_dictionary(tmp_path, form):
-    dictionary = Dictionary([*TEXTS, ["zebra"]])
+    corpora = pytest.importorskip("gensim.corpora")
+    dictionary = corpora.Dictionary([*TEXTS, ["zebra"]])
     corpus = [dictionary.doc2bow(text) for text in [*TEXTS, []]]
-    MmCorpus.serialize(str(tmp_path / "x.mm"), corpus)
+    corpora.MmCorpus.serialize(str(tmp_path / "x.mm"), corpus)
     model = plsi.fit(
-        MmCorpus(str(tmp_path / "x.mm")) if form == "streamed" else form(corpus), 2, col_labels=dictionary
+        corpora.MmCorpus(str(tmp_path / "x.mm")) if form == "streamed" else form(corpus),
+        2,
+        col_labels=dictionary,
     )
     assert model.shape == (4, 5)
     tops = {tuple(word for word, _ in model.top_columns(z, 2)) for z in range(2)}

@@ -16,7 +16,7 @@ def add_judgements(parser: "argparse._ActionsContainer", purpose: str) -> None:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved thesaurus or network")
-    parser.add_argument("--format", required=True, choices=FORMATS)
+    parser.add_argument("--format", required=True, choices=FORMATS, help="the kind of file to write")
     parser.add_argument(
         "-o",
         "--output",
