@@ -45,7 +45,7 @@ def test_hyphens_cost_the_reviewer_no_time(visit, tmp_path):
 
 
 def test_a_decision_holds_both_ways_unless_the_reviewer_says_otherwise(page, manual, tmp_path):
-    page.keyboard.type("rwjwwjanu")
+    page.keyboard.type("rwbanu")
     assert texts(page, "#pairs [data-verdict=accept] .way") == ["→", "←", "⇄"]
     assert texts(page, "#progress") == ["4 of 9 pairs decided · 4 of 7 in the Solr export"]
     downloaded(page, tmp_path / "d.tsv")

@@ -56,28 +56,6 @@ def test_function_words_in_any_letter_case(lang, function_words, content_words):
     assert pairs_of(source) == both_ways(*(f"hub:{word}" for word in content_words))
 
 
-@pytest.mark.parametrize("name", ["STATIC_URL", "models.py", "useState", "SQLite", "2-tuple"])
-def test_an_identifier_has_variants_and_judged_synonyms_only(name):
-    relations = [
-        (name, "synonym", "guess", 0.9),
-        (name, "synonym", "judged", 1),
-        (name, "variant", "short", 0.9),
-    ]
-    relations += [("URLs", "synonym", "U.S.", 0.9)]
-    source = related(dict.fromkeys([name, "guess", "judged", "short", "URLs", "U.S."], 50), relations)
-    assert pairs_of(source) == both_ways(f"{name}:judged", f"{name}:short", "URLs:U.S.")
-    assert (name, "guess") in pairs_of(source, screen=False)
-
-
-def test_the_commonest_verbs_get_no_guessed_synonyms():
-    verbs = {f"{letter}erb/VERB": 20 for letter in "abcdefghijkl"}
-    relations = [("use/VERB", "synonym", "aerb/VERB", 0.9), ("berb/VERB", "synonym", "cerb/VERB", 0.9)]
-    source = related(
-        {"row": 900, "use/VERB": 800, "tuple": 50, **verbs}, [*relations, ("row", "synonym", "tuple", 0.9)]
-    )
-    assert pairs_of(source) == both_ways("berb:cerb", "row:tuple")
-
-
 def test_no_form_is_a_function_word(manual):
     assert list(exported_rules(manual, forms=True)["falls"]) == ["fall", "drop"]
 

@@ -12,7 +12,7 @@ from scipy import sparse
 import plsi
 from plsi.errors import InputError, PlsiWarning
 from plsi.export import FORMATS, view, write
-from plsi.export.filters import CALIBRATED_CUT, SYNONYM_CUT
+from plsi.export.filters import SYNONYM_CUT
 from plsi.io.outputs import write_text
 from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
@@ -108,16 +108,9 @@ def test_the_screen_drops_joined_words_and_parts_of_terms(written):
     assert ("North", "south") in written(source, screen=True)
 
 
-def test_a_default_thesaurus_of_format_1_has_a_fixed_cut_off_and_no_rare_synonyms(tmp_path):
-    """On a few counts its scores are high by chance."""
-    source, path = plsi.load(ROOT / "tests/formats/v1/thesaurus-default.plsi"), tmp_path / "s.txt"
-    assert write(source, path, "solr").min_score == CALIBRATED_CUT
-    assert "ship => ship" in path.read_text()
-    source.evidence.frequencies[source.index("ship")] = 11
-    write(source, path, "solr")
-    assert "ship" not in path.read_text()
-    write(source, path, "solr", screen=False)
-    assert "ship => ship" in path.read_text()
+def test_a_thesaurus_of_format_1_is_exported_as_any_without_relations(tmp_path):
+    write(ROOT / "tests/formats/v1/thesaurus-default.plsi", tmp_path / "s.txt", "solr")
+    assert "ship => ship, " in (tmp_path / "s.txt").read_text()
 
 
 @pytest.mark.parametrize("scale", [1e-3, 0.1])

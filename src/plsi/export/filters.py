@@ -18,7 +18,6 @@ NEIGHBOURS = 10
 OF_EACH_SENSE = 5
 # Without relations, synonyms are mutual neighbours. Chosen on half of the reference corpus's headwords.
 CLOSEST = 3
-CALIBRATED_CUT = 0.5
 CONFIDENT_SHARE = 0.05
 LEAST_HEADWORDS = 100
 
@@ -103,9 +102,7 @@ def _closest(source: SimilarWords, filters: Filters) -> Chosen:
 
 
 def _confident_score(source: SimilarWords, pairs: WordPairs) -> float:
-    """Where scores have a scale of their own, the one that leaves the most confident words with a pair."""
-    if source.scorer.calibrated:
-        return CALIBRATED_CUT
+    """Scores have no common scale, so the cut-off is the one that leaves the surest words with a pair."""
     best = np.sort(pairs.top(1).scores)
     wanted = max(LEAST_HEADWORDS, round(CONFIDENT_SHARE * len(source)))
     if len(best) <= wanted:

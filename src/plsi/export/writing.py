@@ -4,6 +4,7 @@ import os
 import warnings
 
 from plsi.errors import InputError, PlsiWarning, real_number, whole_number
+from plsi.export.changes import changes_since, spelt
 from plsi.export.filters import Filters
 from plsi.export.formats import Selection, graphml, mythes, own_forms, skos, solr, tsv
 from plsi.export.report import Report
@@ -23,7 +24,7 @@ _LISTS = {
     "graphml": graphml.FORMAT,
 }
 FORMATS = (*_LISTS, "word2vec")
-_APPLIES_TO = {"forms": ("solr", "skos"), "base": ("skos",), "weights": ("solr",)}
+_APPLIES_TO = {"forms": ("solr", "skos"), "base": ("skos",), "weights": ("solr",), "since": ("solr",)}
 
 
 def write(
@@ -40,20 +41,38 @@ def write(
     forms: bool = False,
     weights: bool = False,
     base: str | None = None,
+    since: StrPath | None = None,
     encoding: str | None = None,
     force: bool = False,
 ) -> Report:
-    """Write a thesaurus or a network, or the one saved in a file, in one of `FORMATS`.
+    """Write a thesaurus or a network as a file for another tool, and return a report of what was written.
 
-    "solr" gets variants, and synonyms with a confidence of `min_score`. The others get each entry's top `n`
-    neighbours that score at least that. `mutual` keeps only words that are in each other's top `n`, and
-    `screen` drops opposites, function words and synonyms of identifiers. docs/export.md has the defaults.
-    `judgements` is a file (in `encoding`) or rows of (headword, neighbour, 1 or 0.5 or 0): accepted pairs are
-    written whatever the filters say, and rejected ones never. `accepted_only` writes nothing else.
-    `forms` adds the inflected forms that the corpus showed, and `weights` a weight to each synonym of "solr".
-    `base` is what the IRIs of "skos" begin with.
-    `force` replaces a file that plsi did not write, or that has been changed since.
-    Words that the format cannot hold are skipped, with a warning, and listed in the report.
+    The format "solr" gets variants and synonyms. The others get each word's nearest neighbours.
+    A word that the format cannot hold is skipped, with a warning, and listed in the report.
+
+    Args:
+        source: A thesaurus or a network, or the file in which it is saved.
+        path: The file to write. A name that ends in .gz, .bz2 or .xz is compressed.
+        format: "solr", "tsv", "skos", "mythes", "graphml" or "word2vec".
+        n: The most neighbours that a word gets. The default is 10, and for "solr" all synonyms.
+        min_score: The least similarity of a neighbour, or for "solr" the least confidence in a synonym.
+        mutual: Whether to keep only words that are among each other's first `n`.
+        screen: Whether to drop opposites and function words. The default is to do so for "solr".
+        judgements: A file of decisions, or rows of (headword, neighbour, 1 or 0.5 or 0). An accepted pair is
+            written whatever the other options say, and a rejected pair is never written.
+        accepted_only: Whether to write no pair but the accepted ones.
+        forms: Whether to add the inflected forms that the corpus showed, for "solr" and "skos".
+        weights: Whether to write each synonym's confidence as its weight, for "solr".
+        base: What the IRIs of "skos" begin with.
+        since: An earlier Solr file, against which the report lists new and gone pairs. The default is the
+            export that this one replaces.
+        encoding: The encoding of the files that are read. The default is UTF-8.
+        force: Whether to replace a file that plsi did not write, or that has been changed since.
+
+    Example:
+        >>> report = plsi.export.write(plsi.demo.build(), "synonyms.txt", "solr")
+        >>> report.files
+        ['synonyms.txt']
     """
     filters = Filters(
         None if n is None else whole_number("n", n, 1),
@@ -62,12 +81,15 @@ def write(
         None if screen is None else bool(screen),
     )
     flags = {"accepted_only": accepted_only, "forms": forms, "weights": weights}
-    values = {**filters._asdict(), "base": base, "judgements": judgements}
+    values = {**filters._asdict(), "base": base, "judgements": judgements, "since": since}
     given = [name for name, value in values.items() if value is not None]
     _check_options(format, given + [name for name, flag in flags.items() if flag])
     files = _LISTS[format].files(path) if format in _LISTS else [os.fspath(path)]
     for file in files:
         check_output(file, *paths_among(source, judgements), force=force)
+    before = None
+    if format == "solr":
+        before = solr.replaced_pairs(path) if since is None else solr.read_pairs(since, encoding)
     source = opened(source, "thesaurus", "network")
     judged = Judgements.of(judgements, source.lexicon, encoding)
     report = Report(files, len(source), unknown=judged.unknown_words())
@@ -81,6 +103,8 @@ def write(
         writer.write(
             Selection(source, verdicts.words, pairs, own_forms(source) if forms else {}, base), *files
         )
+        if before is not None:
+            report.new, report.gone = changes_since(before, spelt(pairs, verdicts.words), source)
     for problem in report.problems():
         warnings.warn(problem, PlsiWarning, stacklevel=2)
     return report

@@ -53,3 +53,9 @@ def packed(part: Mapping[str, Any]) -> str:
     return base64.b64encode(
         zlib.compress(b"".join([len(head).to_bytes(4, "little"), head, *planes]), 4)
     ).decode()
+
+
+def unpacked_values(text: bytes) -> Part:
+    """The values of a packed part that are no arrays."""
+    data = zlib.decompress(base64.b64decode(text))
+    return json.loads(data[4 : 4 + int.from_bytes(data[:4], "little")])["values"]

@@ -6,11 +6,14 @@ import os
 
 import numpy as np
 
+from plsi.export.changes import spelt
 from plsi.export.filters import CLOSEST, Filters, neighbours, synonyms
 from plsi.export.formats import skipped_words, solr
-from plsi.export.screen import is_rash, may_be_opposite, without_function_words
+from plsi.export.screen import may_be_opposite, without_function_words
 from plsi.export.source import paths_among
 from plsi.export.verdicts import first_spellings
+from plsi.io.files import StrPath
+from plsi.page.changes import exported_part, undecided_changes
 from plsi.page.packing import Part
 from plsi.page.words import pair_columns
 from plsi.similarity.judgements import JudgementRows, Judgements
@@ -18,27 +21,35 @@ from plsi.similarity.word_pairs import WordPairs, pair_keys
 from plsi.similarity.words import SimilarWords
 
 
-def review_part(source: SimilarWords, judgements: JudgementRows | None, encoding: str | None) -> Part:
-    """Earlier judgements are in the source's spellings. The browser keeps new ones under `identity`."""
+def review_parts(
+    source: SimilarWords,
+    judgements: JudgementRows | None,
+    path: StrPath,
+    since: StrPath | None,
+    encoding: str | None,
+) -> tuple[Part, Part]:
+    """The data of the review, and the record of exported pairs for the next page at `path`.
+
+    Earlier judgements are in the source's spellings. The browser keeps new ones under `identity`.
+    """
     judged = Judgements.of(judgements, source.lexicon, encoding)
     files = [file for file in paths_among(judgements) if file != "-"]
     exported = _exported(source)
     queue = _in_order(source, exported + _candidates(source))
-    return {
+    in_solr = np.isin(queue.keys(), exported.keys())
+    record = exported_part(source, spelt(queue[in_solr], source.lexicon.words), path, since, encoding)
+    review = {
         "judgements": [
             (*pair, grade) for pair, grade in zip(judged.pairs, judged.grades.tolist(), strict=True)
         ],
         "judgedAt": 1000 * max(map(os.path.getmtime, files), default=0),
         # Browsers hold decisions under this name, so it must stay the same from release to release.
         "identity": hashlib.sha256(json.dumps([source.kind, source.lexicon.words]).encode()).hexdigest()[:12],
-        "queue": pair_columns(source, queue) | {"inSolr": np.isin(queue.keys(), exported.keys()).tolist()},
+        "queue": pair_columns(source, queue) | {"inSolr": in_solr.tolist()},
+        "changes": undecided_changes(source, record, judged),
         "opensOnQueue": source.finds_synonyms and len(queue) > 0,
     }
-
-
-def first_of_queue(source: SimilarWords, n: int) -> WordPairs:
-    """The pairs that a review begins with."""
-    return _in_order(source, _candidates(source))[:n]
+    return review, record
 
 
 def _exported(source: SimilarWords) -> WordPairs:
@@ -61,8 +72,8 @@ def _candidates(source: SimilarWords) -> WordPairs:
 def _in_order(source: SimilarWords, pairs: WordPairs) -> WordPairs:
     """Each pair once, in one spelling, by its score times the logarithm of its use.
 
-    Words that differ only in hyphens are many and need no thought, so they come last, with rash guesses
-    and possible opposites.
+    Words that differ only in hyphens are many and need no thought, so they come last, with possible
+    opposites.
     """
     words, spelling = source.lexicon.words, first_spellings(source.lexicon.words)
     pairs = pairs[pairs.heads < pairs.tails]
@@ -71,7 +82,7 @@ def _in_order(source: SimilarWords, pairs: WordPairs) -> WordPairs:
     closed_up = np.array([word.replace("-", "") for word in words], object)
     is_trivial = closed_up[pairs.heads] == closed_up[pairs.tails]
     is_trivial |= spelling[pairs.heads] == spelling[pairs.tails]
-    is_last = is_trivial | is_rash(source, pairs)
+    is_last = is_trivial
     if source.related_pairs is not None:
         is_last |= may_be_opposite(pairs, source.related_pairs)
     pairs = pairs[np.lexsort((-pairs.scores * np.log1p(use), is_last))]

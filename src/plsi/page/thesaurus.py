@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.rows import Integers, level, offsets, row_of_entries
+from plsi.page import _quoting
 from plsi.page.packing import Part, narrow, rounded, sparse_rows
 from plsi.similarity.lists import Lists, among_largest
 from plsi.thesaurus.senses import described
@@ -28,16 +29,18 @@ _LARGE = 10_000  # words, past which each one's share of sentences falls to half
 _LEAST_SHARE = 0.005  # of a word's probability, for a class to be kept
 _SENSE_WORDS = 10
 _EXPLAINED = 10  # neighbours of a word whose shared contexts get examples
-_QUOTED = 3  # contexts of a pair that get them
 _UNSHARED = 4.0  # times as late is a context quoted that is only typical of its word
 _SENTENCES_PER_PART = 4096  # the page unpacks a part when it first shows one of its sentences
 
 
-def thesaurus_parts(thesaurus: "Thesaurus", lists: Lists, quote: bool) -> dict[str, Part]:
+def thesaurus_parts(thesaurus: "Thesaurus", lists: Lists, quote: bool) -> Iterator[tuple[str, Part]]:
     """`lists` are the neighbours that the page shows. With `quote` it holds sentences of the corpus."""
-    parts = {"classes": _class_part(thesaurus.classes)} if thesaurus.classes else {}
-    parts |= {"senses": _sense_part(thesaurus, quote)} if thesaurus.ambiguous else {}
-    return parts | (_evidence_parts(thesaurus.evidence, lists.ids, quote) if thesaurus.evidence else {})
+    if thesaurus.classes:
+        yield "classes", _class_part(thesaurus.classes)
+    if thesaurus.evidence:
+        yield from _evidence_parts(thesaurus.evidence, lists.ids, quote).items()
+    if thesaurus.ambiguous:
+        yield "senses", _sense_part(thesaurus, quote)
 
 
 def _sense_part(thesaurus: "Thesaurus", quote: bool) -> Part:
@@ -50,14 +53,6 @@ def _sense_part(thesaurus: "Thesaurus", quote: bool) -> Part:
         )
         part[str(entry)] = [vars(sense) | ({} if quote else {"sentence": None}) for sense in senses]
     return part
-
-
-def _best(rows: Integers, weights: NDArray[Any], n: int) -> tuple[Integers, Integers]:
-    """The `n` heaviest cells of each row, and their ranks. `rows` is sorted, and weights are positive."""
-    indptr = offsets(np.bincount(rows))
-    places = Lists.of_runs(indptr, weights, n).ids
-    row, rank = np.nonzero(places >= 0)
-    return indptr[row] + places[row, rank], rank
 
 
 def _heaviest(rows: Integers, weights: NDArray[Any], budget: int) -> Integers:
@@ -80,33 +75,28 @@ def _class_part(classes: "LatentClasses") -> Part:
     }
 
 
-def _urgency(
+def _quoting_order(
     rows: Integers, columns: Integers, strengths: NDArray[Any], ids: NDArray[np.int32]
-) -> NDArray[Any]:
-    """How early an explanation would quote each cell: low for the best contexts of the best pairs."""
-    from scipy.sparse import csr_array
-
-    # A cell is stored as its position plus 1, so that it can be found again in a product.
-    width, empty_row = int(columns.max()) + 1, len(ids)
-    cells = csr_array((np.arange(1, len(rows) + 1), (rows, columns)), (empty_row + 1, width))
-    is_seen, keys = cells.astype(bool), rows * width + columns
-    urgency = np.full(len(rows), _UNSHARED * (1 + CELLS))
-    strongest, rank_in_row = _best(rows, strengths, CELLS)
-    urgency[strongest] = _UNSHARED * (1 + rank_in_row)
-    for rank, neighbours in enumerate(ids.T[:_EXPLAINED], 1):
-        partner = np.append(np.where(neighbours >= 0, neighbours, empty_row), empty_row)
-        own = cells.multiply(is_seen[partner]).data - 1
-        other = np.searchsorted(keys, partner[rows[own]] * width + columns[own])
-        quoted, place = _best(rows[own], np.minimum(strengths[own], strengths[other]), _QUOTED)
-        for side in (own, other):
-            np.minimum.at(urgency, side[quoted], rank**0.5 * (1 + place))
-    return urgency
+) -> Integers:
+    """The cells as explanations would quote them, the best contexts of the best pairs first."""
+    indptr = offsets(np.bincount(rows, minlength=len(ids)))
+    strengths = strengths.astype(np.float32)
+    places = Lists.of_runs(indptr, strengths, CELLS).ids
+    row, rank = np.nonzero(places >= 0)
+    turns = np.full(len(rows), _UNSHARED * (1 + CELLS), np.float32)
+    turns[indptr[row] + places[row, rank]] = _UNSHARED * (1 + rank)
+    neighbours = np.ascontiguousarray(ids[:, :_EXPLAINED], np.int32)
+    _quoting.lower_for_shared(indptr, columns, strengths, int(columns.max()) + 1, neighbours, turns)
+    # Tenths of a turn fit in 16 bits, which NumPy sorts in linear time.
+    return np.argsort((10 * turns).astype(np.uint16), kind="stable")
 
 
 def _sentences(examples: "Examples", wanted: NDArray[Any], budget: int) -> Integers:
     """The distinct sentences of `wanted`, in its order, for as long as they fit."""
     wanted = wanted[wanted >= 0]
-    wanted = wanted[np.sort(np.unique(wanted, return_index=True)[1])]
+    first_place = np.full(len(examples.offsets), len(wanted))
+    np.minimum.at(first_place, wanted, np.arange(len(wanted)))
+    wanted = wanted[first_place[wanted] == np.arange(len(wanted))]
     return np.sort(wanted[np.cumsum(np.diff(examples.offsets)[wanted]) <= budget])
 
 
@@ -124,7 +114,8 @@ def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -
     scale, rows = max(n_entries, _SMALL), row_of_entries(counts)
     strengths = evidence.strengths()
     kept = _heaviest(rows, strengths, CELLS * scale)
-    used, columns = np.unique(counts.indices[kept], return_inverse=True)
+    is_used = np.bincount(counts.indices[kept], minlength=counts.n_columns) > 0
+    used, columns = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[counts.indices[kept]]
     totals = np.bincount(counts.indices, counts.data, counts.n_columns)
     part = {
         "contexts": [evidence.contexts[context] for context in used.tolist()],
@@ -137,7 +128,7 @@ def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -
     if not (quote and examples and len(examples.text)):
         return {"evidence": part}
     chosen = examples.chosen[kept]
-    order = np.argsort(_urgency(rows[kept], columns, strengths[kept], ids), kind="stable")
+    order = _quoting_order(rows[kept], columns, strengths[kept], ids)
     budget = SENTENCE_BYTES * min(scale, max(_LARGE, n_entries // 2))
     sentences = _sentences(examples, chosen[order], budget)
     number = np.zeros(len(examples.offsets), np.int64)  # the last slot answers for -1

@@ -2,7 +2,9 @@
 
 import base64
 import hashlib
+from collections.abc import Iterable
 from html import escape
+from itertools import chain
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -14,7 +16,7 @@ from plsi.io.outputs import check_output, write_text
 from plsi.page.model import model_parts
 from plsi.page.network import link_part
 from plsi.page.packing import Part, packed
-from plsi.page.review import review_part
+from plsi.page.review import review_parts
 from plsi.page.thesaurus import thesaurus_parts
 from plsi.page.topics import topics_part
 from plsi.page.words import word_part
@@ -38,20 +40,33 @@ def view(
     examples: bool = True,
     judgements: JudgementRows | None = None,
     text: str | None = None,
+    since: StrPath | None = None,
     encoding: str | None = None,
     force: bool = False,
 ) -> bool:
-    """Write a page for a thesaurus, a network, topics or a model, or for the one saved in a file.
+    """Write one HTML file for exploring a result, and return whether it quotes the corpus.
 
-    It lists `n` neighbours of a word, or `n` rows and columns of a model's class. With `examples`, a
-    thesaurus's page quotes sentences of the corpus; the result says whether it does. A review goes on from
-    `judgements`, a file (in `encoding`) or rows. A network's page opens on `text`.
-    `force` replaces a file that plsi did not write, or that has been changed since.
+    Args:
+        source: A thesaurus, a network, topics or a model, or the file in which it is saved.
+        path: The file to write.
+        n: How many neighbours of a word the page lists, or how many rows and columns of a model's class.
+        title: The page's title. The default is the name of the saved file.
+        examples: Whether the page may quote sentences of the corpus.
+        judgements: A file of decisions, or its rows, from which the review goes on.
+        text: For a network, the text that the page opens on.
+        since: An earlier Solr file, against which the review marks new and gone pairs. The default is the
+            page that this one replaces.
+        encoding: The encoding of the files that are read. The default is UTF-8.
+        force: Whether to replace a file that plsi did not write, or that has been changed since.
+
+    Example:
+        >>> plsi.export.view(plsi.demo.build(), "page.html", examples=False)
+        False
     """
     from concurrent.futures import ThreadPoolExecutor
 
     n = whole_number("n", n, 1, MAX_NEIGHBOURS)
-    check_output(path, *paths_among(source, judgements), force=force)
+    check_output(path, *paths_among(source, judgements, since), force=force)
     name = Path(source).name if paths_among(source) else None
     source = opened(source, "thesaurus", "network", "model", "topics")
     kind = source.kind
@@ -59,28 +74,31 @@ def view(
         raise InputError(f"a text can be shown only for a network, and this is a {kind}")
     if text is not None and not isinstance(text, str):
         raise InputError(f"text must be a string, not a {type(text).__name__}")
-    if judgements is not None and kind in ("model", "topics"):
+    if not (judgements is None and since is None) and kind in ("model", "topics"):
         raise InputError("a model or a set of topics has no pairs to judge")
 
     main: Part = {"kind": kind, "title": title or name or kind, "text": text}
     parts = {"main": main}
+    later: Iterable[tuple[str, Part]] = ()
     if kind == "model":
         convergence, parts["classes"] = model_parts(source, n)
         main |= convergence | {"summary": source.describe()}
     elif kind == "topics":
         main |= topics_part(source, n, examples)
     else:
-        main |= review_part(source, judgements, encoding)
+        review, parts["exported"] = review_parts(source, judgements, path, since, encoding)
         lists = source.entry_neighbours(n)
-        main |= word_part(source, lists) | {"summary": source.describe()}
-        parts |= (
-            {"links": link_part(source)} if kind == "network" else thesaurus_parts(source, lists, examples)
+        main |= review | word_part(source, lists) | {"summary": source.describe()}
+        later = (
+            [("links", link_part(source))] if kind == "network" else thesaurus_parts(source, lists, examples)
         )
+    # Each part is compressed on another thread while the next is made.
     with ThreadPoolExecutor(resolve_threads()) as pool:
-        texts = dict(zip(parts, pool.map(packed, parts.values()), strict=True))
+        packing = {name: pool.submit(packed, part) for name, part in chain(parts.items(), later)}
+    texts = {name: future.result() for name, future in packing.items()}
     with write_text(path) as file:
         file.write(_page(main["title"], texts, kind == "topics"))
-    return "sentences0" in parts or (kind == "topics" and examples and bool(source.documents.excerpts))
+    return "sentences0" in texts or (kind == "topics" and examples and bool(source.documents.excerpts))
 
 
 def _asset(name: str) -> str:

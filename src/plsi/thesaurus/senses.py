@@ -5,6 +5,7 @@ cores are each close to it, and yet unlike one another.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 
 from plsi.matrix.rows import Integers
 from plsi.similarity.listed import ListedScorer
-from plsi.similarity.lists import Floats
+from plsi.similarity.lists import Floats, Lists
+from plsi.thesaurus import _senses
 from plsi.thesaurus.evidence import Evidence
 
 # Chosen on pseudo-words of the reference corpus, with benchmarks/thesaurus/senses.py.
@@ -60,33 +62,46 @@ class SenseGroups:
 
 def _cores(vectors: Floats, scores: Floats, own: Floats) -> list[Floats]:
     """The unit centre of each sense's core; none if there is one sense."""
-    likeness = vectors @ vectors.T + TO_JOIN * np.log(scores + 1e-9)
-    members = np.argpartition(-likeness, CORE, axis=1)[:, :CORE]
-    centres = vectors[members].mean(axis=1)
-    strength = scores[members].mean(axis=1)
-    merit = CLOSENESS * (centres @ own) + BY_SCORE * np.log(strength + 1e-9)
-    merit[scores[members].min(axis=1) < WEAK * strength.max()] = -np.inf
-    centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-9
-    cosines = centres @ centres.T
-    gain = np.where(cosines < ALIKE, (merit + merit[:, None]) / 2 - cosines, -np.inf)
-    chosen = [int(gain.max(axis=1).argmax())]
+    gram, bonus = vectors @ vectors.T, TO_JOIN * np.log(scores + 1e-9)
+    members = np.empty((len(vectors), CORE), np.int64)
+    _senses.nearest_few(gram, bonus - bonus.min(), members)
+    member_scores = scores[members.T]
+    strength = member_scores.sum(axis=0) / CORE
+    merit = CLOSENESS / CORE * (vectors @ own)[members.T].sum(axis=0) + BY_SCORE * np.log(strength + 1e-9)
+    sound = np.flatnonzero(member_scores.min(axis=0) >= WEAK * strength.max())
+    if len(sound) < 2:
+        return []
+    members, merit = members[sound], merit[sound]
+    # The products of the cores' sums are sums of their members' products.
+    products = _row_sums(np.ascontiguousarray(_row_sums(gram, members).T), members)
+    lengths = np.sqrt(np.abs(products.diagonal())) + 1e-9
+    gain = np.empty_like(products)
+    _senses.gains(products, 1 / lengths, merit, ALIKE, gain)
+    chosen = [int(gain.argmax()) // len(gain)]
     while len(chosen) < MAX_SENSES and (gains := gain[chosen].min(axis=0)).max() > APART:
         chosen.append(int(gains.argmax()))
-    return list(centres[chosen]) if len(chosen) > 1 else []
+    return list(_row_sums(vectors, members[chosen]) / lengths[chosen, None]) if len(chosen) > 1 else []
+
+
+def _row_sums(matrix: Floats, members: Integers) -> Floats:
+    sums = np.zeros((len(members), matrix.shape[1]), np.float32)
+    _senses.add_rows(matrix, members, sums)
+    return sums
 
 
 def typical_contexts(evidence: Evidence, entry: int, groups: list[Integers]) -> list[NDArray[np.int32]]:
     """For each group, the word's contexts that its members share more than the others', best first."""
     counts, (contexts, _, strengths) = evidence.counts, evidence.profile(entry)
-    shares = np.zeros((len(groups) + 1, len(contexts)))  # the last row stands against a group that is alone
-    for share, group in zip(shares, groups, strict=False):
-        for member in group.tolist():
-            theirs = counts.indices[counts.indptr[member] : counts.indptr[member + 1]]
-            if len(theirs):
-                share += theirs.take(np.searchsorted(theirs, contexts), mode="clip") == contexts
-        share /= len(group)
-    weights = (strengths * (shares - np.sort(shares, axis=0)[-2]))[:-1]
-    return [contexts[np.argsort(-row, kind="stable")[: np.count_nonzero(row > 0)]] for row in weights]
+    shares = []
+    for group in groups:
+        n_members = np.zeros(counts.n_columns, np.int32)
+        _senses.count_columns(counts.indptr, counts.indices, group, n_members)
+        shares.append(n_members[contexts] / len(group))
+    weights = np.empty((len(groups), len(contexts)), np.float32)
+    for at, share in enumerate(shares):
+        others = reduce(np.maximum, shares[:at] + shares[at + 1 :], np.zeros_like(share))
+        weights[at] = strengths * (share - others)
+    return [contexts[best[best >= 0]] for best in Lists.largest(weights, min(QUOTED, len(contexts))).ids]
 
 
 def described(
@@ -96,7 +111,7 @@ def described(
         return [Sense(own, [], None) for own in words]
     senses = []
     for own, contexts in zip(words, typical_contexts(evidence, entry, groups), strict=True):
-        sentences = (evidence.example(entry, context) for context in contexts[:QUOTED])
+        sentences = (evidence.example(entry, context) for context in contexts)
         labels = [evidence.contexts[at] for at in contexts[:CONTEXTS]]
         senses.append(Sense(own, labels, next(filter(None, sentences), None)))
     return senses

@@ -30,6 +30,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weights", action="store_true", help="solr: weight each synonym, as in boat|0.5")
     parser.add_argument("--base", metavar="IRI", help="skos: what the concepts' IRIs begin with")
     add_force(parser)
+    parser.add_argument(
+        "--since",
+        metavar="FILE",
+        help="solr: list the pairs that are new or gone since this file (default: OUT)",
+    )
     add_json(parser)
     pairs = parser.add_argument_group("which pairs", "For every format but word2vec, which holds no pairs.")
     pairs.add_argument(
@@ -47,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     pairs.add_argument(
         "--screen",
         action=argparse.BooleanOptionalAction,
-        help="drop opposites, function words and identifiers (default: for solr)",
+        help="drop opposites and function words (default: for solr)",
     )
     add_judgements(pairs, "accepted pairs are always written, and rejected ones never")
     pairs.add_argument("--accepted-only", action="store_true", help="write no pair that was not accepted")
@@ -55,9 +60,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, args.file, args.judgements)
-    names = "n min_score mutual screen judgements accepted_only forms weights base encoding force".split()
+    names = "n min_score mutual screen judgements accepted_only".split()
+    names += "forms weights base since encoding force".split()
     report = write(args.file, args.output, args.format, **{name: getattr(args, name) for name in names})
     if args.json:
         print_json(asdict(report))
     else:
-        note(str(report))
+        for line in str(report).split("\n"):
+            note(line)

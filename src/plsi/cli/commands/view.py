@@ -20,12 +20,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--no-examples", action="store_true", help="put no sentences of the corpus in the page"
     )
     parser.add_argument("--text", metavar="TEXT_FILE", help="for a network: the text that the page opens on")
+    parser.add_argument(
+        "--since",
+        metavar="FILE",
+        help="mark the pairs that are new or gone since this Solr file (default: the old PAGE)",
+    )
     add_force(parser)
     add_judgements(parser, "go on with that review")
 
 
 def run(args: argparse.Namespace) -> None:
-    check_outputs(args, args.file, args.text, args.judgements)
+    check_outputs(args, args.file, args.text, args.judgements, args.since)
     quotes = view(
         args.file,
         args.output,
@@ -34,6 +39,7 @@ def run(args: argparse.Namespace) -> None:
         examples=not args.no_examples,
         judgements=args.judgements,
         text=read_text(args.text, args.encoding) if args.text else None,
+        since=args.since,
         encoding=args.encoding,
         force=args.force,
     )

@@ -1,15 +1,23 @@
 """A synonyms file for Solr, Elasticsearch and OpenSearch."""
 
+import os
 import re
+from contextlib import suppress
 from functools import partial
+from itertools import combinations, product
 
 import numpy as np
 
+from plsi.errors import InputError
 from plsi.export.formats import Format, Selection
 from plsi.export.function_words import function_word_test
+from plsi.io.files import StrPath, is_stream
 from plsi.io.outputs import write_text
+from plsi.io.text import read_lines
 
 _SPECIAL = re.compile(r"[\\,=]|^#")
+_SIDES = re.compile(r"((?:\\.|[^\\])*?)=>(.*)")
+_TERM = re.compile(r"(?:\\.|[^,\\])+")
 _HEADER = "# One-way synonym rules, written by plsi. Use them at query time, in a synonym graph filter.\n"
 _LEAST_WEIGHT = 0.01  # Lucene refuses 0
 
@@ -66,6 +74,31 @@ def write(selection: Selection, path: str, weighted: bool = False) -> None:
             headword, *forms = spellings[head]
             for form in [headword, *(form for form in forms if key(form) not in headwords)]:
                 file.write(f"{form} => {', '.join(dict.fromkeys([form, *terms]))}\n")
+
+
+def _terms(side: str) -> list[str]:
+    terms = (re.sub(r"\|[\d.]+$", "", term.strip()) for term in _TERM.findall(side))
+    return [re.sub(r"\\(.)", r"\1", term) for term in terms if term]
+
+
+def read_pairs(path: StrPath, encoding: str | None = None) -> list[tuple[str, str]]:
+    """The pairs that a synonyms file makes, by one-way rules or by lists of equivalent terms."""
+    pairs: list[tuple[str, str]] = []
+    for _, line in read_lines(path, encoding):
+        if not line.startswith("#"):
+            sides = _SIDES.match(line)
+            pairs += product(*map(_terms, sides.groups())) if sides else combinations(_terms(line), 2)
+    return pairs
+
+
+def replaced_pairs(path: StrPath) -> list[tuple[str, str]] | None:
+    """The pairs of the export that is at `path`, if there is one."""
+    if not os.path.isfile(path) or is_stream(path):
+        return None
+    with suppress(InputError):
+        if next(read_lines(path), None) == (1, _HEADER.strip()):
+            return read_pairs(path)
+    return None
 
 
 FORMAT = Format(write, refusal=refusal, key=key, for_search=True)

@@ -52,7 +52,7 @@ const data = await part("main");
 const lexicon = data.kind === "model" ? null : new Lexicon(data);
 if (lexicon) {
   const decisions = new Decisions(data);
-  const queue = new QueueView(lexicon, decisions, pairsOf(data.queue));
+  const queue = new QueueView(lexicon, decisions, pairsOf(data.queue), data.changes);
   const words = new WordsView(lexicon, decisions, queue, await part("senses"));
   Object.assign(views, data.opensOnQueue ? { queue, words } : { words, queue });
   views.review = new ReviewView(lexicon, decisions);

@@ -8,6 +8,8 @@ const WAYS = {
 };
 
 const relationTag = (relation) => relation && relation !== "synonym" && html("span", { class: `tag ${relation}` }, relation);
+const CHANGES = { new: "The last export lacked this pair", gone: "The last export had this pair; accept it to keep it" };
+const changeTag = (change) => change && html("span", { class: `tag ${change}`, title: CHANGES[change] }, change);
 const solrTag = (inSolr) => inSolr && html("span", { class: "tag solr", title: "The Solr export has this pair unless you reject it" }, "solr");
 
 /** Offer headwords as one types in `input`, which takes any other word too. */
@@ -60,7 +62,7 @@ function markDecision(decisions, element, words) {
   if (!wayButton) return;
   buttons.forEach((button, i) => button.setAttribute("aria-pressed", VERDICTS[i] === verdict));
   const meaning = WAYS[way].meaning(...words);
-  Object.assign(wayButton, { textContent: WAYS[way].arrow, title: `${meaning} (w)`, ariaLabel: meaning });
+  Object.assign(wayButton, { textContent: WAYS[way].arrow, title: meaning, ariaLabel: meaning });
 }
 
 function markChosen(row, isChosen) {
@@ -71,13 +73,14 @@ function markChosen(row, isChosen) {
 
 /** By key. `words` are those of the pair in hand, if there is one, and `move` goes so many pairs on. */
 function pairActions(decisions, words, move) {
-  const decide = (verdict) => () => {
-    if (words) decisions.decide(...words, verdict);
+  const decide = (verdict, way) => () => {
+    if (words) decisions.decide(...words, verdict, way);
     move(1);
   };
   return {
     ...Object.fromEntries(VERDICTS.map((verdict) => [verdict.key, decide(verdict)])),
-    w: () => words && acceptNextWay(decisions, words),
+    w: decide(ACCEPT, "forward"),
+    b: decide(ACCEPT, "back"),
     ArrowDown: () => move(1),
     j: () => move(1),
     ArrowUp: () => move(-1),

@@ -1,11 +1,12 @@
 // One queue of pairs to judge, in the order that review.py gave them.
 
 class QueueView {
-  /** `pairs` are rows of `pairsOf`. */
-  constructor(lexicon, decisions, pairs) {
+  /** `pairs` are rows of `pairsOf`. `changes` has the words of the new and the gone ones, after a rebuild. */
+  constructor(lexicon, decisions, pairs, changes) {
     Object.assign(this, { lexicon, decisions, pairs, position: -1, isListed: false });
     for (const pair of pairs) pair.words = [lexicon.wordOf(pair.first), lexicon.wordOf(pair.second)];
     this.byKey = new Map(pairs.map((pair) => [pairKey(...pair.words), pair]));
+    this.markChanges(changes);
     this.inSolr = pairs.filter((pair) => pair.inSolr);
     this.rows = new LongList(byId("pairs"), 50, (pair, position) => this.row(pair, position));
     byId("queue-filter").querySelector("[value=solr]").hidden = !this.inSolr.length;
@@ -19,6 +20,16 @@ class QueueView {
       this.add(lexicon.spelt(inputs.map((input) => input.value)));
     });
     decisions.addEventListener("change", () => this.markDecisions());
+  }
+
+  /** The review opens on what changed, for as long as some of that is undecided. */
+  markChanges(changes) {
+    const marked = (change) => (changes?.[change] ?? []).map((words) => Object.assign(this.pairOf(words, "push"), { change, inSolr: change === "new" }));
+    const [added, gone] = [marked("new"), marked("gone")];
+    byId("queue-filter").querySelector("[value=changed]").hidden = !added.length && !gone.length;
+    if ([...added, ...gone].some((pair) => this.isOpen(pair))) byId("queue-filter").value = "changed";
+    byId("changes").hidden = !changes;
+    byId("changes").textContent = `Since the last file: ${asCount(added.length)} new in the Solr export, ${asCount(gone.length)} gone`;
   }
 
   /** The pair of two words, if it is in the queue. */
@@ -49,7 +60,7 @@ class QueueView {
   list() {
     const [query, filter] = [searchKey(byId("queue-search").value.trim()), byId("queue-filter").value];
     const matches = (pair) => !query || pair.words.some((word) => searchKey(word).includes(query));
-    const passes = { all: () => true, open: (pair) => this.isOpen(pair), solr: (pair) => pair.inSolr }[filter];
+    const passes = { all: () => true, open: (pair) => this.isOpen(pair), solr: (pair) => pair.inSolr, changed: (pair) => pair.change }[filter];
     this.show(this.pairs.filter((pair) => passes(pair) && matches(pair)));
     this.select(Math.max(0, this.rows.items.findIndex((pair) => this.isOpen(pair))));
   }
@@ -66,6 +77,7 @@ class QueueView {
       { class: "pick" },
       html("span", {}, bothWords(pair.words)),
       relationTag(pair.relation),
+      changeTag(pair.change),
       solrTag(pair.inSolr),
       html("span", { class: "score" }, pair.confidence > 0 && asPercent(pair.confidence)),
     );
@@ -96,12 +108,13 @@ class QueueView {
     this.focus();
   }
 
-  /** The pair of two words, which joins the queue if it is new. */
-  pairOf(words) {
+  /** The pair of two words, which joins the queue if it is new: at the front, or with "push" at the end. */
+  pairOf(words, join = "unshift") {
     if (!this.has(...words)) {
       const first = this.lexicon.find(words[0]);
-      this.pairs.unshift({ words, first, second: this.lexicon.entryBeside(first, words[1]) });
-      this.byKey.set(pairKey(...words), this.pairs[0]);
+      const pair = { words, first, second: this.lexicon.entryBeside(first, words[1]) };
+      this.pairs[join](pair);
+      this.byKey.set(pairKey(...words), pair);
     }
     return this.has(...words);
   }
