@@ -76,7 +76,7 @@ def _cores(vectors: Floats, scores: Floats, own: Floats) -> list[Floats]:
     products = _row_sums(np.ascontiguousarray(_row_sums(gram, members).T), members)
     lengths = np.sqrt(np.abs(products.diagonal())) + 1e-9
     gain = np.empty_like(products)
-    _senses.gains(products, 1 / lengths, merit, ALIKE, gain)
+    _senses.gains(products, np.reciprocal(lengths), merit, ALIKE, gain)
     chosen = [int(gain.argmax()) // len(gain)]
     while len(chosen) < MAX_SENSES and (gains := gain[chosen].min(axis=0)).max() > APART:
         chosen.append(int(gains.argmax()))

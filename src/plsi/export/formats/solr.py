@@ -85,9 +85,12 @@ def read_pairs(path: StrPath, encoding: str | None = None) -> list[tuple[str, st
     """The pairs that a synonyms file makes, by one-way rules or by lists of equivalent terms."""
     pairs: list[tuple[str, str]] = []
     for _, line in read_lines(path, encoding):
-        if not line.startswith("#"):
-            sides = _SIDES.match(line)
-            pairs += product(*map(_terms, sides.groups())) if sides else combinations(_terms(line), 2)
+        if line.startswith("#"):
+            continue
+        if sides := _SIDES.match(line):
+            pairs += product(_terms(sides[1]), _terms(sides[2]))
+        else:
+            pairs += combinations(_terms(line), 2)
     return pairs
 
 
