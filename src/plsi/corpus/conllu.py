@@ -21,7 +21,7 @@ MAX_SENTENCE_BYTES = 1 << 24
 _END = b"\n\n"
 
 _PLUS_HEADER = re.compile(r"^#[ \t]*global\.columns[ \t]*=(.*)", re.MULTILINE)
-_TEXT_COMMENT = re.compile(rb"(?:\n|#[^\n]*\n)*?# ?text ?= ?([^\n]+)\n(?:#[^\n]*\n)*1[\t-]")
+_TEXT_COMMENT = re.compile(rb"(?>(?:\n|#[^\n]*\n)*?# ?text ?= ?([^\n]+)\n)(?:#[^\n]*\n)*+1[\t-]")
 
 
 class SentenceFile(Protocol):
