@@ -2,42 +2,28 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from plsi.matrix.products import product
+from plsi.matrix.csr import Csr
+from plsi.matrix.rows import offsets
+from plsi.network.neighbours import Profiles
+from plsi.runtime import kernels
+from plsi.runtime.memory import aligned_zeros
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.dense import DenseScorer
+from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.search import nearest_dense
 from plsi.similarity.words import SimilarWords
 
-Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
 TOP = 10
-_GOOD_ENOUGH = 0.95  # of the top found
-_SAMPLE = 3000  # words, at least, on which that is measured by exact search
-# Tuned on the default recipe's thesaurus of the reference corpus (benchmarks/thesaurus/exports.py).
-_SEARCHES, _STEPS = 4, 4  # for intruders, and steps after each
-_RATE = 0.8
-_MARGIN = 0.08  # of cosine, on each side of the tenth
-_LEAD = 3  # further margins for the first neighbour
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
-
-
-def _intruders(scorer: DenseScorer, wanted: Ids) -> Ids:
-    """The words that are near by cosine, but not wanted. The search may miss a few."""
-    everyone = np.arange(len(wanted), dtype=np.int64)
-    found = nearest_dense(scorer, everyone, 2 * TOP, everyone, resolve_threads()).ids
-    return np.where((found[:, :, None] == wanted[:, None, :]).any(axis=2), -1, found)
-
-
-def _share_found(scorer: DenseScorer, wanted: Ids) -> float:
-    everyone = np.arange(len(wanted), dtype=np.int64)
-    sample = everyone[:: max(1, len(wanted) // _SAMPLE)].copy()
-    return agreement(wanted[sample], scorer.top(sample, TOP, everyone, resolve_threads()).ids)
+_SAMPLE = 2000  # The share of the top that is found is measured by exact search on at least so many words.
+_TOLERANCE = 0.05  # Nothing more is done to gain less than this share.
+_ROUNDS = 3
+_RATES = np.linspace(1.5, 0.3, 12)  # With steps that stay long, words keep crossing each other's tenth.
+_FAN = 4  # At each step a word meets so many near words of each of so many near words.
+_MARGIN = 0.08  # Without this gap around the tenth cosine, words cross it again at the next step.
+_LEAD = 3  # The first neighbour gets so many further margins, or the order within the top is lost.
 
 
 def agreement(wanted: Ids, found: Ids) -> float:
@@ -46,44 +32,68 @@ def agreement(wanted: Ids, found: Ids) -> float:
     return float(hits.mean()) if len(hits) else 0.0
 
 
-def _step(vectors: Floats, wanted: Ids, intruders: Ids) -> Floats:
-    """Around each word's tenth cosine, pull the wanted neighbours inside and push the intruders out.
+def _pulls(ids: Ids, cosines: Floats) -> Csr:
+    """Around each word's tenth cosine, pull its wanted neighbours inside and push the others out."""
+    tenth = np.sort(cosines, axis=1)[:, [-TOP]].clip(0)
+    margins = (_MARGIN * (1 + _LEAD / np.arange(1, TOP + 1))).astype(np.float32)
+    inwards = (tenth + margins - cosines[:, :TOP]).clip(0)
+    outwards = (tenth - _MARGIN - cosines[:, TOP:]).clip(None, 0)
+    forces = np.hstack([inwards, outwards])
+    acts = (forces != 0) & (ids >= 0)
+    return Csr(offsets(acts.sum(1)), ids[acts], forces[acts], len(ids))
 
-    Better neighbours are pulled further in, so that their order is followed too.
+
+def _nudged(vectors: Floats, wanted: Ids, known: Ids, n_threads: int) -> tuple[Floats, float]:
+    """Vectors that find more of the `wanted` lists, and the share that they would if no intruder were missed.
+
+    An intruder is a word that is near by cosine, but is not wanted. They are looked for among the `known`
+    words, the neighbours of neighbours, and the words that have this one near.
     """
-    others = np.concatenate([wanted, intruders], axis=1)
-    rows, places = np.nonzero(others >= 0)
-    columns, cosines = others[rows, places].astype(np.int64), np.full(others.shape, -1, np.float32)
-    cosines[rows, places] = DenseScorer.of([vectors]).pairs(rows.copy(), columns, resolve_threads())
-    shortfalls = np.partition(cosines, -TOP, axis=1)[rows, -TOP].clip(0) - cosines[rows, places]
-    inwards = (shortfalls + _MARGIN * (1 + _LEAD / (1 + places))).clip(0)
-    outwards = (shortfalls - _MARGIN).clip(None, 0)
-    errors = np.where(places < TOP, inwards, outwards)
-    wrong = errors != 0
-    pulls = sparse.csr_array(
-        (errors[wrong].astype(np.float32), (rows[wrong], columns[wrong])), (len(vectors),) * 2
-    )
-    pulls = pulls + pulls.T
-    moves = product(pulls, vectors, resolve_threads())
-    moves -= vectors * np.einsum("ij,ij->i", moves, vectors)[:, None]  # along the sphere
-    # A word that is pulled many ways takes shorter steps, or it would overshoot.
-    moves *= (_RATE / np.sqrt(1 + np.diff(pulls.indptr))).astype(np.float32)[:, None]
-    return _unit(vectors + moves)
+    vectors, moved = vectors.copy(), aligned_zeros(*vectors.shape)
+    near, random = wanted, np.random.default_rng(0)
+    for rate in _RATES:
+        onward = near.take(random.permutation(TOP)[:_FAN], axis=1)
+        backward = np.full((len(near) + 1, _FAN), -1, np.int32)  # The last row takes the padding.
+        backward[onward, np.arange(_FAN)] = np.arange(len(near))[:, None]
+        known, onward = np.hstack([known, backward[:-1]]), np.hstack([onward, backward[:-1, :1]])
+        ids, cosines = Lists.empty(len(near), 2 * TOP + TOP // 2)
+        kernels.vectors.compare(vectors, wanted, known, onward, ids, cosines, n_threads)
+        pulls = _pulls(ids, cosines)
+        kernels.vectors.move(vectors, pulls, pulls.transposed(1), rate, moved, n_threads)
+        vectors, moved = moved, vectors
+        places = Lists.largest(cosines, TOP, n_threads).ids
+        near, known = np.take_along_axis(ids, places, axis=1), ids[:, TOP:]
+    return vectors, agreement(wanted, near)
+
+
+def _nearest(source: SimilarWords, n: int, n_threads: int) -> Ids:
+    if isinstance(source.scorer, Profiles):
+        return source.scorer.likely_nearest(n, n_threads).ids
+    return source.neighbours(n).ids.astype(np.int32)
 
 
 def fitted_vectors(source: SimilarWords) -> tuple[Floats, float]:
     """The source's own vectors, nudged towards its top 10 while that helps; and how much of it they find."""
-    vectors, wanted = _unit(source.vectors()), source.neighbours(TOP)[0]
-    scorer = DenseScorer.of([vectors])
-    share = _share_found(scorer, wanted)
-    for _ in range(_SEARCHES):
-        if share >= _GOOD_ENOUGH:
+    n_threads, everyone = resolve_threads(), np.arange(len(source), dtype=np.int64)
+    sample = everyone[:: max(1, len(source) // _SAMPLE)].copy()
+    exact = source.neighbours(TOP, rows=sample).ids
+
+    def share_found(scorer: DenseScorer) -> float:
+        return agreement(exact, scorer.top(sample, TOP, everyone, n_threads).ids)
+
+    scorer = DenseScorer.of([source.vectors()])
+    share, near = share_found(scorer), None
+    for _ in range(_ROUNDS if share < 1 - _TOLERANCE else 0):
+        if near is None:
+            near = _nearest(source, 3 * TOP, n_threads)
+            known = near[:, TOP:]
+        else:
+            known = nearest_dense(scorer, everyone, 2 * TOP, everyone, n_threads).ids
+        vectors, expected = _nudged(scorer.table[:, 0], near[:, :TOP].copy(), known, n_threads)
+        nudged = DenseScorer.of([vectors[:, : scorer.k]])
+        if (better := share_found(nudged)) <= share:
             break
-        moved, intruders = vectors, _intruders(scorer, wanted)
-        for _ in range(_STEPS):
-            moved = _step(moved, wanted, intruders)
-        scorer = DenseScorer.of([moved])
-        if (better := _share_found(scorer, wanted)) <= share:
+        scorer, share = nudged, better
+        if share > expected - _TOLERANCE:
             break
-        vectors, share = moved, better
-    return vectors, share
+    return scorer.table[:, 0, : scorer.k], share

@@ -6,41 +6,45 @@ import numpy as np
 
 from plsi.io.storage import Archive
 from plsi.matrix.csr import Csr
-from plsi.matrix.products import product
+from plsi.model.linear import inner_products, multiply, whitener
+from plsi.runtime import kernels
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.lists import Floats, Lists
 from plsi.similarity.scorer import Positions, Scorer, pieces
-from plsi.similarity.sparse import SparseScorer
+from plsi.similarity.sparse import VECTOR_SIZE, SparseScorer
 
-DIMENSIONS = 300
-_PLACING = 50  # neighbours by which a word's vector is placed
-_CELLS = 1 << 22  # of the lists, compared at a time
-
-
-def _in_scipy(matrix: Csr) -> Any:
-    from scipy import sparse
-
-    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), matrix.shape)
+_HOLDERS = 40  # With so many words for each associate, a search finds over 99% of the exact top 10.
+_PLACING = 50  # A word's vector is placed by so many of its neighbours.
+_CELLS = 1 << 22  # So many entries of the lists are compared at a time.
 
 
-def _reduced(rows: Any) -> Floats:
-    """Two rounds of subspace iteration: an export gets no further from the exact singular vectors."""
-    from scipy.linalg import qr
-
-    rows, n, n_threads = rows.astype(np.float32), rows.shape[0], resolve_threads()
-    columns = rows.T.tocsr()
-    basis = np.random.default_rng(0).standard_normal((n, min(n, DIMENSIONS)), np.float32)
-    for _ in range(2):
-        reduced = product(rows, basis, n_threads)
-        basis, _ = qr(product(columns, reduced, n_threads), mode="economic", check_finite=False)
-    return product(rows, basis, n_threads)
+def _reduced(rows: Csr, columns: Csr) -> Floats:
+    """The `rows` in about their leading singular vectors, after one round of subspace iteration."""
+    n, n_threads = rows.shape[0], resolve_threads()
+    if n <= VECTOR_SIZE:
+        return multiply(rows, np.eye(n, dtype=np.float32), n_threads)[:, :n]
+    start = np.random.default_rng(0).random((n, VECTOR_SIZE), np.float32) - 0.5
+    basis = multiply(columns, multiply(rows, start, n_threads), n_threads)[:, :VECTOR_SIZE]
+    reduced = multiply(rows, basis, n_threads)[:, :VECTOR_SIZE]
+    return inner_products(reduced, whitener(basis, n_threads), n_threads)
 
 
 class Profiles(SparseScorer):
     """A word's profile is its strongest associates, and itself. Any two words can be compared."""
 
     def vectors(self) -> Floats:
-        return _reduced(_in_scipy(self.weights))
+        return _reduced(self.weights, self._by_context)
+
+    def likely_nearest(self, n: int, n_threads: int) -> Lists:
+        """Each word's `n` nearest, among the words that have one of its associates most strongly."""
+        own, holders = self.weights, Lists.of(self._by_context, _HOLDERS, n_threads).matrix()
+        everyone, found = np.arange(self.n_words, dtype=np.int64), Lists.empty(self.n_words, n)
+        arrays = own.indptr, own.indices, own.data, holders.indptr, holders.indices, holders.data
+        kernels.neighbours.sparse_top(*arrays, everyone, self.n_words, *found, n_threads)
+        others = found.ids.clip(0).ravel().astype(np.int64)
+        exact = self.pairs(everyone.repeat(n), others, n_threads).reshape(-1, n) * (found.ids >= 0)
+        places, scores = Lists.largest(exact, n, n_threads)
+        return Lists(np.where(places >= 0, np.take_along_axis(found.ids, places, 1), -1), scores)
 
     @classmethod
     def from_archive(cls, archive: Archive, name: str) -> "Profiles":
@@ -76,13 +80,14 @@ class Neighbours(Scorer):
 
     def vectors(self) -> Floats:
         """Words are placed by the neighbours that they share."""
-        from scipy import sparse
-
         ids, scores = self.lists.cut(_PLACING)
         relative = scores / np.maximum(scores[:, :1], 1e-30)
         weights = relative / np.sqrt(np.arange(1, _PLACING + 1))
-        links = _in_scipy(Lists(ids, weights.astype(np.float32)).matrix())
-        return _reduced(links + sparse.diags_array(2 * weights[:, 0]))
+        own = np.arange(self.n_words, dtype=np.int32)[:, None]
+        links = Lists(
+            np.hstack([own, ids]), np.hstack([2 * weights[:, :1], weights], dtype=np.float32)
+        ).matrix()
+        return _reduced(links, links.transposed(1))
 
     def members(self, name: str) -> dict[str, Any]:
         return {f"{name}/{field}": array for field, array in self.lists._asdict().items()}

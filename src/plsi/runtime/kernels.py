@@ -14,13 +14,14 @@ from plsi import _cpu
 from plsi.errors import InputError
 
 if TYPE_CHECKING:
-    from plsi import _activation, _association, _em, _linear, _neighbours
+    from plsi import _activation, _association, _em, _linear, _neighbours, _vectors
 
     activation = _activation
     association = _association
     em = _em
     linear = _linear
     neighbours = _neighbours
+    vectors = _vectors
 
 
 def available() -> list[str]:
