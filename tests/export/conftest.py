@@ -77,7 +77,7 @@ def lucene(java):
 def analyzers():
     """The manual's query analyzer; and the same with its filters for weights."""
     plain, filters = re.findall(
-        r"```xml\n(.*?)```", (ROOT / "docs" / "solr.md").read_text("utf-8"), re.DOTALL
+        r"```xml\n(.*?)```", (ROOT / "docs/guide/solr.md").read_text("utf-8"), re.DOTALL
     )
     return {
         "plain": plain,

@@ -1,9 +1,5 @@
-"""The commands of docs/solr.md, run in order on a small site."""
+"""The whole way of the guide to Solr: a site, a review in the browser, and a search with Lucene."""
 
-import re
-import shlex
-
-from tests.processes import ROOT
 from tests.thesaurus import toy
 
 WHO = ["They", "We", "You"]
@@ -18,16 +14,15 @@ def test_the_guide(cli, visit, search, tmp_path, monkeypatch):
         text = "".join(f"<p>{who} will {verb} the {plural} {when}.</p>" for who in WHO for when in WHEN)
         (tmp_path / "site" / f"{verb}-{noun}.html").write_text(f"<!doctype html><main>{text}</main>")
 
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "solr.md").read_text("utf-8"), re.DOTALL)
-    for program, *arguments in (shlex.split(line, comments=True) for line in "".join(blocks).splitlines()):
-        result = cli(*arguments)
-        assert (program, result.status) == ("plsi", 0), result.err
-        if arguments[0] == "view" and not (tmp_path / "decisions.tsv").exists():
-            page = visit(tmp_path / "review.html", "#view=queue")
-            page.keyboard.type("cship\nboat\ncship\nferry\nr")
-            with page.expect_download() as download:
-                page.keyboard.press("d")
-            download.value.save_as(download.value.suggested_filename)
+    assert cli(*"build site --parser none -o thesaurus.plsi".split()).status == 0
+    assert cli(*"view thesaurus.plsi -o review.html".split()).status == 0
+    page = visit(tmp_path / "review.html", "#view=queue")
+    page.keyboard.type("cship\nboat\ncship\nferry\nr")
+    with page.expect_download() as download:
+        page.keyboard.press("d")
+    download.value.save_as(download.value.suggested_filename)
+    export = "export thesaurus.plsi --format solr --judgements decisions.tsv --forms -o synonyms.txt"
+    assert cli(*export.split()).status == 0
 
     found = search(tmp_path / "synonyms.txt", ["ships", "a boat", "a ferry", "an apple"])
     assert set(found["ships"]) == {"ships", "a boat"}

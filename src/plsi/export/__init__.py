@@ -1,4 +1,4 @@
-"""Write a result for another tool, or as a page to explore (docs/export.md)."""
+"""Write a result for another tool, or as a page to explore."""
 
 from typing import TYPE_CHECKING
 

@@ -70,9 +70,10 @@ def write(
         force: Whether to replace a file that plsi did not write, or that has been changed since.
 
     Example:
-        >>> report = plsi.export.write(plsi.demo.build(), "synonyms.txt", "solr")
-        >>> report.files
-        ['synonyms.txt']
+        >>> files = plsi.demo.write_files(".")
+        >>> thesaurus = plsi.Thesaurus.build("corpus", parser="none")
+        >>> print(plsi.export.write(thesaurus, "synonyms.txt", "solr"))
+        synonyms.txt: ... pairs for ... words...
     """
     filters = Filters(
         None if n is None else whole_number("n", n, 1),

@@ -60,7 +60,8 @@ def view(
         force: Whether to replace a file that plsi did not write, or that has been changed since.
 
     Example:
-        >>> plsi.export.view(plsi.demo.build(), "page.html", examples=False)
+        >>> model = plsi.fit([[4, 2, 0], [3, 3, 0], [0, 1, 5]], k=2, beta=1)
+        >>> plsi.export.view(model, "page.html")
         False
     """
     from concurrent.futures import ThreadPoolExecutor
