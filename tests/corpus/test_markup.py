@@ -232,14 +232,6 @@ def test_a_site_as_it_comes(input_format, tmp_path):
         assert read(tmp_path, input_format=input_format) == {"guide/owls.html": PROSE}
 
 
-def test_a_page_beside_its_source_counts_once(tmp_path):
-    for name, content in {"a.md": MARKDOWN, "a.html": HTML, "b.md": MARKDOWN, "b.html": "Foxes dig."}.items():
-        write(tmp_path / name, content)
-    write(tmp_path / "README.md", "A chapter.")
-    with pytest.warns(PlsiWarning, match=r"a\.html: left out, since .*a\.md holds the same text$"):
-        assert list(read(tmp_path)) == ["README.md", "a.md", "b.html", "b.md"]
-
-
 def test_processes_keep_the_order_and_the_place_of_an_error(tmp_path, monkeypatch):
     monkeypatch.setattr(markup, "_POOL_BYTES", 0)
     monkeypatch.setattr(markup, "_TASK_BYTES", 20)

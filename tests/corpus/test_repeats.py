@@ -18,15 +18,11 @@ def taken(corpus):
         return [Path(path).name for path in Corpus(corpus).files]
 
 
-@pytest.mark.parametrize(
-    ("text", "trees", "title"),
-    [("a.txt", "a.conllu", ""), ("a.txt", "a.txt.conllu", "A title\n\n"), ("raw/a.txt", "dep/a.conllu", "")],
-)
-def test_a_treebank_with_its_text(text, trees, title, tmp_path):
-    files = [write(tmp_path / text, title + GAVE_TEXT), write(tmp_path / trees, conllu(GAVE))]
-    for corpus in tmp_path, files:
-        with pytest.warns(PlsiWarning, match=r"a\.txt: left out, since .*conllu holds the same text"):
-            assert list(plsi.triples(corpus)) == GAVE_TRIPLES
+def test_namesakes_are_both_read_and_the_user_is_told(tmp_path):
+    write(tmp_path / "a.txt", GAVE_TEXT)
+    write(tmp_path / "a.conllu", conllu(GAVE))
+    with pytest.warns(PlsiWarning, match=r"a\.conllu and .*a\.txt are both read"):
+        assert len(Corpus(tmp_path).files) == 2
 
 
 @pytest.mark.parametrize(
@@ -54,5 +50,3 @@ def test_a_corpus_that_holds_its_own_shards(nlp, tmp_path):
     shutil.copytree(tmp_path / "corpus", tmp_path / "copy")
     for name in "corpus", "copy":
         assert list(plsi.triples(tmp_path / name)) == GAVE_TRIPLES  # by the shards' parser
-    write(tmp_path / "copy" / "news" / "a.txt", "Another text under the old name.")
-    assert len(taken(tmp_path / "copy")) == 2

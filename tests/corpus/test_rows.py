@@ -33,14 +33,12 @@ def lines(pattern, header=""):
 SAME = {
     "clean": CSV,
     "Windows": "\ufeff" + CSV.replace("\n", "\r\n"),
-    "a title and empty rows": "Reviews of May,\n,\n" + CSV.replace("\n3", "\n\n,\n3"),
+    "a title and blank lines": "Reviews of May,\n,\n" + CSV.replace("\n3", "\n\n \n3"),
     "notes above": "# Source: a shop\n# Date: May 3, 2020\nReviews\n\n" + CSV,
-    "in a fence": f"```csv\n{CSV}```\n",
     "two header rows": lines("{n};{n};{text}", "Rating;;Answer\nfood;price;review\n"),
     "one column with commas": lines("{text}", "Review\n"),
     "a named series": pd.Series(TEXTS, name="review").to_csv(),
     "a hint": lines("{n};{text}", "sep=;\nn;TEXT\n"),
-    "joined by cat": CSV.replace("\n4", "\nstars,review\n4"),
     "bare quotes between tabs": lines("{n}\t{text}", "n\tWhat did you see on the walk?\n"),
     "no header": lines("{n}|{text}"),
     "no header, and labels": lines("good\t{text}"),
@@ -65,7 +63,11 @@ def test_what_the_csv_module_writes(tmp_path, cells, separator):
 
 def test_a_quotation_that_spans_rows_of_a_tsv(tmp_path):
     rows = ['"Stay here.', "Do not move.", 'I mean it."', '"Why', "No reason."]
-    assert texts(write(tmp_path / "a.tsv", "".join(f"{at}\t{row}\n" for at, row in enumerate(rows)))) == rows
+    path = write(tmp_path / "a.tsv", "".join(f"{at}\t{row}\n" for at, row in enumerate(rows)))
+    with pytest.raises(InputError, match=r"line 1: a quote here and one on line 3 .* --quoting none"):
+        texts(path)
+    assert texts(path, quoting="none") == rows
+    assert texts(path, quoting="standard")[1:] == rows[3:]
 
 
 def test_a_row_keeps_its_id_place_and_columns(tmp_path):

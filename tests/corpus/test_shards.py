@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -17,7 +16,7 @@ import plsi
 from plsi.corpus import Corpus
 from plsi.corpus.parsers import cache as parsing
 from plsi.corpus.sources import pieces
-from plsi.errors import InputError, PlsiWarning
+from plsi.errors import InputError
 from tests.corpus.trees import GAVE_TEXT, GAVE_TRIPLES, write
 
 NAMES = ["Mary", "Peter", "Susan", "David"]
@@ -72,20 +71,30 @@ def test_a_rerun_parses_only_what_is_missing(corpus, parse, tmp_path, cache, mon
     assert list(plsi.triples([GAVE_TEXT], parser="spacy")) == GAVE_TRIPLES
     shutil.rmtree(cache)
     assert parse(corpus)["shards"] == second["shards"]
-    assert parse(corpus.rename(tmp_path / "moved"))["removed"] == 4
+    assert parse(corpus.rename(tmp_path / "moved"), "--force")["removed"] == 4
     assert subjects(tmp_path / "parsed") == expected
 
 
-def test_shards_of_other_files_are_kept(corpus, parse, tmp_path):
+def test_a_folder_holds_one_corpus(corpus, parse, tmp_path):
     parse(corpus / "Mary.txt")
-    own = write(tmp_path / "parsed" / "own.conllu", "")
-    with pytest.warns(PlsiWarning, match="also holds 1 shards"):
-        plsi.corpus.parse(corpus / "Peter.txt", tmp_path / "parsed", parser="spacy")
-    own.unlink()
-    for name in "Susan", "David":
-        with pytest.warns(PlsiWarning, match="also holds"):
-            plsi.corpus.parse([GAVE_TEXT.replace("John", name)], tmp_path / "parsed", parser="spacy")
-    assert subjects(tmp_path / "parsed") == sorted(NAMES)
+    for other in corpus / "Peter.txt", [GAVE_TEXT]:
+        with pytest.raises(InputError, match=r"holds 1 shards of files that are not named.*--force"):
+            plsi.corpus.parse(other, tmp_path / "parsed", parser="spacy")
+    assert subjects(tmp_path / "parsed") == ["Mary"]
+    assert parse(corpus / "Peter.txt", "--force")["removed"] == 1
+    assert subjects(tmp_path / "parsed") == ["Peter"]
+
+
+def test_a_folder_that_corpora_share_still_opens(corpus, parse, tmp_path):
+    """As release 0.2.0 wrote it, with a listing for each. A file that both have counts once."""
+    other = write(tmp_path / "other" / "John.txt", GAVE_TEXT).parent
+    shutil.copy(corpus / "Mary.txt", other)
+    plsi.corpus.parse(other, tmp_path / "second", parser="spacy")
+    listing = tmp_path / "second" / ".plsi-parse" / "corpus.json"
+    listing.rename(listing.with_name("0123456789.json"))
+    parse(corpus)
+    shutil.copytree(tmp_path / "second", tmp_path / "parsed", dirs_exist_ok=True)
+    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
 
 
 @pytest.mark.parametrize("jobs", [(0, 1, 2), (1, 2, 3)])
@@ -140,33 +149,9 @@ def test_an_array_follows_a_move_without_parsing(corpus, parse, tmp_path, cache)
     parse(corpus)
     shutil.rmtree(cache / "parses")
     moved = corpus.rename(tmp_path / "moved")
-    assert [parse(moved, "--shard", f"{job}/2")["parsed"] for job in (0, 1)] == [0, 0]
+    assert [parse(moved, "--shard", f"{job}/2", "--force")["parsed"] for job in (0, 1)] == [0, 0]
     assert subjects(tmp_path / "parsed") == sorted(NAMES)
     assert len(list(tmp_path.glob("parsed/*.conllu"))) == 4
-
-
-@pytest.mark.parametrize("share", [shutil.copy, os.link, os.symlink])
-def test_two_corpora_share_a_file(share, corpus, parse, tmp_path):
-    other = write(tmp_path / "other" / "John.txt", GAVE_TEXT).parent
-    share(corpus / "Mary.txt", other / "Mary.txt")
-    parse(corpus)
-    parse(other)
-    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
-    (other / "Mary.txt").unlink()
-    parse(other)
-    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
-    (corpus / "Mary.txt").unlink()
-    parse(corpus)
-    assert subjects(tmp_path / "parsed") == ["David", "John", "Peter", "Susan"]
-
-
-def test_a_file_that_exists_keeps_its_shards(corpus, parse, tmp_path):
-    write(corpus / "John.log", GAVE_TEXT)
-    parse(corpus, "--input-format", "text")
-    assert parse(corpus)["removed"] == 0
-    assert subjects(tmp_path / "parsed") == sorted([*NAMES, "John"])
-    (corpus / "John.log").unlink()
-    assert parse(corpus)["removed"] == 1
 
 
 def test_notes_beside_records(nlp, parse, tmp_path):
@@ -177,18 +162,10 @@ def test_notes_beside_records(nlp, parse, tmp_path):
     assert subjects(tmp_path / "parsed") == ["John", "Mary"]
 
 
-def test_a_copied_project_follows_its_own_texts(corpus, parse, tmp_path, tmp_path_factory):
-    parse(corpus)
-    copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("copy"), dirs_exist_ok=True)
-    write(copy / "texts" / "Mary.txt", GAVE_TEXT)
-    plsi.corpus.parse(copy / "texts", copy / "parsed", parser="spacy")
-    assert subjects(copy / "parsed") == ["David", "John", "Peter", "Susan"]
-
-
 def test_a_folder_without_listings_opens_and_is_kept_up(corpus, parse, tmp_path):
     """As release 0.1.0 wrote it."""
+    write(corpus / "Paul.txt", GAVE_TEXT.replace("John", "Paul"))
     parse(corpus)
-    parse(write(tmp_path / "Paul.txt", GAVE_TEXT.replace("John", "Paul")))
     shutil.rmtree(tmp_path / "parsed" / ".plsi-parse")
     assert subjects(tmp_path / "parsed") == sorted([*NAMES, "Paul"])
     write(corpus / "Mary.txt", GAVE_TEXT)

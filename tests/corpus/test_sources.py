@@ -52,10 +52,8 @@ def test_json_lines(tmp_path):
     [
         ('{"text": "cut', "not one whole JSON record"),
         ("[" * 100_000, "not one whole JSON record"),
-        ('{"body": "x"}', "no field 'text'; it has 'body'"),
-        ('{"text": 5}', "the field 'text' is not a string"),
     ],
-    ids=["cut", "deep", "field", "type"],
+    ids=["cut", "deep"],
 )
 def test_a_broken_record_is_placed(line, cause, tmp_path):
     with pytest.raises(InputError, match=f"a.jsonl, line 2: {cause}"):

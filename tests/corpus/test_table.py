@@ -13,7 +13,7 @@ SAME = {
     "typed": CLEAN.replace("eat\tobj", " Eat\tＯＢＪ ").replace("New York", "New\xa0 York\u200b"),
     "commented": CLEAN.replace("see", "# seen, or not\nsee"),
     "with an index": ",verb,case,noun,Occurrences\n0,eat,obj,café,3\n1,see,in,New York,1200\n",
-    "Markdown": "```\n|verb|case|noun|n|\n|---|:--|--:|---|\n|eat|obj|café|3|\n|see|in|New York|1200|\n```",
+    "Markdown": "|verb|case|noun|n|\n|---|:--|--:|---|\n|eat|obj|café|3|\n|see|in|New York|1200|\n",
 }
 
 

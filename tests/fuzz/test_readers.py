@@ -66,7 +66,7 @@ def read_two_vectors(path):
 
 def read_dates(path):
     cells = list(dict.fromkeys(read_words(path)))
-    times = as_times(cells, "date", None, lambda at: f"{path}, row {at}")
+    times = as_times(cells or [""], None, lambda at: f"{path}, row {at}")
     assert times is None or len(times) == len(cells)
 
 

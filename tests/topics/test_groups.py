@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plsi.errors import InputError, PlsiWarning
-from plsi.topics.groups import Groups
+from plsi.topics.groups import Groups, groups_of
 
 FORMATS = """%Y-%m-%d|%Y/%m/%d %H:%M|%Y-%m-%dT%H:%M:%S.%fZ|%Y-%m-%d %H:%M:%S-05:00|%Y-%m-%d %H:%M:%S UTC
     |%Y%m%d|%d.%m.%Y|%d.%m.%y, %H:%M|%d/%m/%Y|%m/%d/%Y %I:%M:%S %p|%m-%d-%Y|%d %B %Y|%b %d, %Y|%d-%b-%y
@@ -39,6 +39,15 @@ def test_dates_as_they_are_written(form, moments):
         "5. März 2024",
         "5 de marzo de 2024",
         "05.03.2024",
+        "Dienstag, 5. März 2024 um 09:05:07 Mitteleuropäische Normalzeit",
+        "5 марта 2024 г.",
+        "2024. 3. 5 오후 9:05:07",
+        "2024/03/05 9:05:07 p. m. GMT-5",
+        "2024-03-05 23:05:07 Europe/London",
+        "Reviewed in Canada on March 5, 2024",
+        "05/Mar/24 9:05 AM",
+        "2024-W10-2",
+        "202403051530",
         45356,
         "45356,5",
         1709640000,
@@ -52,7 +61,7 @@ def test_one_day_in_many_forms(cell):
 @pytest.mark.parametrize(
     ("cells", "period", "wanted"),
     [
-        (["2023", 2024.0], None, ["2023", "2024"]),
+        (["2023", 2024.0], "year", ["2023", "2024"]),
         (["March 2024", "2024-04", "05/2024"], None, ["2024-03", "2024-04", "2024-05"]),
         (["Q4 2023", "2024-Q1", "2024Q2"], None, ["2023-Q4", "2024-Q1", "2024-Q2"]),
         (["2024-03-03", "2024-03-04", "2024-03-10"], "week", ["2024-02-26", "2024-03-04", "2024-03-04"]),
@@ -87,7 +96,7 @@ def test_an_ambiguous_date_is_named():
 
 
 def test_what_is_no_date_is_reported():
-    with pytest.warns(PlsiWarning, match="row 4: the date '2024-02-31' is no date; 1 such rows"):
+    with pytest.warns(PlsiWarning, match="row 3: the date 'unknown' is no date; 2 such rows"):
         found = labels(["2024-02-01", "2024-02-02", "unknown", "2024-02-31", "2024-02-03"])
     assert found == ["2024-02-01", "2024-02-02", None, None, "2024-02-03"]
 
@@ -95,12 +104,16 @@ def test_what_is_no_date_is_reported():
 @pytest.mark.parametrize(
     ("cells", "wanted"),
     [
-        (["Web", "shop ", "Shop", "Shop", "n/a"], ["Shop", "Web"]),
-        ([10, 2.0, "2", "2.0", "other", "１", "#REF!"], ["1", "2", "10", "other"]),
+        (["Web", "shop ", "Shop", "Shop", "", "shop"], ["Shop", "shop", "Web"]),
+        ([10, 2.0, "2", "other", "007", "7"], ["2", "007", "7", "10", "other"]),
         (["3.1", "3.10"], ["3.1", "3.10"]),
         ([45356, 45357], ["45356", "45357"]),
         (["1.2.3", "2.0.1"], ["1.2.3", "2.0.1"]),
-        (["May", "May", "June"], ["May", "June"]),
+        (["June", "June", "April", "May"], ["April", "May", "June"]),
+        (["März", "März", "Januar"], ["Januar", "März"]),
+        (["Tue", "Sun", "Mon"], ["Mon", "Tue", "Sun"]),
+        (["4.2", "5.2.11", "4.3.12"], ["4.2", "4.3.12", "5.2.11"]),
+        (["aB1x", "Ab1x"], ["Ab1x", "aB1x"]),
     ],
 )
 def test_categories(cells, wanted):
@@ -129,3 +142,21 @@ def test_what_has_no_year_or_is_no_date_makes_categories(cells):
 
 def test_a_spreadsheets_months_are_dates():
     assert labels(["Mar-15", "Apr-15"], period="month") == ["2015-03", "2015-04"]
+
+
+def test_a_number_is_a_date_only_if_the_user_says_so():
+    stamps, users = ["202301041530", "202302041530"], ["45001", "45002"]
+    with pytest.raises(InputError, match="'202301041530' may be a date or a number; say --period"):
+        labels(stamps, "when", None)
+    assert labels(stamps, "when", "month") == ["2023-01", "2023-02"]
+    assert labels(stamps, "when", "none") == stamps
+    assert labels(users, "created_by", None) == users
+    both = groups_of({"day": ["2023-01-04", "2023-02-04"], "user": users}, "a.csv", "month", None)
+    assert [one.period for one in both.values()] == ["month", None]
+
+
+def test_a_period_needs_dates():
+    with pytest.raises(
+        InputError, match=r"--period month needs dates; a\.csv, row 1: the shop 'web' is no date"
+    ):
+        labels(["web", "4.2"], "shop", "month")

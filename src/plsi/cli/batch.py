@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 
 from plsi import __version__
-from plsi.cli.common import note
+from plsi.cli.common import note, say_what_was_read
 from plsi.cli.outputs import check_outputs
 from plsi.io.outputs import check_output, write_text
 from plsi.runtime import kernels
 from plsi.runtime.group import Group, group_of, world
 from plsi.runtime.memory import format_bytes, peak_memory
 from plsi.runtime.stopping import Stopped, noting_signals
+from plsi.terminal import Printable
 
 log = logging.getLogger("plsi")
 
@@ -59,6 +60,7 @@ class Job:
     logs: bool
     seconds: dict[str, float] = field(default_factory=dict)
     result: dict[str, Any] = field(default_factory=dict)
+    read: dict[str, Any] | None = None  # the report of its corpus
 
     @property
     def progress(self) -> bool | None:
@@ -86,7 +88,7 @@ class Job:
 
 @contextmanager
 def _logging(enabled: bool) -> Iterator[None]:
-    handler, level = logging.StreamHandler(sys.stderr), log.level
+    handler, level = logging.StreamHandler(Printable(sys.stderr)), log.level
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
     if enabled:
         log.addHandler(handler)
@@ -120,6 +122,7 @@ def _write_summary(
         "ranks": job.group.size,
         "seconds": job.seconds,
         "peak_memory_bytes": max(peaks),
+        "read": job.read,
         "result": job.result,
     }
     with write_text(args.summary) as file:
@@ -146,8 +149,12 @@ def batch_job(args: argparse.Namespace, *inputs: str | None) -> Iterator[Job]:
                     writable = True
                 log.info("plsi %s, %s kernels, %d rank(s)", __version__, kernels.variant, group.size)
                 yield job
+                if job.leads:
+                    sys.stdout.flush()
+                    job.read = say_what_was_read(args, job.say)
         except (Exception, KeyboardInterrupt, Stopped) as error:
             ending = error
+        vars(args).pop("report", None)
         job.seconds["total"] = round(time.monotonic() - began, 3)
         peaks = group.collect(peak_memory())
         if writable:

@@ -3,7 +3,10 @@
 import argparse
 import json
 import sys
+from collections.abc import Callable, Sequence
 from typing import Any
+
+from plsi.terminal import printable
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -28,4 +31,15 @@ def print_json(value: Any) -> None:
 
 def note(message: str) -> None:
     """Tell the user something that is not part of the result."""
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
+
+
+def say_what_was_read(args: argparse.Namespace, say: Callable[[str], None] = note) -> dict[str, Any] | None:
+    """Once, for a command that has read a corpus. Returns the corpus's report."""
+    if not (reporter := vars(args).pop("report", None)):
+        return None
+    report = reporter()
+    names: Sequence[str] = vars(args).get("corpus") or args.texts or ["-"]
+    first = "standard input" if names[0] == "-" else names[0]
+    say(f"{first}{f' and {len(names) - 1:,} more' if names[1:] else ''}: {report['line']}")
+    return report

@@ -12,23 +12,39 @@ if TYPE_CHECKING:
     from plsi.corpus import Corpus
 
 
+TABLE_OPTIONS = "field", "header_rows", "separator", "quoting", "sheet"
+
+
+def add_tables(group: "argparse._ActionsContainer") -> None:
+    add = group.add_argument
+    add(
+        "--field",
+        action="append",
+        metavar="COLUMN",
+        help="the column of the texts, or a path such as post.body; repeat it to join several "
+        "(default: the one that plainly holds them)",
+    )
+    add(
+        "--header-rows", type=int, metavar="N", help="0 if a table has no header; 2 or more skip further rows"
+    )
+    add("--separator", metavar="CHARACTER", help="between a table's cells; or tab; or none, for one column")
+    add(
+        "--quoting", choices=("standard", "none"), help="none if a table's quotation marks are the texts' own"
+    )
+    add("--sheet", metavar="NAME", help="of a workbook that has several")
+
+
 def add_corpus(parser: argparse.ArgumentParser, default_parser: str = "stanza if it is installed") -> None:
     parser.add_argument(
         "corpus",
         nargs="+",
         metavar="CORPUS",
-        help="files or folders of text, markup, PDF, tables, JSON or CoNLL-U; - is standard input",
+        help="files or folders of text, markup, PDF, tables, workbooks, JSON or CoNLL-U; - is standard input",
     )
     reading = parser.add_argument_group("reading the corpus")
     reading.add_argument("--encoding", help="default: UTF-8")
-    reading.add_argument(
-        "--field", metavar="COLUMN", help="the column or JSON field of the texts (default: the plain one)"
-    )
-    reading.add_argument(
-        "--input-format",
-        choices=FORMATS,
-        help="default: by each file's suffix",
-    )
+    add_tables(reading)
+    reading.add_argument("--input-format", choices=FORMATS, help="default: by each file's suffix")
     parsing = parser.add_argument_group("parsing raw text (parses are kept in $PLSI_CACHE or ~/.cache/plsi)")
     parsing.add_argument(
         "--parser",
@@ -55,7 +71,7 @@ def corpus_from(args: argparse.Namespace, cpus: int | None = None, progress: boo
         parser=args.parser,
         model=args.model,
         encoding=args.encoding,
-        field=args.field,
+        **{name: getattr(args, name) for name in TABLE_OPTIONS},
         input_format=args.input_format,
         gpu=args.gpu,
         check_language=not args.no_language_check,
@@ -63,6 +79,7 @@ def corpus_from(args: argparse.Namespace, cpus: int | None = None, progress: boo
         progress=progress,
     )
     check_outputs(args, *args.corpus, *corpus.files)
+    args.report = corpus.report  # it is printed once the command has run
     return corpus
 
 

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from plsi import __version__
+from plsi.cli.common import note, say_what_was_read
 from plsi.cli.outputs import guarded
 from plsi.errors import InputError, MissingExtra
 
@@ -39,7 +40,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _say(message: object, *_: object, **__: object) -> None:
-    print(f"plsi: {message}", file=sys.stderr)
+    note(f"plsi: {message}")
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -61,6 +62,7 @@ def _run(argv: Sequence[str]) -> int:
     with guarded(args):
         status = args.run(args)
     sys.stdout.flush()
+    say_what_was_read(args)
     return status or 0
 
 

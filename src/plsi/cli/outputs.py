@@ -4,9 +4,10 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 
 from plsi.io.files import check_distinct, check_writable, is_standard_output, permissions_of, umask
+from plsi.terminal import Printable
 
 _OPTIONS = "output", "checkpoint", "summary", "factors", "save_network", "table", "shares"
 
@@ -38,7 +39,8 @@ def guarded(args: argparse.Namespace) -> Iterator[None]:
     """Around a command. While a file goes to standard output, whatever is printed goes to standard error."""
     before = umask()
     try:
-        with redirect_stdout(sys.stderr) if any(map(is_standard_output, outputs_of(args))) else nullcontext():
+        is_taken = any(map(is_standard_output, outputs_of(args)))
+        with redirect_stdout(Printable(sys.stderr if is_taken else sys.stdout)):
             yield
     finally:
         os.umask(before)

@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, count, islice
@@ -17,12 +17,16 @@ from plsi.corpus.parsers.language import language_of
 from plsi.corpus.parsers.translations import has_translations, without_translations
 from plsi.corpus.sources.documents import Document, documents
 from plsi.corpus.sources.files import find_sources
+from plsi.corpus.sources.joining import columns_of
 from plsi.corpus.sources.listings import SHARD_NAME
+from plsi.corpus.sources.opening import Opener
 from plsi.corpus.sources.pieces import Piece, Skipped, pieces
+from plsi.corpus.sources.repeats import to_read, without_repeats
+from plsi.corpus.sources.report import report_line
 from plsi.corpus.sources.source import RAW, Source
-from plsi.corpus.sources.twins import to_read, without_repeats
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
+from plsi.io.layout import TableOptions
 from plsi.io.text import COMPRESSIONS, read_lines
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import usable_cpus
@@ -57,7 +61,34 @@ def _recorded(source: Source) -> dict[str, str]:
 
 
 class Corpus:
-    """Files, folders, texts or parsed documents, to be read any number of times (docs/corpus.md)."""
+    """Files, folders, texts or parsed documents, to be read any number of times.
+
+    Args:
+        source: a path, a list of paths, a frame, a dict, or an iterable of texts, records or parses.
+        lang: a language code. The built-in reader finds it out; a parser takes its model's, or "en".
+        parser: "none" for the built-in reader, "spacy" or "stanza".
+        model: the parser's model, by name or folder.
+        encoding: of the text files, if it is not UTF-8.
+        field: the column of the texts, or several to be joined. A dotted path reaches into records.
+        header_rows: how many rows head a table: 0 for none, or more than 1 to skip the further ones.
+        separator: of a table's cells: one character, "tab", or "none" for a single column.
+        quoting: "none" if the quotation marks in a table are the texts' own; or "standard".
+        sheet: the name of a workbook's sheet.
+        input_format: of every file, if its suffix does not show it.
+        gpu: parse on the GPU.
+        check_language: skip text that is plainly in another language.
+        n_processes: by default one for each CPU.
+        progress: show a bar; by default only on a terminal.
+
+    Attributes:
+        field: as it was given.
+        left_out: how many of what were not read, by cause, as far as reading has shown.
+
+    Example:
+        >>> corpus = plsi.corpus.Corpus({"stars": [5], "review": ["Sailors repair boats."]})
+        >>> [(one.id, one.columns, one.paragraphs) for one in corpus.documents()]
+        [('0', {'stars': 5}, ['Sailors repair boats.'])]
+    """
 
     def __init__(
         self,
@@ -67,20 +98,33 @@ class Corpus:
         parser: str | None = None,
         model: StrPath | None = None,
         encoding: str | None = None,
-        field: str | None = None,
+        field: str | Sequence[str] | None = None,
+        header_rows: int | None = None,
+        separator: str | None = None,
+        quoting: str | None = None,
+        sheet: str | None = None,
         input_format: str | None = None,
         gpu: bool = False,
         check_language: bool = True,
         n_processes: int | None = None,
         progress: bool | None = None,
     ) -> None:
+        options = TableOptions(encoding, separator, header_rows, quoting, sheet).checked()
         if isinstance(source, Corpus):
-            as_corpus(
-                source, lang=lang, parser=parser, model=model, encoding=encoding, input_format=input_format
-            )
+            given = {"field": field, "input_format": input_format, **options._asdict()}
+            as_corpus(source, lang=lang, parser=parser, model=model, **given)
             vars(self).update(vars(source), _reader=Reader())
             return
-        self.sources, own_shards = without_repeats(find_sources(source, input_format, encoding, field))
+        fields = [] if field is None else [field] if isinstance(field, str | int) else list(field)
+        fields = list(map(str, fields))
+        self.field = fields if len(fields) > 1 else next(iter(fields), None)
+        found, n_other_files = find_sources(source, input_format, Opener(fields, options))
+        self.sources, own_shards = without_repeats(found)
+        self.left_out = {
+            "files of other types": n_other_files,
+            "copies of files": len(found) - len(self.sources),
+        }
+        self.n_streamed: int | None = None  # documents, once all have been read as tokens
         model = os.fspath(model) if model else None
         if own_shards and not (parser or model):
             # Parse as `plsi parse` was told to, so that the cache answers.
@@ -101,6 +145,7 @@ class Corpus:
 
     @property
     def files(self) -> list[str]:
+        """The paths of the files that are read, in order."""
         return [source.path for source in self.sources]
 
     @property
@@ -124,6 +169,36 @@ class Corpus:
         """The documents of its raw text, in order, empty ones included."""
         return documents(self.sources, self._lang, self.n_processes)
 
+    def columns(self, names: Sequence[str] | None = None) -> dict[str, list[Any]]:
+        """The input's own columns, or those `names`, with a cell for each document, in order.
+
+        A missing cell is None. Documents that are no rows have the column "file".
+        """
+        return columns_of({source: _n_documents(source) for source in to_read(self.sources)}, names)
+
+    def report(self, **known: Any) -> dict[str, Any]:
+        """What was read: "files", "documents", "columns", "lang", "parser", "left_out", and a "line" of all.
+
+        It is complete once the corpus has been read. What the caller has `known` better takes precedence.
+        """
+        tables = [source.rows for source in self.sources if source.rows]
+        is_parsed = any(source.format == "conllu" for source in self.sources)
+        n_documents = self.n_streamed if is_parsed else None
+        of_rows = {
+            "lines above a header": sum(table.n_titles for table in tables),
+            "rows with no text": sum(table.counts()[1] for table in tables),
+        }
+        with_columns = (one.rows for one in self.sources if one.rows and one.format != "lines")
+        report = {
+            "files": len(self.sources),
+            "documents": sum(map(_n_documents, self.sources)) if n_documents is None else n_documents,
+            "columns": list(dict.fromkeys(field for table in with_columns for field in table.fields)),
+            "lang": self.description["lang"],
+            "parser": self.description["parser"],
+            "left_out": {cause: n for cause, n in (self.left_out | of_rows).items() if n},
+        } | known
+        return report | {"line": report_line(report)}
+
     @cached_property
     def _lang(self) -> str:
         if self.choice.lang:
@@ -140,6 +215,7 @@ class Corpus:
         return self.choice.parser == BUILT_IN and any(source.format in RAW for source in self.sources)
 
     def require_trees(self) -> None:
+        """Refuse raw text unless the parser gives dependency trees."""
         if any(source.format in RAW for source in self.sources) and not self.choice.gives_trees:
             raise InputError(self.choice.without_trees)
 
@@ -184,7 +260,9 @@ class Corpus:
         with progress_bar(self.progress, "parsing", _size(raw), unit="B", unit_scale=True) as bar:
             parser.run(stream(), finish)
         skipped.report(nothing_left=not anything)
+        self.left_out |= {f"characters of {cause}": n for cause, n in skipped.characters.items()}
         empty = [one.name for one in raw if one not in with_text and one not in skipped.sources]
+        self.left_out["files with no text"] = len(empty)
         report_empty(empty, nothing_left=not anything)
         return parser.n_parsed, skipped
 
@@ -266,10 +344,17 @@ class Corpus:
     def batches(self, *, trees: bool = False) -> Iterator[Batch]:
         """The words of the corpus, in order. Raw text gets trees only if they are asked for or cached."""
         parts, empty = self.parts(trees=trees), list[str]()
-        yield from self.read(parts, empty)
+        n_documents = 0
+        for batch in self.read(parts, empty):
+            n_documents += len(batch.document_starts)
+            yield batch
+        self.n_streamed = n_documents
         self.report_empty(parts, empty)
 
     def report_empty(self, parts: list[Part], empty: list[str]) -> None:
+        """Warn of the `empty` ones among the `parts`, or refuse them if that is all."""
+        if empty:
+            self.left_out["files with no text"] = len(empty)
         has_tables = any(source.format == "triples" for source in self.sources)
         report_empty(empty, nothing_left=len(empty) == len(parts) and not has_tables)
 
@@ -281,6 +366,13 @@ def as_corpus(source: Any, **options: Any) -> Corpus:
     if given := [name for name, value in options.items() if value is not None and name != "progress"]:
         raise InputError(f"a Corpus has its own options; give {', '.join(given)} where it is made")
     return source
+
+
+def _n_documents(source: Source) -> int:
+    if source.format == "conllu":
+        batches = Reader().batches(ConlluFile(source.path, source.name, source.encoding))
+        return sum(len(batch.document_starts) for batch in batches) or int(not SHARD_NAME.match(source.name))
+    return source.rows.counts()[0] if source.rows else int(source.format in RAW)
 
 
 def _size(files: Iterable[Source | ConlluFile]) -> int | None:

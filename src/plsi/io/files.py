@@ -10,6 +10,7 @@ from functools import partial
 from typing import IO, Any
 
 from plsi.errors import InputError
+from plsi.terminal import Printable
 
 StrPath = str | os.PathLike[str]
 
@@ -117,7 +118,7 @@ def atomic_write(path: StrPath, mode: str = "wb", permissions: int | None = None
             file.seek(0)
             # Appended to, since the shell may have said >>.
             with open(os.dup(1) if path == "-" else path, mode.replace("w", "a"), **options) as stream:
-                shutil.copyfileobj(file, stream)
+                shutil.copyfileobj(file, Printable(stream) if options and stream.isatty() else stream)
         return
     target = os.path.realpath(path)
     draft = _draft_of(target)

@@ -24,7 +24,7 @@ class Spool:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Spool, (self._dtype, self.read(0, len(self)))
 
-    def append(self, values: NDArray[Any]) -> None:
+    def append(self, values: NDArray[Any] | memoryview) -> None:
         try:
             with self._lock:
                 self._file.seek(0, 2)

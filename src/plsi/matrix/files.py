@@ -11,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from plsi.errors import InputError
+from plsi.io.cells import WORKBOOKS
 from plsi.io.files import StrPath
+from plsi.io.layout import Table, TableOptions
 from plsi.io.storage import DAMAGE, Archive, is_archive
-from plsi.io.text import read_lines
+from plsi.io.text import format_suffix, read_lines
 from plsi.matrix.checks import check_indices, check_shape
 from plsi.matrix.convert import as_array, dense_entries
 from plsi.matrix.csr import Csr, divide
@@ -23,7 +25,7 @@ from plsi.matrix.market import is_market, market_entries
 from plsi.matrix.npz import npz_entries
 from plsi.matrix.packed import packed_header, packed_rows
 from plsi.matrix.pairs import is_pairs, pair_entries
-from plsi.matrix.table import separator_of, table_entries
+from plsi.matrix.table import table_entries
 
 FORMATS = ".npz, .npy, Matrix Market, UCI, LDA-C, SVMlight, a table, or a packed matrix"
 _FIRST_LINES = 20
@@ -51,9 +53,10 @@ def _text_entries(path: StrPath, encoding: str | None) -> Entries:
         return market_entries(path)
     if is_pairs(first_lines):
         return pair_entries(path)
-    if separator := separator_of(first_lines):
-        return table_entries(path, separator, encoding)
-    raise InputError(f"{path}: not a matrix of counts; expected {FORMATS}")
+    table = Table(path, TableOptions(encoding, header_rows=0))
+    if table.width == 1:
+        raise InputError(f"{path}: not a matrix of counts; expected {FORMATS}")
+    return table_entries(table)
 
 
 def _entries(path: StrPath, encoding: str | None = None) -> Entries:
@@ -61,6 +64,8 @@ def _entries(path: StrPath, encoding: str | None = None) -> Entries:
         magic = file.read(2)
     if magic == b"\x93N":
         return dense_entries(as_array(np.load(path, mmap_mode="r")))
+    if format_suffix(path) in WORKBOOKS:
+        return table_entries(Table(path, TableOptions(header_rows=0)))
     entries = npz_entries(path) if magic == b"PK" else _text_entries(path, encoding)
     check_shape(entries.shape)
     return entries

@@ -1,9 +1,10 @@
 """Read the labels of rows or of columns from a file."""
 
 from plsi.errors import InputError
+from plsi.io.cells import split
 from plsi.io.files import StrPath
-from plsi.io.tables import read_cells, read_column
-from plsi.io.text import format_suffix
+from plsi.io.tables import tidy_cell
+from plsi.io.text import format_suffix, read_lines
 
 
 def _by_id(rows: list[list[str]]) -> list[str] | None:
@@ -18,20 +19,22 @@ def _by_id(rows: list[list[str]]) -> list[str] | None:
 
 
 def _lines(path: StrPath, column: int | None, encoding: str | None) -> list[str]:
-    table = [
-        row
-        for row in read_cells(path, "," if format_suffix(path) == ".csv" else "\t", encoding)
-        if any(row[1])
-    ]
+    """Labels go by position, so no line is taken for a title. Only a table's have quotes and separators."""
+    suffix = format_suffix(path)
+    separator = "," if suffix == ".csv" else "\t"
+    lines = [line for _, line in read_lines(path, encoding)]
+    written = split((line + "\n" for line in lines), separator, quoted=suffix == ".csv")
+    rows = [[tidy_cell(cell, separator) for cell in cells] or [""] for cells in written]
+    table = [(number, cells) for number, cells in enumerate(rows, 1) if any(cells)]
     wide = [number for number, cells in table if any(cells[1:])]
-    if not wide:
-        return read_column(path, encoding)
     by_id = _by_id([cells for _, cells in table])
     if by_id and column in (None, 2):
         return by_id
-    if column is None:
-        if format_suffix(path) not in (".csv", ".tsv"):
-            return read_column(path, encoding)
+    if column is None or not wide:
+        if suffix not in (".csv", ".tsv"):
+            return [" ".join(line.split()) for line in lines]
+        if not wide:
+            return [cells[0] for cells in rows]
         raise InputError(
             f"{path}, line {wide[0]:,}: has several cells; say which is the label (--label-column)"
         )

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import InputError
-from plsi.io.files import StrPath
-from plsi.io.tables import read_cells, split_cells
+from plsi.io.layout import Table
+from plsi.io.tables import tidy_cell
 from plsi.matrix.entries import Block, Entries
 
 # What a header calls a column of row labels, which may then be numbers.
@@ -22,17 +23,8 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum|all", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def separator_of(first_lines: list[str]) -> str | None:
-    """The first that splits the last of these lines, and another likewise if there is one."""
-    for separator in "\t;,|":
-        widths = [len(split_cells(line, separator)) for line in first_lines]
-        if widths and widths[-1] > 1 and sum(width > 1 for width in widths) >= min(2, len(widths)):
-            return separator
-    return None
-
-
 def _is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?|", cell))
+    return bool(re.fullmatch(r"[-+]?[.,]*+\d[\d.,]*+([eE][-+]?\d+)?|", cell))
 
 
 def _numbers(cells: list[str], separator: str, place: str) -> NDArray[np.float64]:
@@ -63,16 +55,12 @@ def _are_labels(cells: list[str], name: str | None) -> bool:
     return bool((steps > 0).all() or (steps < 0).all())
 
 
-def table_entries(path: StrPath, separator: str, encoding: str | None) -> Entries:
-    rows = (row for row in read_cells(path, separator, encoding) if any(row[1]))
+def table_entries(table: Table) -> Entries:
+    """The table is opened with no header, since a count under a name shows one better than any sample."""
+    path, separator = table.name, table.separator
+    tidy = lru_cache(1 << 12)(lambda cell: tidy_cell(cell, separator))
+    rows = ((number, list(map(tidy, cells))) for number, cells in table.rows() if any(map(tidy, cells)))
     sample = list(islice(rows, 40))
-    while (
-        len(sample) > 1
-        and not any(sample[0][1][1:])
-        and not _is_number(sample[0][1][0])
-        and not _is_row(sample)
-    ):
-        del sample[0]  # a title
     if not sample:
         raise InputError(f"{path}: the table is empty")
     first = sample[0][1]
@@ -119,15 +107,6 @@ def table_entries(path: StrPath, separator: str, encoding: str | None) -> Entrie
 
     shape, nnz = (len(labels), width - labelled), sum(len(block[0]) for block in found)
     return Entries(shape, nnz, blocks, (labels if labelled else None, header and header[labelled:]))
-
-
-def _is_row(sample: list[tuple[int, list[str]]]) -> bool:
-    """Whether a first line with one cell filled is a row of zeros, as it may be where no header follows."""
-    return (
-        len(sample[0][1]) > 1
-        and all(map(_is_number, sample[1][1][1:]))
-        and not _LABELS.fullmatch(sample[1][1][0])
-    )
 
 
 def _names_follow(sample: list[tuple[int, list[str]]]) -> bool:

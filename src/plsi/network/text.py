@@ -52,7 +52,7 @@ class NodeText:
         tokens = read_tokens(corpus)
         if not tokens.n_words:
             raise InputError(f"{corpus.sources[0].name}: holds no running text, which a network needs")
-        description = {**corpus.description, "tokens": tokens.n_words}
+        description = {**corpus.description, "read": corpus.report(), "tokens": tokens.n_words}
         if not options.repeats:
             tokens = without_repeats(tokens, n_threads)
         # The built-in reader's lemmas have no tags until `Words.of` has guessed them.

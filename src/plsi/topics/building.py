@@ -98,7 +98,7 @@ def build(
 
     source = _corpus(corpus, earlier, {**reading, "progress": progress})
     read = Reading.of(source)
-    groups = _groups(read, by, period, date_order)
+    groups = read.groups(by, period, date_order)
     tokens, counter, counts, is_copy, passages, _, columns = choice.count(read.tokens, n_threads)
     read = replace(read, tokens=tokens)
     counts, is_copy = read.in_order(counts), _in_order(read, is_copy)
@@ -116,7 +116,11 @@ def build(
         progress=progress,
         col_labels=counter.spellings,
     )
-    described = source.description | {"lang": read.tokens.language, "field": source.sources[0].field}
+    described = source.description | {
+        "lang": read.tokens.language,
+        "field": source.field,
+        "read": source.report(),
+    }
     return Topics(
         **_findings(model, read, counter, counts, is_copy, groups, examples),
         phrases=[[column, *words] for words, column in counter.columns.items()],
@@ -141,7 +145,7 @@ def apply(
 ) -> Topics:
     """The same topics in other documents, read as the fitted ones were: their ids, mixtures and tables."""
     read, counter = Reading.of(_corpus(corpus, topics, reading)), _counter(topics)
-    groups = _groups(read, by, period, date_order)
+    groups = read.groups(by, period, date_order)
     counts = read.in_order(counter.count(read.tokens, read.bounds, resolve_threads(n_threads)))
     is_copy = _in_order(
         read, copies(read.tokens, read.bounds, counter.words_of(read.tokens).astype(np.int64))
@@ -213,13 +217,6 @@ def _corpus(source: Any, like: Topics | None, options: Mapping[str, Any]) -> Cor
 
 def _counter(topics: Topics) -> ByDocument:
     return ByDocument(topics.words, {tuple(words): column for column, *words in topics.phrases}, topics.forms)
-
-
-def _groups(
-    read: Reading, by: str | Sequence[str], period: str | None, order: str | None
-) -> dict[str, Groups]:
-    names = [by] if isinstance(by, str) else [str(name) for name in by or ()]
-    return {name: Groups.of(read.column(name), name, read.name, period, order) for name in names}
 
 
 def _in_order(read: Reading, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -1,9 +1,9 @@
-"""Dates as people, spreadsheets and databases write them."""
+"""Dates as people, spreadsheets and databases write them. dateutil reads them, and Babel names the months."""
 
 import re
-from collections.abc import Callable, Sequence
-from datetime import date
-from itertools import compress
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, datetime
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,82 +13,110 @@ from plsi.errors import InputError
 Times = NDArray[np.datetime64]  # in hours, by the clock that was written; NaT for what is no date
 
 ORDERS = ("dmy", "mdy", "ymd")
-_MONTH_NAMES = """
-    jan januar janv janvier enero ene gennaio gen januari janeiro january
-    feb februar févr février febrero febbraio februari fevereiro fev february
-    mar märz mär mrz mars marzo maart mrt março march
-    apr avr avril abril abr aprile april
-    may mai mayo maggio mag mei maio
-    jun juni juin junio giugno giu junho june
-    jul juli juil juillet julio luglio lug julho july
-    aug août agosto ago augustus august
-    sep sept septembre septiembre settembre set setembro september
-    oct okt oktober octobre octubre ottobre ott outubro out october
-    nov novembre noviembre novembro november
-    dec dez dezember déc décembre diciembre dic dicembre dezembro december"""
-_MONTHS = {
-    name: month for month, line in enumerate(_MONTH_NAMES.strip().split("\n"), 1) for name in line.split()
-}
-_TIME = re.compile(
-    r"(?<![\d:])t?(\d\d?):\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:([ap])\.?m\b\.?)?\s*(?:[a-z]{1,4}\b)?\s*"
-    r"(?:[+-]\d\d:?(?:\d\d)?)?(?:\s*\(.*\))?"
-)
-_FILLER = re.compile(
-    r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of|de|um)\b|(?<=\d)(?:st|nd|rd|th|er|t)\b"
-)
-_PARTS = re.compile(r"\d+|[^\W\d_年月日년월일]+")
-_MONTH_AND_YEAR = re.compile(r"\s*[^\W\d]+(?:-| ?')\d\d")  # as spreadsheets write it: "Mar-15"
-_SEASON = re.compile(r"(\d{4})[/-](\d\d)")
-_VERSION = re.compile(r"\d\d?\.\d\d?\.\d\d?")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_NAME_OF_A_TIME = re.compile(r"dat(?:e|um)|time|day|created|updated|utc|fecha|[a-z]_?at$", re.IGNORECASE)
+_LANGUAGES = "en de fr es it pt nl ru pl cs sv da nb fi tr uk el hu ro id ar he hi th".split()
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+# The offset and the name of a time zone are dropped with the clock.
+_CLOCK = re.compile(r"(?<![\d:])(\d\d?):\d\d(?::\d\d(?:[.,]\d++)?)?(?:[^\d+-]{0,12}[+-]\d\d?:?(?:\d\d)?)?")
+_HALF_OF_DAY = re.compile(r"(?<![a-z])(?:(p)|a)\.?\s?m\b|(오후|午後|下午)|오전|午前|上午")
+_WORD = re.compile(r"[^\s\d.,;:/()'’-]+")
+_NUMBER = re.compile(r"\d{1,20}(?:[.,]\d{1,20})?")
+_ISO = re.compile(r"\d{4}-(?:w\d\d(?:-\d)?|\d\d-\d\d)")
+_COMPACT = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _YEARS = range(1000, 2200)
 _SPREADSHEET_ZERO = np.datetime64("1899-12-30T00")
 _NO_DATE = np.datetime64("NaT", "h")
+_LONGEST = 100  # characters; a longer cell is a text that may mention a date
 
 
-def _day(year: str, month: int | str, day: int | str = 1) -> date | None:
-    number = int(year) + (len(year) == 2) * (2000 if int(year) < 69 else 1900)  # as POSIX has it
+@cache
+def _names(lang: str, kind: str) -> dict[str, int]:
+    """The number of each name of the "months" or the "days", in full and short."""
+    from babel import Locale
+
+    forms = getattr(Locale(lang), kind)
+    tables = (forms[use][width] for use in ("format", "stand-alone") for width in ("abbreviated", "wide"))
+    names = {
+        name.casefold().strip(".").removeprefix("de "): number
+        for one in tables
+        for number, name in one.items()
+    }
+    return {name[:length]: number for name, number in names.items() for length in (3, 4)} | names
+
+
+def calendar_order(labels: Sequence[str]) -> list[int] | None:
+    """The number of each label, if all name months, or all name weekdays, in one language."""
+    words = [label.casefold().strip(".") for label in labels]
+    if 1 < len(words) <= 12 and not any(" " in word for word in words):
+        for names in (_names(lang, kind) for lang in _LANGUAGES for kind in ("months", "days")):
+            if all(word in names for word in words):
+                return [names[word] for word in words]
+    return None
+
+
+def _month_names(texts: Sequence[str]) -> dict[str, int]:
+    """Those of the language that names a month in most of `texts`, where the numbers lack one."""
+    lacking = [_WORD.findall(text) for text in texts if len(re.findall(r"\d+", text)) in (1, 2)]
+    lacking = [words for words in lacking[:: 1 + len(lacking) // 200] if words]
+    best, most = {}, 0
+    for names in (_names(lang, "months") for lang in _LANGUAGES if most < len(lacking)):
+        if (n_named := sum(not names.keys().isdisjoint(words) for words in lacking)) > most:
+            best, most = names, n_named
+    return best
+
+
+def _parsed(*parts: str, **order: bool) -> date | None:
+    from dateutil.parser import parse
+
     try:
-        return date(number, int(month), int(day)) if number in _YEARS else None
+        day = parse(" ".join(parts), default=datetime(1, 1, 1), **order).date()
     except (ValueError, OverflowError):
         return None
+    return day if day.year in _YEARS else None
 
 
-def _readings(text: str) -> dict[str, date | None]:
+def _readings(text: str, months: dict[str, int]) -> dict[str, date | None]:
     """The day that `text` is in each order. Where the order is no question, it is under ""."""
-    parts = _PARTS.findall(_FILLER.sub(" ", text)) if len(text) < 60 else []
-    numbers, names = [one for one in parts if one.isdecimal()], [one for one in parts if not one.isdecimal()]
-    widths = tuple(map(len, numbers))
-    if names == ["q"] and sorted(widths) == [1, 4]:
+    if iso := _ISO.fullmatch(text.strip(" tz")):
+        try:
+            return {"": date.fromisoformat(iso[0].upper())} if int(iso[0][:4]) in _YEARS else {}
+        except ValueError:
+            return {}
+    numbers, words = re.findall(r"\d+", text), _WORD.findall(text)
+    widths = sorted(map(len, numbers))
+    if words == ["q"] and widths == [1, 4]:
         quarter, year = sorted(numbers, key=len)
-        return {"": _day(year, 3 * int(quarter) - 2)}
-    if len(names) == 1 and names[0] in _MONTHS and len(numbers) in (1, 2):
-        if widths in [(1,), (2,)] and int(numbers[0]) <= 31 and not _MONTH_AND_YEAR.match(text):
-            return {}  # "15-Mar" and "March 15" have no year
-        year, *day = numbers if widths[0] == 4 else numbers[::-1]
-        return {"": _day(year, _MONTHS[names[0]], *day)}
-    if names:
+        return {"": _parsed(year, _MONTHS[3 * int(quarter) - 3]) if 1 <= int(quarter) <= 4 else None}
+    # A weekday, such as the Spanish "mar", comes before the month.
+    if month := next((_MONTHS[months[word] - 1] for word in reversed(words) if word in months), None):
+        if re.fullmatch(r"\D++(?<=[-'])\d\d", text):  # as spreadsheets write it: "Mar-15"
+            return {"": _parsed("1", month, *numbers, dayfirst=True)}
+        if len(numbers) < 3:
+            return {
+                "": _parsed(
+                    *numbers[:-1], month, *numbers[-1:], dayfirst=len(numbers[0]) < 3 if numbers else False
+                )
+            }
+    if (
+        widths in ([1, 4], [2, 4])
+        and not _NUMBER.fullmatch(text)
+        and all(len(word) == 1 > word.isascii() for word in words)
+    ):
+        month, year = sorted(numbers, key=len)
+        return {"": _parsed(year, _MONTHS[int(month) - 1]) if 1 <= int(month) <= 12 else None}
+    if widths[1:] not in ([1, 2], [2, 2], [1, 4], [2, 4]) or (words and widths[2] < 4):
         return {}
-    if widths == (8,):
-        return {"": _day(numbers[0][:4], numbers[0][4:6], numbers[0][6:])}
-    if len(numbers) == 2 and 4 in widths and not _NUMBER.fullmatch(text.strip()):
-        return {"": _day(*sorted(numbers, key=len, reverse=True))}
-    if len(numbers) != 3:
-        return {}
-    first, second, third = numbers
-    if widths[0] == 4:
-        return {"": _day(first, second, third)}
-    return {
-        "dmy": _day(third, second, first),
-        "mdy": _day(third, first, second),
-        "ymd": _day(first, second, third) if widths == (2, 2, 2) else None,
-    }
+    readings: dict[str, date | None] = {}
+    for order in ["ymd"] if len(numbers[0]) == 4 else ORDERS[: 2 + (widths == [2, 2, 2])]:
+        part = dict(zip(order, numbers, strict=True))
+        day = _parsed(f"{part['m']}/{part['d']}/{part['y']}") if len(part["y"]) > 1 else None
+        # dateutil swaps a month and a day that fit only the other way round.
+        readings[order] = day if day and (day.month, day.day) == (int(part["m"]), int(part["d"])) else None
+    return readings if len(readings) > 1 else {"": readings["ymd"]}
 
 
 def _order_of(readings: dict[str, dict[str, date | None]], place: Callable[[str], str]) -> str:
     """The one order in which all of them are dates."""
-    days = {order: [own[order] for own in readings.values()] for order in ORDERS}
+    days = {order: [own.get(order) for own in readings.values()] for order in ORDERS}
 
     def span(order: str) -> int:
         ordinals = [day.toordinal() for day in days[order] if day]
@@ -97,13 +125,13 @@ def _order_of(readings: dict[str, dict[str, date | None]], place: Callable[[str]
     fitting = [order for order in ORDERS if all(days[order])]
     if not fitting:
         usual = max(ORDERS, key=lambda order: sum(map(bool, days[order])))
-        odd = next(text for text, own in readings.items() if not own[usual])
+        odd = next(text for text, own in readings.items() if not own.get(usual))
         raise InputError(
             f"{place(odd)} is in another order than other dates, which are {usual}; write them alike"
         )
     if fitting[1:] and fitting[-1] == "ymd" and span("ymd") >= span(fitting[0]):
         fitting.pop()  # the days of a month would be taken for thirty years
-    if fitting[:2] == ["dmy", "mdy"] and all(re.match(r"\s*\d+\.", text) for text in readings):
+    if fitting[:2] == ["dmy", "mdy"] and all(re.match(r"\d+\.", text) for text in readings):
         fitting.remove("mdy")  # nobody writes the month first with dots
     for text, own in readings.items():
         if len(meanings := dict.fromkeys(f"{own[order]:%d %B %Y}".lstrip("0") for order in fitting)) > 1:
@@ -112,54 +140,85 @@ def _order_of(readings: dict[str, dict[str, date | None]], place: Callable[[str]
     return fitting[0]
 
 
-def _of_numbers(cells: Sequence[str], column: str) -> Times | None:
-    """Years; or, if the column is named as times are, a spreadsheet's days or Unix's seconds."""
-    numbers = np.array([float(cell.replace(",", ".")) for cell in cells])
-    low, high = numbers.min(), numbers.max()
-    if 1800 <= low <= high < 2100 and not (numbers % 1).any():
-        return (numbers - 1970).astype(np.int64).astype("M8[Y]").astype("M8[h]")
-    if _NAME_OF_A_TIME.search(column):
-        if 20_000 < low <= high < 80_000:
-            return _SPREADSHEET_ZERO + (24 * numbers).astype("m8[h]")
-        for per_second in (1, 1e3, 1e6, 1e9):
-            if 1e8 < low / per_second <= high / per_second < 5e9:
-                return (numbers / per_second / 3600).astype(np.int64).astype("M8[h]")
-    return None
-
-
-def _only_look_like_dates(cells: Sequence[str], column: str) -> bool:
-    """Seasons such as 2009/10, or versions such as 1.2.10."""
-    seasons = [_SEASON.fullmatch(cell) for cell in cells]
-    if len(cells) > 1 and all(one and (int(one[1]) + 1) % 100 == int(one[2]) for one in seasons):
-        return True
-    is_padded = all(len(cell) == len("01.02.10") for cell in cells)
-    return all(map(_VERSION.fullmatch, cells)) and not is_padded and not _NAME_OF_A_TIME.search(column)
-
-
-def as_times(
-    cells: Sequence[str], column: str, order: str | None, place: Callable[[int], str]
-) -> Times | None:
-    """None unless most of the `cells`, which are distinct, are dates. `place` names one, for a message."""
-    if _only_look_like_dates(cells, column):
-        return None
-    is_number = [bool(_NUMBER.fullmatch(cell)) for cell in cells]
-    times = np.full(len(cells), _NO_DATE)
-    found = _of_numbers(list(compress(cells, is_number)), column) if 2 * sum(is_number) > len(cells) else None
-    if found is not None:
-        times[is_number] = found
-        return times
-
-    texts, hours = [], np.zeros(len(cells), "m8[h]")
-    for at, cell in enumerate(map(str.lower, cells)):
-        if clock := _TIME.search(cell):
+def _without_clocks(cells: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """The rest of each cell, in lower case, and its hour."""
+    for cell in cells:
+        text, hour = cell.casefold() if len(cell) <= _LONGEST else "", 0
+        if clock := _CLOCK.search(text):
             hour = int(clock[1])
-            hours[at] = hour % 12 + 12 * (clock[2] == "p") if clock[2] else hour
-            cell = f"{cell[: clock.start()]} {cell[clock.end() :]}"
-        texts.append(cell)
-    readings = {text: own for text in dict.fromkeys(texts) if any((own := _readings(text)).values())}
+            if half := _HALF_OF_DAY.search(text, max(0, clock.start() - 4)):
+                hour = hour % 12 + 12 * any(half.groups())
+            text = f"{text[: clock.start()]} {text[clock.end() :]}"
+            text = _HALF_OF_DAY.sub("", text) if half else text
+        yield text.strip(" ,"), min(hour, 23)
+
+
+def as_times(cells: Sequence[str], order: str | None, place: Callable[[int], str]) -> Times | None:
+    """None unless most of the `cells`, which are distinct, plainly are dates. `place` names one."""
+    probe = cells[:: 1 + len(cells) // 100]
+    if (
+        len(probe) < len(cells)
+        and as_times(probe, "dmy", place) is None
+        and as_times(probe, "mdy", place) is None
+    ):
+        return None
+    texts, hours = zip(*_without_clocks(cells), strict=True)
+    distinct = list(dict.fromkeys(texts))
+    if not order and _are_other_numbers(distinct, any(hours)):
+        return None
+    months = _month_names(distinct)
+    readings = {text: own for text in distinct if any((own := _readings(text, months)).values())}
     if 2 * sum(map(readings.__contains__, texts)) <= len(cells):
         return None
     if order is None and (open_ones := {text: own for text, own in readings.items() if "" not in own}):
         order = _order_of(open_ones, lambda text: place(texts.index(text)))
-    days = {text: np.datetime64(own.get("") or own.get(order or ""), "h") for text, own in readings.items()}
-    return np.array([days.get(text, _NO_DATE) for text in texts]) + hours
+    days = np.array(
+        [(own := readings.get(text, {})).get("") or own.get(order or "") for text in distinct], "M8[h]"
+    )
+    number = {text: at for at, text in enumerate(distinct)}
+    return days[list(map(number.__getitem__, texts))] + np.array(hours, "m8[h]")
+
+
+def _are_other_numbers(texts: Sequence[str], has_clock: bool) -> bool:
+    """Seasons such as 2009/10, or versions such as 5.2.11. A date with dots and a short year is padded."""
+    seasons = [re.fullmatch(r"(\d{4})[/-](\d\d)", text) for text in texts]
+    if len(texts) > 1 and all(one and (int(one[1]) + 1) % 100 == int(one[2]) for one in seasons):
+        return True
+    dotted = [text for text in texts if re.fullmatch(r"\d\d?\.\d\d?\.\d\d?", text)]
+    return not has_clock and any(len(text) < len("01.02.10") for text in dotted)
+
+
+def number_times(cells: Sequence[str]) -> Times | None:
+    """If most cells are numbers that can be times: 202301041530, years, a spreadsheet's or Unix's."""
+    is_number = np.array([bool(_NUMBER.fullmatch(cell)) for cell in cells])
+    if 2 * is_number.sum() <= len(cells):
+        return None
+    digits = np.array(cells, object)[is_number].tolist()
+    times = np.full(len(cells), _NO_DATE)
+    if (compact := compact_times(digits)) is not None:
+        times[is_number] = compact
+        return times
+    numbers = np.array([float(cell.replace(",", ".")) for cell in digits])
+    low, high = numbers.min(), numbers.max()
+    per_second = next((unit for unit in (1, 1e3, 1e6, 1e9) if 1e8 < low / unit <= high / unit < 5e9), None)
+    if _YEARS.start <= low <= high < _YEARS.stop and not (numbers % 1).any():
+        times[is_number] = (numbers - 1970).astype(np.int64).astype("M8[Y]")
+    elif 20_000 < low <= high < 80_000:
+        times[is_number] = _SPREADSHEET_ZERO + (24 * numbers).astype("m8[h]")
+    elif per_second:
+        times[is_number] = (numbers / per_second / 3600).astype(np.int64).astype("M8[h]")
+    else:
+        return None
+    return times
+
+
+def compact_times(cells: Sequence[str]) -> Times | None:
+    """If all are dates of about our time with no marks in them, such as 20230104."""
+    if len(lengths := set(map(len, cells))) > 1 or not (form := _COMPACT.get(lengths.pop())):
+        return None
+    try:  # the hour is all that counts, and leaves far fewer to parse
+        moments = {hour: datetime.strptime(hour, form[:8]) for hour in {cell[:10] for cell in cells}}
+    except ValueError:
+        return None
+    is_recent = all(1900 <= moment.year < 2100 for moment in moments.values())
+    return np.array([moments[cell[:10]] for cell in cells], "M8[h]") if is_recent else None

@@ -2,31 +2,31 @@
 
 import math
 import re
-import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import InputError, PlsiWarning, one_of
-from plsi.topics.dates import ORDERS, Times, as_times
+from plsi.io.cells import cell_text
+from plsi.io.text import composed
+from plsi.topics.dates import ORDERS, Times, as_times, calendar_order, compact_times, number_times
 
 PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 NO_PERIOD = "none"
 _MOST_PERIODS, _LEAST_PERIODS, _DOCUMENTS_PER_PERIOD = 72, 4, 25
-_MISSING = frozenset(["", "nan", "nat", "<na>", "null", "n/a", "#n/a", "#ref!", "#value!", "#div/0!"])
-# Not "007", nor the version "3.10".
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9]\d{0,14})(?:[.,](?:0+|\d{0,14}[1-9]))?")
-_NO_DATES = frozenset(["-", "?", "na", "none", "unknown", "tbd"])
+_MISSING = ("", "NaT", "<NA>")  # as NumPy and pandas print a missing value
+_NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d{1,15})?")
+_NAME_OF_A_TIME = re.compile(r"(?i:date|datum|time|stamp|utc|(?:cre|upd)ated|[_ ]at)$|[a-z]At$")
 
 
 @dataclass(frozen=True)
 class Groups:
-    labels: list[str]  # periods and numbers rise, and other categories come largest first
+    labels: list[str]  # periods, numbers and months rise, and other categories come largest first
     of_document: NDArray[np.int32]  # -1 where the cell is empty
     period: str | None = None
     starts: list[str] | None = None  # of the periods, as ISO 8601 hours
@@ -36,60 +36,82 @@ class Groups:
         cls, cells: Sequence[Any], column: str, name: str, period: str | None, date_order: str | None
     ) -> "Groups":
         """`name` is that of the corpus, for messages."""
-        period = period and one_of("period", period, (*PERIODS, NO_PERIOD))
-        date_order = date_order and one_of("date_order", date_order, ORDERS)
-        texts = [cell if type(cell) is str else _text(cell) for cell in cells]
-        counts = Counter(texts)
-        distinct = [text for text in counts if text.strip().lower() not in _MISSING]
-        if not distinct:
-            raise InputError(f"{name}: the column {column!r:.60} is empty")
+        return groups_of({column: cells}, name, period, date_order)[column]
 
-        def place(at: int) -> str:
-            return f"{name}, row {texts.index(distinct[at]) + 1:,}: the {column} {distinct[at]!r:.60}"
 
-        tidy = [" ".join(unicodedata.normalize("NFKC", text).split()) for text in distinct]
-        sizes = np.array([counts[text] for text in distinct])
-        times = None if period == NO_PERIOD else as_times(tidy, column, date_order, place)
+class _Column:
+    """The distinct values of a column. They are the user's keys, so only blanks around one are dropped."""
+
+    def __init__(self, cells: Sequence[Any], column: str, corpus: str) -> None:
+        self._column, self._corpus = column, corpus
+        self._texts = [cell if type(cell) is str else cell_text(cell) for cell in cells]
+        counts = Counter(self._texts)
+        self._value_of = {text: composed(text).strip() for text in counts}
+        totals: Counter[str] = Counter()
+        for text, value in self._value_of.items():
+            totals[value] += counts[text]
+        self.values = [value for value in totals if value not in _MISSING]
+        self.sizes = np.array([totals[value] for value in self.values])
+        if not self.values:
+            raise InputError(f"{corpus}: the column {column!r:.60} is empty")
+
+    def place(self, at: int) -> str:
+        row = list(map(self._value_of.get, self._texts)).index(self.values[at])
+        return f"{self._corpus}, row {row + 1:,}: the {self._column} {self.values[at]!r:.60}"
+
+    def refuse_doubt(self) -> None:
+        """Numbers that may well be dates would make a category for each row."""
+        is_compact = len(self.values[0]) >= len("20230104") and compact_times(self.values) is not None
+        is_named = _NAME_OF_A_TIME.search(self._column) and len(self.values[0]) > len("2023")
+        if is_compact or (is_named and number_times(self.values) is not None):
+            raise InputError(
+                f"{self.place(0)} may be a date or a number; say --period day, week or month for dates, "
+                "or --period none for categories"
+            )
+
+    def groups(self, times: Times | None, period: str | None) -> Groups:
         if times is None:
-            groups = _categories(tidy, sizes)
+            groups = _categories(self.values, self.sizes)
         else:
-            _warn_of_other_text(times, tidy, sizes, place)
-            groups = _periods(times, sizes, period)
-        group_of = dict.fromkeys(counts, -1) | dict(zip(distinct, groups.of_document.tolist(), strict=True))
-        return cls(
-            groups.labels, np.fromiter(map(group_of.get, texts), np.int32), groups.period, groups.starts
-        )
+            groups = _periods(times, self.sizes, period)
+            if len(odd := np.flatnonzero(np.isnat(times))):
+                message = (
+                    f"{self.place(odd[0])} is no date; {self.sizes[odd].sum():,} such rows are in no period"
+                )
+                warnings.warn(message, PlsiWarning, stacklevel=5)
+        of_value = dict(zip(self.values, groups.of_document.tolist(), strict=True))
+        of_text = {text: of_value.get(value, -1) for text, value in self._value_of.items()}
+        return replace(groups, of_document=np.fromiter(map(of_text.get, self._texts), np.int32))
 
 
-def _text(cell: Any) -> str:
-    if isinstance(cell, float) and cell.is_integer():  # pandas makes floats of whole numbers with gaps
-        return str(int(cell))
-    return "" if cell is None else str(cell)
+def groups_of(
+    cells: Mapping[str, Sequence[Any]], name: str, period: str | None, date_order: str | None
+) -> dict[str, Groups]:
+    """By each column. Numbers are dates only if a `period` is named and no column plainly has dates."""
+    period = period and one_of("period", period, (*PERIODS, NO_PERIOD))
+    date_order = date_order and one_of("date_order", date_order, ORDERS)
+    columns = {column: _Column(own, column, name) for column, own in cells.items()}
+    if period == NO_PERIOD:
+        return {key: column.groups(None, None) for key, column in columns.items()}
+    times = {key: as_times(column.values, date_order, column.place) for key, column in columns.items()}
+    if period and all(one is None for one in times.values()):
+        times = {key: number_times(column.values) for key, column in columns.items()}
+        if all(one is None for one in times.values()):
+            first = next(iter(columns.values()), None)
+            cause = f"{first.place(0)} is no date" if first else "name a column of them (--by)"
+            raise InputError(f"--period {period} needs dates; {cause}")
+    for key, column in columns.items():
+        if times[key] is None and not period:
+            column.refuse_doubt()
+    return {key: column.groups(times[key], period) for key, column in columns.items()}
 
 
-def _key(text: str) -> tuple[float, str]:
-    """Numbers are alike if they are equal, and texts whatever their letter case."""
-    return (float(text.replace(",", ".")), "") if _NUMBER.fullmatch(text) else (math.inf, text.casefold())
-
-
-def _categories(texts: list[str], sizes: NDArray[np.int64]) -> Groups:
-    """The commonest spelling of each is its label."""
-    keys, spellings = list(map(_key, texts)), {}
-    totals: Counter[tuple[float, str]] = Counter()
-    for at in np.argsort(sizes, kind="stable").tolist():
-        spellings[keys[at]] = texts[at]
-        totals[keys[at]] += sizes[at]
-    number = {key: at for at, key in enumerate(sorted(totals, key=lambda key: (key[0], -totals[key], key)))}
-    return Groups([spellings[key] for key in number], np.array([number[key] for key in keys]))
-
-
-def _warn_of_other_text(
-    times: Times, texts: list[str], sizes: NDArray[np.int64], place: Callable[[int], str]
-) -> None:
-    odd = [at for at in np.flatnonzero(np.isnat(times)).tolist() if texts[at].lower() not in _NO_DATES]
-    if odd:
-        message = f"{place(odd[0])} is no date; {sizes[odd].sum():,} such rows are in no period"
-        warnings.warn(message, PlsiWarning, stacklevel=5)
+def _categories(values: list[str], sizes: NDArray[np.int64]) -> Groups:
+    """Numbers rise, months and weekdays go by the calendar, and the rest come largest first."""
+    numbers = (float(value.replace(",", ".")) if _NUMBER.fullmatch(value) else math.inf for value in values)
+    keys = list(zip(calendar_order(values) or numbers, (-sizes).tolist(), values, strict=True))
+    order = sorted(range(len(values)), key=keys.__getitem__)
+    return Groups([values[at] for at in order], np.argsort(order).astype(np.int32))
 
 
 def _starts(times: Times, period: str) -> Times:

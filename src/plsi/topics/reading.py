@@ -1,26 +1,23 @@
 """Read a corpus so that every input document keeps its row, with its id."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from plsi.corpus import Corpus
 from plsi.corpus.counting.documents import document_bounds
-from plsi.corpus.parsers.choice import BUILT_IN
-from plsi.corpus.sources.columns import listed, named
-from plsi.corpus.sources.documents import ids_and_columns
+from plsi.corpus.sources.joining import columns_of
+from plsi.corpus.sources.repeats import to_read
 from plsi.corpus.sources.source import RAW, Source
-from plsi.corpus.sources.twins import to_read
 from plsi.corpus.stream.tokens import Tokens
 from plsi.corpus.stream.writing import TokenWriter
 from plsi.errors import InputError
 from plsi.matrix.rows import Integers, offsets
+from plsi.topics.groups import Groups, groups_of
 
 _RAW = None  # in place of a CoNLL-U file: the documents of all raw text are numbered through
 
@@ -37,6 +34,9 @@ class Reading:
         sources = [source for source in to_read(corpus.sources) if source.format != "triples"]
         if not sources:
             raise InputError(f"{corpus.sources[0].name}: is empty or holds triples, but topics need texts")
+        for source in sources:
+            if source.rows and source.format != "spooled":
+                source.rows.keeps = True  # its ids and columns are asked for afterwards
         parsed = {source.name: source for source in sources if source.format == "conllu"}
         seen: dict[Source | None, list[str]] = {source: [] for source in (_RAW, *parsed.values())}
         runs: list[tuple[Source | None, Sequence[int]]] = []
@@ -48,11 +48,12 @@ class Reading:
             seen[file] += batch.document_ids
             runs.append((file, batch.document_positions or range(first, len(seen[file]))))
 
-        is_whole = corpus.choice.parser == BUILT_IN and len(sources) == 1
         ids = {}
         for source in sources:
-            if source.format in RAW:
-                ids[source] = seen[_RAW] if is_whole else [name for name, _ in ids_and_columns(source)]
+            if table := source.rows:
+                ids[source] = list(chain.from_iterable(map(table.ids, table.blocks())))
+            elif source.format in RAW:
+                ids[source] = [source.short_name]
             else:  # a document without an id has the file's path for one
                 names = seen[source] or [source.name]
                 ids[source] = [source.short_name if name == source.name else name for name in names]
@@ -80,24 +81,12 @@ class Reading:
         empty_row = sparse.csr_array((1, counts.shape[1]), dtype=counts.dtype)
         return sparse.vstack([counts, empty_row], "csr")[places]
 
-    def column(self, wanted: str) -> list[Any]:
-        """Each document's cell, or None. Where a table has no such column, there are "file" and "folder"."""
-        cells: list[Any] = []
-        known: dict[tuple[str, ...], str | None] = {}
-        for source, size in self.sizes.items():
-            for _, columns in ids_and_columns(source) if source.format in RAW else [("", {})] * size:
-                if (names := tuple(columns)) not in known:
-                    known[names] = named(names, wanted)
-                cells.append(columns.get(known[names] or ""))
-        if any(known.values()):
-            return cells
-        files = [source.short_name for source in self.sizes]
-        folders = [os.path.basename(os.path.dirname(os.path.abspath(one.name))) for one in self.sizes]
-        of_path = {"file": files, "folder": folders}
-        if name := named(of_path, wanted):
-            return np.repeat(np.array(of_path[name], object), list(self.sizes.values())).tolist()
-        others = listed(dict.fromkeys(chain(*known, of_path)))
-        raise InputError(f"{self.name}: no column {wanted!r:.60} to group by; there are {others}")
+    def groups(
+        self, by: str | Sequence[str], period: str | None, date_order: str | None
+    ) -> dict[str, Groups]:
+        """By columns of the input. Where it has none of that name, there are "file" and "folder"."""
+        names = [by] if isinstance(by, str) else [str(name) for name in by or ()]
+        return groups_of(columns_of(self.sizes, names) if names else {}, self.name, period, date_order)
 
     def stretches(self, rows: Integers) -> list[list[int]]:
         """Where each of these documents, which must have words, begins and ends in the stream."""

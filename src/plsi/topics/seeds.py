@@ -1,22 +1,26 @@
 """What users say of topics: the words that seed them, and their names."""
 
+import fnmatch
 import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.tables import Column, read_table
-from plsi.io.text import format_suffix, read_lines, read_text
+from plsi.io.layout import REMARK, Table, TableOptions
+from plsi.io.tables import Column, named_positions, read_rows, read_table
+from plsi.io.text import composed, format_suffix, read_text
 
 Seeds = dict[str, list[str]]  # by the topic's name
 
 _SEPARATOR = re.compile(r"[,;|\t、，]")
-_REMARK = re.compile(r'[ "]*(?:# |sep=|```)')
-_NAME = Column("topic", ("name", "label", "theme"))
-_WORDS = Column("word", ("words", "seed", "seeds", "term", "terms", "keyword", "keywords"))
+_COLUMNS = (
+    Column("topic", ("name", "label", "theme")),
+    Column("word", ("words", "seed", "seeds", "term", "terms", "keyword", "keywords")),
+)
 
 
 def _cells(text: str) -> list[str]:
@@ -27,25 +31,28 @@ def _words(text: str) -> list[str]:
     return _cells(text) if _SEPARATOR.search(text) else text.split()
 
 
-def _names_one(column: Column, line: str) -> bool:
-    return not {column.name, *column.aliases}.isdisjoint(_cells(line.lower()))
+def _is_header(cells: list[str]) -> bool:
+    return len(named_positions(cells, _COLUMNS)) == len(_COLUMNS)
 
 
 def _entries(path: StrPath, encoding: str | None) -> Iterator[tuple[str, list[str]]]:
     """From a table of topics and words; or from lines such as "name: word, word", or of words alone."""
-    lines = [
-        (at, line) for at, line in read_lines(path, encoding) if _cells(line) and not _REMARK.match(line)
-    ]
-    if any(_names_one(_NAME, line) and _names_one(_WORDS, line) for _, line in lines[:5]):
-        yield from (
-            (row["topic"], _cells(row["word"])) for row in read_table(path, [_NAME, _WORDS], encoding)
-        )
+    table = Table(path, TableOptions(encoding), _is_header)
+    if table.header and _is_header(table.header):
+        yield from ((row["topic"], _cells(row["word"])) for row in read_rows(table, _COLUMNS))
         return
-    for number, line in lines:
-        name, colon, rest = line.partition(":")
-        if not (words := _words(rest if colon else line)):
-            raise InputError(f"{path}, line {number:,}: no words follow {name.strip()!r:.60}")
-        if number > lines[0][0] or colon or not _names_one(_NAME, words[0]):  # or it is a header
+    rows = [cells for _, cells in table.sample]
+    is_table = format_suffix(path) in (".csv", ".tsv") and table.width > 1 and len(rows) > 1
+    if table.sheet_name or (is_table and not any(":" in cells[0] for cells in rows)):
+        raise InputError(
+            f"{path}: each row may be a topic, or each column; give --seeds a line for each topic, such as "
+            "'billing: invoice, refund', or a table with the columns topic and word"
+        )
+    for number, line in enumerate(map(composed, table.lines()), 1):
+        if _cells(line) and not REMARK.fullmatch(line.strip()):
+            name, colon, rest = line.replace("：", ":").partition(":")
+            if not (words := _words(rest if colon else line)):
+                raise InputError(f"{path}, line {number:,}: no words follow {name.strip()!r:.60}")
             yield name.strip('" \t') if colon else words[0], words
 
 
@@ -82,6 +89,18 @@ def read_seeds(seeds: Any, encoding: str | None = None) -> Seeds:
     if not found:
         raise InputError(f"{place}: has no words")
     return found
+
+
+def expanded(seeds: Seeds, known: Iterable[str]) -> Seeds:
+    """With each pattern such as "pay*" replaced by the `known` words that it matches, if there are any."""
+    if not any("*" in word for words in seeds.values() for word in words):
+        return seeds
+    plain = sorted({word.lower() for word in known if word.isalpha()})
+
+    def matches(word: str) -> list[str]:
+        return ("*" in word and fnmatch.filter(plain, word.lower())) or [word]
+
+    return {name: list(dict.fromkeys(chain(*map(matches, words)))) for name, words in seeds.items()}
 
 
 def read_names(path: StrPath, k: int, encoding: str | None = None) -> dict[int, str]:

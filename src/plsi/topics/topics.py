@@ -199,7 +199,7 @@ class Topics:
             and all(len(phrase) > 1 and 0 <= phrase[0] < len(topics.words) for phrase in topics.phrases)
             and len(topics.documents.excerpts) in (0, model.k)
             and numbers == set(range(1, len(numbers) + 1)) >= set(topics.forms.values())
-            and all(isinstance(topics.meta["corpus"][name], str | None) for name in READING)
+            and all(isinstance(topics.meta["corpus"][name], str | list | None) for name in READING)
         ):
             raise ValueError("the parts of the topics do not fit together")
         model.row_labels = topics.ids

@@ -11,6 +11,7 @@ import numpy as np
 
 from plsi.cli.commands.network import ACTIVATION, add_options
 from plsi.cli.common import add_json, add_threads, note, print_json
+from plsi.cli.corpus_options import TABLE_OPTIONS, add_tables
 from plsi.corpus import Corpus
 from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.source import FORMATS, RAW
@@ -48,9 +49,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_threads(parser)
     add_json(parser)
-    add = parser.add_argument_group("reading the texts").add_argument
+    reading = parser.add_argument_group("reading the texts")
+    add = reading.add_argument
     add("--encoding", help="default: UTF-8")
-    add("--field", help="the column or JSON field of the texts (default: the plain one)")
+    add_tables(reading)
     add("--input-format", choices=FORMATS[:-1], help="default: by each file's suffix")
     add("--parse", action="store_true", help="lemmatise with the network's parser, not by the forms it saw")
     add("--parser", choices=("none", "stanza", "spacy"), help="parse with this one instead")
@@ -72,7 +74,7 @@ def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str
         args.texts or "-",
         **choice,
         encoding=args.encoding,
-        field=args.field,
+        **{name: getattr(args, name) for name in TABLE_OPTIONS},
         input_format=args.input_format,
         n_processes=args.threads,
     )
@@ -83,6 +85,7 @@ def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str
         raise InputError(
             f"{args.network}: does not record its language; give --lang or --model to parse with"
         )
+    args.report = corpus.report if parse else lambda: corpus.report(parser=BUILT_IN)
     return documents(corpus, network.finder, parse=parse)
 
 

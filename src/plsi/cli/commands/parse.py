@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
             index, n_jobs = group.rank, group.size
         with job.stage("parse"):
             corpus = corpus_from(args, group.threads(None), job.progress)
-            reports = group.collect(parse(corpus, args.output, shard=(index, n_jobs)))
+            reports = group.collect(parse(corpus, args.output, shard=(index, n_jobs), force=args.force))
         if not job.leads:
             return
         shards = sorted(shard for one in reports for shard in one.shards)

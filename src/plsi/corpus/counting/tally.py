@@ -43,7 +43,7 @@ class Tally:
         self.links, self.terms, self.pronouns = links_of(kinds), terms, pronouns
         corpus = as_corpus(corpus, **options)
         self._parts = [read_tokens(corpus, self.links, pronouns=pronouns, need_trees=need_trees, group=group)]
-        self.description = corpus.description
+        self.description: dict[str, Any] = {**corpus.description, "read": corpus.report()}
         self.encoding = corpus.encoding
 
     @property

@@ -1,64 +1,140 @@
-"""Which column of a table, or field of a record, holds the text."""
+"""Columns by their names, and which of them holds the texts."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from plsi.errors import InputError
-from plsi.scripts import UNSPACED
+from plsi.io.header import is_prose, n_words
+from plsi.io.text import composed
 
-SAMPLE_ROWS = 200
-_USUAL_NAMES = "body content comment review message abstract sentence tweet document description".split()
-_PROSE = 3  # words to a cell
+Columns = Mapping[str, Sequence[Any]]
+
+USUAL_NAMES = frozenset(
+    """text body content comment review message abstract sentence tweet document description feedback answer
+    response question title headline summary note""".split()
+)
 _LEAD = 3  # a column with so many times the words of any other is the text, and those are titles or labels
-_WORD = re.compile(rf"[{UNSPACED}]{{2}}|(?<!\S)\W?[^\W\d]\S*")
+_SAMPLE = 1000  # filled cells, spread evenly over a column
+_MARK = re.compile(r"\d+|[.,;()]")
 
 
 def _plain(name: str) -> str:
-    return "".join(name.split()).casefold()
+    return "".join(composed(name).replace("\u200b", "").split()).casefold()
 
 
 def named(names: Iterable[str], wanted: str) -> str | None:
     """The table's own spelling of a column's name."""
-    found = [name for name in names if _plain(name) == _plain(wanted)]
+    plain = _plain(wanted)
+    found = [name for name in names if _plain(name) == plain]
     return wanted if wanted in found else next(iter(found), None)
 
 
 def listed(names: Iterable[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in islice(names, 12)) or "none"
+    shown = [repr(name[:60]) for name in islice(names, 31)]
+    return ", ".join(shown[:30]) + " and more" * (len(shown) > 30) or "none"
 
 
-def n_words(text: str) -> int:
-    return len(_WORD.findall(text, 0, 10_000))
+def distinct_names(header: Iterable[str]) -> list[str]:
+    """A column with no name is named by its number, and a name that comes again gets its number added."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = " ".join(cell.split()) or str(number)
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)
 
 
-def _words_in(cells: Sequence[Any]) -> list[int]:
-    return [n_words(cell) for cell in cells if isinstance(cell, str) and cell]
+def _inside(value: Any, path: list[str]) -> Any:
+    for at, step in enumerate(path):
+        if isinstance(value, list) and not step.isdecimal():
+            return [_inside(item, path[at:]) for item in value]
+        if isinstance(value, list):
+            value = value[int(step)] if int(step) < len(value) else None
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
 
 
-def is_prose(cells: Sequence[Any]) -> bool:
-    words = _words_in(cells)
-    return sum(words) >= _PROSE * len(words) > 0
+def cells_of(columns: Columns, wanted: str) -> Sequence[Any] | None:
+    """The cells of a column, or the values that a dotted path such as "user.name" reaches in its records."""
+    if wanted in columns:
+        return columns[wanted]
+    if name := named(columns, wanted):
+        return columns[name]
+    first, *path = wanted.split(".")
+    if path and (name := named(columns, first)):
+        cells = [_inside(value, path) for value in columns[name]]
+        return cells if any(cell is not None for cell in cells) else None
+    return None
 
 
-def plain_text_column(sample: Mapping[str, Sequence[Any]]) -> str | None:
-    """The column of the texts, if there is no doubt which it is. `sample` has the first values of each."""
-    if name := named(sample, "text"):
-        return name
-    words = {name: sum(_words_in(cells)) for name, cells in sample.items()}
-    prose = sorted((name for name in sample if is_prose(sample[name])), key=words.__getitem__, reverse=True)
+def paths_in(columns: Columns) -> list[str]:
+    """The names to offer a user: a column of records gives the paths into its first."""
+    paths = []
+    for name, cells in columns.items():
+        record = next((cell for cell in cells if isinstance(cell, dict) and cell), None)
+        paths += [f"{name}.{key}" for key in record] if record else [name]
+    return paths
+
+
+class _Spread:
+    """Every `step`-th filled text of a column of any length."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.step, self._seen = 1, 0
+
+    def add(self, cells: Sequence[Any]) -> None:
+        filled = (
+            [cell for cell in cells if cell is not None] if type(cells) is list else list(filter(None, cells))
+        )
+        chosen = filled[-self._seen % self.step :: self.step]
+        self.texts += [cell[:10_000] if isinstance(cell, str) else "" for cell in chosen]
+        self._seen += len(filled)
+        if len(self.texts) >= 2 * _SAMPLE:
+            self.texts, self.step = self.texts[::2], 2 * self.step
+
+    def size(self) -> int:
+        """The words of the whole column. A text that recurs, as a rating does, counts once."""
+        counts = Counter(self.texts)
+        return sum(n_words(text) * (self.step if n == 1 else 1) for text, n in counts.items())
+
+
+def _is_running_text(texts: Iterable[str]) -> bool:
+    """A list of references or addresses has a number or a mark for every other word."""
+    text = " ".join(text[:300] for text in texts)
+    return 2 * len(_MARK.findall(text)) < len(text.split())
+
+
+def text_column(blocks: Iterable[Columns], place: str) -> str:
+    """The column that plainly holds the texts, judged on all of `blocks`."""
+    spreads: dict[str, _Spread] = defaultdict(_Spread)
+    paths: dict[str, None] = {}
+    for columns in blocks:
+        if not columns.keys() <= spreads.keys():
+            paths |= dict.fromkeys(paths_in(columns))
+        for name, cells in columns.items():
+            spreads[name].add(cells)
+    texts = {name: set(spread.texts) - {""} for name, spread in spreads.items()}
+    sizes = {name: spread.size() for name, spread in spreads.items()}
+    usual = [name for name in sizes if sizes[name] and _plain(name).removesuffix("s") in USUAL_NAMES]
+    prose = sorted((name for name in sizes if is_prose(texts[name])), key=sizes.__getitem__, reverse=True)
     if prose:
-        return prose[0] if len(prose) == 1 or words[prose[0]] >= _LEAD * words[prose[1]] else None
-    wordy = [name for name in sample if words[name]]
-    usual = [name for name in wordy if _plain(name) in _USUAL_NAMES or len(wordy) == 1]
-    return usual[0] if len(usual) == 1 else None
-
-
-def text_column(sample: Mapping[str, Sequence[Any]], field: str | None, place: str, kind: str) -> str:
-    """The one that the user named, or else the plain one. `kind` is "column" or "field"."""
-    name = plain_text_column(sample) if field is None else named(sample, field)
-    if name is None:
-        cause = f"no {kind} {field!r}" if field else f"no {kind} is named 'text' or plainly holds the texts"
-        raise InputError(f"{place}: {cause}; it has {listed(sample)}: choose one (--field)")
-    return name
+        best, *others = prose
+        leads = all(sizes[best] >= _LEAD * sizes[other] for other in others)
+        has_rival = best not in usual and any(name in usual and name not in prose for name in sizes)
+        if not others and not (has_rival and len(texts[best]) < max(len(texts[name]) for name in usual)):
+            return best
+        if others and leads and (best in usual or _is_running_text(texts[best])):
+            return best
+        cause = f"the texts may be in {listed(dict.fromkeys(prose + usual))}: choose one or several (--field)"
+        raise InputError(f"{place}: {cause}")
+    if len(wordy := usual or [name for name in sizes if sizes[name]]) == 1:
+        return wordy[0]
+    raise InputError(
+        f"{place}: no column plainly holds the texts; it has {listed(paths)}: choose one (--field)"
+    )

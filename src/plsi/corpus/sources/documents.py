@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, groupby
+from functools import partial
+from itertools import chain, count, groupby, repeat
 from typing import Any, NamedTuple
 
 from plsi.corpus.sources import markup
-from plsi.corpus.sources.objects import spooled_records
 from plsi.corpus.sources.paragraphs import Cleaner, one_line
-from plsi.corpus.sources.records import Record, is_parquet, json_records, line_records, parquet_records
+from plsi.corpus.sources.rows import Rows
 from plsi.corpus.sources.source import MARKUP, RAW, Source
-from plsi.corpus.sources.tables import table_records
 from plsi.errors import InputError
 from plsi.io.text import read_blocks, read_text
 
@@ -35,10 +34,19 @@ class Document(NamedTuple):
     source: Source
 
 
-def _records(source: Source) -> Iterator[Record]:
-    if source.format == "table":
-        return parquet_records(source) if is_parquet(source) else table_records(source)
-    return {"lines": line_records, "jsonl": json_records, "spooled": spooled_records}[source.format](source)
+def _of_rows(source: Source, rows: Rows, cleaner: Cleaner, positions: Iterator[int]) -> Iterator[Document]:
+    def paragraphs(text: str) -> list[str]:
+        return (
+            markup.html_paragraphs(text) if "<" in text and _IS_HTML.match(text) else cleaner.paragraphs(text)
+        )
+
+    for block, some in rows.texts():
+        ids = rows.ids(block)
+        names = ids if "".join(ids).isprintable() else map(one_line, ids)
+        fields = zip(
+            names, positions, rows.others(block), map(paragraphs, some), repeat(source), strict=False
+        )
+        yield from map(partial(tuple.__new__, Document), fields)  # twice as fast as calling the class
 
 
 def _text_file(source: Source, cleaner: Cleaner) -> Iterable[str]:
@@ -69,30 +77,20 @@ def documents(sources: Iterable[Source], lang: str = "en", n_processes: int = 1)
                 yield Document(one_line(source.short_name), next(positions), {}, paragraphs, source)
             continue
         for source in run:
-            if source.format == "text":
+            if source.rows:
+                yield from _of_rows(source, source.rows, cleaner, positions)
+            else:
                 yield Document(
                     one_line(source.short_name), next(positions), {}, _text_file(source, cleaner), source
                 )
-                continue
-            for name, text, columns in _records(source):
-                is_html = "<" in text and _IS_HTML.match(text)
-                paragraphs = markup.html_paragraphs(text) if is_html else cleaner.paragraphs(text)
-                yield Document(one_line(name), next(positions), columns, paragraphs, source)
 
 
 def texts(source: Source) -> Iterator[tuple[str, str]]:
     """The id and the whole text of each document. Plain text is left as it is, so that positions hold."""
-    if source.format == "text":
-        yield source.short_name, read_text(source.path, source.encoding)
+    if rows := source.rows:
+        for block, some in rows.texts():
+            yield from zip(map(one_line, rows.ids(block)), some, strict=True)
     elif source.format in MARKUP:
         yield from ((one.id, "\n\n".join(one.paragraphs)) for one in documents([source]))
     else:
-        yield from ((one_line(name), text) for name, text, _ in _records(source))
-
-
-def ids_and_columns(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Those of each document of raw text, without the work of making its paragraphs."""
-    if source.format == "text" or source.format in MARKUP:
-        yield one_line(source.short_name), {}
-    else:
-        yield from ((one_line(name), columns) for name, _, columns in _records(source))
+        yield source.short_name, read_text(source.path, source.encoding)

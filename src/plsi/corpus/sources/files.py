@@ -3,35 +3,43 @@
 import os
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
 from plsi.corpus.parsers import adapter_of
-from plsi.corpus.sources.folders import in_folder, with_kind_of_table
+from plsi.corpus.sources.folders import in_folder
 from plsi.corpus.sources.listings import SHARD_NAME
 from plsi.corpus.sources.objects import frame_blocks, spool
-from plsi.corpus.sources.source import FORMATS, SUFFIXES, Source, Temporary, format_by_name
+from plsi.corpus.sources.opening import Opener
+from plsi.corpus.sources.source import FORMATS, SUFFIXES, UNREAD, Source, Temporary, format_by_name
 from plsi.errors import InputError
 from plsi.io.text import format_suffix, open_bytes
+
+Found = tuple[list[Source], int]  # and how many files of their folders are left out
 
 
 def _spooled(source: Source) -> Source:
     """Copy a pipe to a file, since a corpus is read more than once."""
-    folder = Temporary()
-    path = os.path.join(folder.name, os.path.basename(source.path))
-    with open_bytes("-") if source.path == "-" else open(source.path, "rb") as pipe, open(path, "wb") as copy:
-        shutil.copyfileobj(pipe, copy)
-    return source._replace(path=path, owner=folder)
+    copy = Temporary()
+    with open_bytes(source.path) as pipe:
+        shutil.copyfileobj(pipe, copy.file)
+    copy.file.flush()
+    return source._replace(path=copy.path, owner=copy)
 
 
-def _of_root(root: str, input_format: str | None, encoding: str | None, field: str | None) -> list[Source]:
+def _of_root(root: str, input_format: str | None, opener: Opener) -> Found:
     if os.path.isdir(root):
-        return in_folder(root, input_format, encoding, field)
+        return in_folder(root, input_format, opener)
     if root != "-" and not os.path.exists(root):
         raise InputError(f"{root[:200]}: no such file or folder")
-    source = Source(root, input_format or format_by_name(root) or "text", root, root, encoding, field)
-    return [with_kind_of_table(source if root != "-" and os.path.isfile(root) else _spooled(source))]
+    if not input_format and (advice := UNREAD.get(format_suffix(root))):
+        raise InputError(f"{root}: is {advice}")
+    source = Source(root, input_format or format_by_name(root) or "text", root, root, opener.options.encoding)
+    if root == "-" or not os.path.isfile(root):
+        source = _spooled(source)
+    return [source if input_format else opener.with_format(source)], 0
 
 
 def _real_path(path: str, folders: dict[str, str]) -> str:
@@ -44,18 +52,32 @@ def _real_path(path: str, folders: dict[str, str]) -> str:
     return os.path.join(folders[folder], name)
 
 
-def _of_paths(
-    roots: list[str], input_format: str | None, encoding: str | None, field: str | None
-) -> list[Source]:
+def _named_apart(sources: list[Source]) -> list[Source]:
+    """Where two files would have one name, as 2023/0.txt and 2024/0.txt, all are named from above."""
+    if (
+        len({source.root for source in sources}) == 1
+        or max(Counter(one.short_name for one in sources).values()) == 1
+    ):
+        return sources
+    paths = [os.path.abspath(source.name) for source in sources]
+    above = os.path.commonpath(paths)
+    labels = (os.path.relpath(path, above).replace(os.sep, "/") for path in paths)
+    return [source._replace(label=label) for source, label in zip(sources, labels, strict=True)]
+
+
+def _of_paths(roots: list[str], input_format: str | None, opener: Opener) -> Found:
     sources: dict[str, Source] = {}
     folders: dict[str, str] = {}
+    n_left_out = 0
     for root in roots:
-        for source in _of_root(root, input_format, encoding, field):
+        found, n_left = _of_root(root, input_format, opener)
+        n_left_out += n_left
+        for source in found:
             # A shard is UTF-8, whatever the texts around it are.
             if source.path.endswith(".conllu") and SHARD_NAME.fullmatch(os.path.basename(source.path)):
                 source = source._replace(format="conllu", encoding=None)
             sources.setdefault(_real_path(source.path, folders), source)  # a file named twice counts once
-    return list(sources.values())
+    return opener.with_rows(_named_apart(list(sources.values())) if sources else []), n_left_out
 
 
 def _names_a_file(item: Any) -> bool:
@@ -68,34 +90,29 @@ def _names_a_file(item: Any) -> bool:
     return bool(one_word or os.path.exists(item) or (format_suffix(item) or None) in SUFFIXES)
 
 
-def _of_items(
-    corpus: Iterable[Any], input_format: str | None, encoding: str | None, field: str | None
-) -> list[Source]:
+def _of_items(corpus: Iterable[Any], input_format: str | None, opener: Opener) -> Found:
     items = iter(corpus)
     paths: list[Any] = []
     for item in items:
         if not _names_a_file(item):
             if any(os.path.isfile(path) or not isinstance(path, str) for path in paths):
                 raise InputError(f"{str(item)[:200]}: no such file or folder")
-            return spool(chain(paths, [item], items), None, field)
+            return spool(chain(paths, [item], items), None, opener.fields), 0
         paths.append(item)
-    return _of_paths([os.fspath(path) for path in paths], input_format, encoding, field)
+    return _of_paths([os.fspath(path) for path in paths], input_format, opener)
 
 
-def find_sources(
-    corpus: Any, input_format: str | None, encoding: str | None, field: str | None
-) -> list[Source]:
+def find_sources(corpus: Any, input_format: str | None, opener: Opener) -> Found:
     """The files of `corpus`, in a fixed order."""
     if input_format not in (None, *FORMATS):
         raise InputError(f"input_format must be one of {', '.join(FORMATS)}, not {input_format!r}")
-    field = None if field is None else str(field)
     if isinstance(corpus, str | os.PathLike):
-        return _of_paths([os.fspath(corpus)], input_format, encoding, field)
-    if (blocks := frame_blocks(corpus, field)) is not None:
-        sources = spool((), blocks, field)
+        return _of_paths([os.fspath(corpus)], input_format, opener)
+    if (blocks := frame_blocks(corpus, opener.fields)) is not None:
+        found = spool((), blocks, opener.fields), 0
     else:
         is_one = adapter_of(corpus) or not isinstance(corpus, Iterable)
-        sources = _of_items([corpus] if is_one else corpus, input_format, encoding, field)
-    if not sources:
+        found = _of_items([corpus] if is_one else corpus, input_format, opener)
+    if not found[0]:
         raise InputError("the corpus is empty")
-    return sources
+    return found

@@ -4,30 +4,36 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib.util import find_spec
 
-from plsi.corpus.sources.columns import is_prose, named
 from plsi.corpus.sources.listings import check_finished
-from plsi.corpus.sources.records import has_field, is_parquet
-from plsi.corpus.sources.source import MARKUP, Source, format_by_name
-from plsi.corpus.sources.tables import layout_of
-from plsi.corpus.sources.triples import is_plainly_triples
+from plsi.corpus.sources.opening import Opener
+from plsi.corpus.sources.parquet import is_parquet
+from plsi.corpus.sources.source import MARKUP, UNREAD, Source, format_by_name
 from plsi.errors import InputError, PlsiWarning
-from plsi.io.text import format_suffix, unpacked_name
+from plsi.io.outputs import is_own_output
+from plsi.io.text import format_suffix
 
 # They hold the text a second time, or none. A UD treebank keeps a copy in not-to-release/.
 _OTHER_FOLDERS = frozenset(
     """__MACOSX __pycache__ node_modules not-to-release _sources _static _images _downloads _modules _build
-    _templates _site""".split()
+    _templates _site _temporary _delta_log""".split()
 )
 _NO_TEXT = re.compile(
     r"""(licen[cs]e|copying)(\.\w+){0,2} | (robots|requirements|cmakelists)\.txt | makefile | cname
     | (genindex.*|py-modindex|bookindex|search|404)\.html | search_?index\.\w+ | sitemap\.xml(\.gz)?
+    | _success | _(common_)?metadata | _(started|committed)_\w+ | ~\$.*
     | .*\.(css|js|map|png|jpe?g|gif|svg|webp|ico|woff2?|ttf|otf|eot|inv)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _README = re.compile(r"(readme|contributing)(\.\w+)?", re.IGNORECASE)
+# How plsi's pages and tables of topics begin, since a user may have copied them or added to them.
+_OWN = re.compile(
+    rb"""<!doctype[ ]html>\n.{0,400}'unsafe-inline';[ ]script-src[ ]'sha256-[^<]*
+      <link[ ]rel="icon"[ ]href="data:,">
+    | (\xef\xbb\xbf)? (position[,\t]id[,\t]words[,\t]topic | column[,\t]group[,\t]documents[,\t]topic)""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def _walk(folder: str, seen: set[str]) -> Iterator[str]:
@@ -52,71 +58,67 @@ def _candidates(folder: str) -> dict[str, str | None]:
     return {path: format for path, format in formats.items() if path not in readmes or format in manuals}
 
 
-def with_kind_of_table(source: Source) -> Source:
-    """A table holds texts, unless it plainly is one of triples."""
-    if source.format != "table" or is_parquet(source) or not is_plainly_triples(source):
-        return source
-    return source._replace(format="triples")
+def _is_own(path: str) -> bool:
+    with open(path, "rb") as file:
+        return bool(_OWN.match(file.read(1000))) or is_own_output(path)
 
 
-def _columns(table: Source) -> dict[str, list[str]]:
-    with suppress(InputError):  # it is reported if the table is read
-        if not is_parquet(table) and (layout := layout_of(table)):
-            return layout.sample
-    return {}
+def _without_own(formats: dict[str, str | None]) -> dict[str, str | None]:
+    """Without the pages, tables and summaries that plsi wrote, unless they are all that there is."""
+    kinds = "html", "table", "jsonl"
+    own = {path for path, one in formats.items() if one in kinds and os.path.isfile(path) and _is_own(path)}
+    others = {path: one for path, one in formats.items() if path not in own}
+    return others if any(others.values()) else formats
 
 
-def _is_text(source: Source) -> bool:
-    """A table or a .json file may be about the texts beside it, unless it has a column named for texts."""
-    if source.format == "table":
-        return bool(named(_columns(source), source.field or "text"))
-    if source.format == "jsonl" and format_suffix(source.path) == ".json":
-        return has_field(source)
-    return source.format != "pdf" or bool(find_spec("pypdfium2"))
-
-
-def _chosen(sources: list[Source]) -> list[Source]:
+def _chosen(sources: list[Source], opener: Opener) -> list[Source]:
     """The files that are surely texts; failing those, the likeliest."""
+
+    def is_text(source: Source) -> bool:
+        """A table or a .json file may be about the texts beside it, unless a column is named for texts."""
+        if source.format == "table" or (source.format == "jsonl" and format_suffix(source.path) == ".json"):
+            return opener.names_texts(source)
+        return source.format != "pdf" or bool(find_spec("pypdfium2"))
+
     tables = [source for source in sources if source.format == "table"]
     return (
-        list(filter(_is_text, sources))
-        or [table for table in tables if is_parquet(table) or any(map(is_prose, _columns(table).values()))]
+        list(filter(is_text, sources))
+        or list(filter(opener.has_prose, tables))
         or [source for source in sources if source.format == "jsonl"]
         or tables
         or sources
     )
 
 
-def in_folder(folder: str, input_format: str | None, encoding: str | None, field: str | None) -> list[Source]:
-    formats = _candidates(folder)
+def in_folder(folder: str, input_format: str | None, opener: Opener) -> tuple[list[Source], int]:
+    """The files that are taken, and how many are left out for their type."""
+    formats, encoding = _without_own(_candidates(folder)), opener.options.encoding
     if input_format:
         # It applies to every file; but among the files of a site, only to the pages.
         own = [path for path in formats if formats[path] == input_format in MARKUP]
-        taken = [Source(path, input_format, path, folder, encoding, field) for path in own or formats]
+        taken = [Source(path, input_format, path, folder, encoding) for path in own or formats]
     else:
-        taken = _chosen(
-            [Source(path, one, path, folder, encoding, field) for path, one in formats.items() if one]
-        )
+        formats |= {
+            path: "table"
+            for path in formats
+            if not format_suffix(path) and os.path.isfile(path) and is_parquet(path)
+        }
+        sources = [Source(path, one, path, folder, encoding) for path, one in formats.items() if one]
+        taken = list(map(opener.with_format, _chosen(sources, opener)))
     if left := sorted(formats.keys() - {source.path for source in taken}):
         message = (
             f"{folder}: left out {len(left):,} of {len(formats):,} files for their type, such as {left[0]}"
         )
+        if advice := UNREAD.get(format_suffix(left[0])):
+            message += f", which is {advice}"
+        elif not taken:
+            message += "; if they are text, say --input-format text"
         if not taken:
-            raise InputError(f"{message}; if they are text, say --input-format text")
+            raise InputError(message)
         if not input_format and "pdf" in map(formats.get, left):
             message += '; for PDF, in the plsi source folder run: pip install ".[pdf]"'
         warnings.warn(message, PlsiWarning, stacklevel=2)
     if not taken:
         check_finished(folder)
         raise InputError(f"{folder}: the folder holds no corpus files")
-    return list(map(with_kind_of_table, taken))
-
-
-def left_out(folder: str, taken: list[Source]) -> list[str]:
-    """The folder's files that are not taken, under their own suffix or another."""
-
-    def stem(path: str) -> str:
-        return os.path.splitext(unpacked_name(path))[0]
-
-    stems = {stem(source.name) for source in taken}
-    return [path for path in _walk(folder, set()) if stem(path) not in stems]
+    return taken, len(left)

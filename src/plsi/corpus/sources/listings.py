@@ -1,5 +1,6 @@
-"""What a folder of shards should hold. Each corpus that was parsed into it has a listing there.
+"""What a folder of shards should hold, as a listing there names it.
 
+Release 0.2.0 let corpora share a folder, and wrote a listing for each.
 The folder is finished when its shards are just those that are listed. So jobs need no lock: one that fails
 leaves shards unlisted, and one that has yet to run leaves shards missing.
 """
@@ -9,7 +10,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from plsi.errors import InputError
@@ -50,46 +50,31 @@ def shards_in(folder: StrPath) -> dict[str, Path]:
     return {name: Path(folder, file) for name, file in names.items() if SHARD_NAME.fullmatch(name)}
 
 
-def by_origin(names: Iterable[str]) -> dict[Origin, list[str]]:
-    groups = defaultdict(list)
+def write_listing(folder: StrPath, names: Iterable[str]) -> None:
+    """In place of any others."""
+    shards = defaultdict(list)
     for name in names:
-        groups[origin_of(name)].append(name)
-    return dict(groups)
+        shards["-".join(origin_of(name))].append(name)
+    own = Path(folder, LISTINGS, "corpus.json")
+    with atomic_write(own, "w") as file:
+        json.dump({"place": "", "shards": shards}, file, indent=0)  # release 0.2.0 asks for a place
+    for other in set(own.parent.glob("*.json")) - {own}:
+        other.unlink(missing_ok=True)
 
 
-@dataclass
-class Listing:
-    key: str
-    place: str  # a key of where the corpus lies, seen from the folder
-    shards: dict[Origin, list[str]]  # of each of its files
-
-    @property
-    def names(self) -> list[str]:
-        return [name for names in self.shards.values() for name in names]
-
-    def save(self, folder: StrPath) -> None:
-        shards = {"-".join(origin): names for origin, names in self.shards.items()}
-        with atomic_write(Path(folder, LISTINGS, f"{self.key}.json"), "w") as file:
-            json.dump({"place": self.place, "shards": shards}, file, indent=0)
-
-    def remove(self, folder: StrPath) -> None:
-        Path(folder, LISTINGS, f"{self.key}.json").unlink(missing_ok=True)
-
-
-def read_listings(folder: StrPath) -> list[Listing]:
+def read_listings(folder: StrPath) -> list[list[list[str]]]:
+    """For each listing, the shards of each file."""
     listings = []
     for path in sorted(Path(folder, LISTINGS).glob("*.json")):
         try:
-            saved = json.loads(path.read_bytes())
-            shards = {(key[:6], key[7:]): list(names) for key, names in saved["shards"].items()}
-            listing = Listing(path.stem, saved["place"], shards)
-            if not all(map(SHARD_NAME.fullmatch, listing.names)):
+            files = list(map(list, json.loads(path.read_bytes())["shards"].values()))
+            if not all(SHARD_NAME.fullmatch(name) for names in files for name in names):
                 raise ValueError("not a shard's name")
         except FileNotFoundError:  # another job has just removed it
             continue
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{path}: is damaged; delete it and run plsi parse again") from error
-        listings.append(listing)
+        listings.append(files)
     return listings
 
 
@@ -105,7 +90,7 @@ def check_finished(folder: str) -> None:
     """A folder with no listings, as 0.1.0 wrote them, is taken as it is."""
     if not os.path.isdir(os.path.join(folder, LISTINGS)):
         return
-    listed = {name for listing in read_listings(folder) for name in listing.names}
+    listed = {name for listing in read_listings(folder) for names in listing for name in names}
     present = shards_in(folder).keys()
     if missing := listed - present - empty_marks(folder).keys():
         cause = f"{len(missing):,} of its {len(listed):,} shards are missing"
@@ -124,7 +109,7 @@ def copies_in(folder: str) -> set[str]:
     copies: set[str] = set()
     originals: dict[tuple[str, ...], list[str]] = {}
     for listing in read_listings(folder):
-        texts = [(tuple(map(content_of, names)), names) for names in listing.shards.values()]
+        texts = [(tuple(map(content_of, names)), names) for names in listing]
         copies.update(name for text, names in texts if originals.get(text, names) != names for name in names)
         originals = dict(texts) | originals
     return copies

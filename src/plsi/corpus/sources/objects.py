@@ -4,115 +4,117 @@ import os
 import pickle
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 from plsi.corpus.parsers import parsed_sentences
-from plsi.corpus.sources.columns import SAMPLE_ROWS, named
-from plsi.corpus.sources.records import Record, column_records, is_missing, typed_text_column
+from plsi.corpus.sources.columns import distinct_names, named
+from plsi.corpus.sources.records import is_missing, record_block
+from plsi.corpus.sources.rows import Block, Rows
 from plsi.corpus.sources.source import Source, Temporary
 from plsi.errors import InputError
 from plsi.lazy import is_instance
 
 _BLOCK_ROWS = 1024
-Block = tuple[dict[str, Sequence[Any]], str, Sequence[Any]]  # columns, the name of the texts', and ids
 
 
 def _is_missing(value: Any) -> bool:
     return is_missing(value) or ("pandas" in sys.modules and value is sys.modules["pandas"].NA)
 
 
-def _of_pandas(frame: Any) -> tuple[dict[str, Sequence[Any]], Sequence[Any]]:
-    columns = {
-        str(name): cells.astype(object).where(cells.notna(), None).tolist() for name, cells in frame.items()
-    }
-    return columns, frame.index.tolist()
+def _of_pandas(frame: Any) -> Block:
+    cells = (cells.astype(object).where(cells.notna(), None).tolist() for _, cells in frame.items())
+    return Block(dict(zip(distinct_names(map(str, frame.columns)), cells, strict=True)), frame.index.tolist())
 
 
-def _of_dict(corpus: Mapping[Any, Any], field: str | None) -> tuple[dict[str, Sequence[Any]], Sequence[Any]]:
+def _of_dict(corpus: Mapping[Any, Any], field: str) -> Block:
     """It holds columns, or the texts by their ids, or one record."""
     values = list(corpus.values())
     if all(isinstance(value, Mapping) for value in values):
-        names = dict.fromkeys(name for record in values for name in record)
-        return {str(name): [record.get(name) for record in values] for name in names}, list(corpus)
-    if all(isinstance(value, Iterable) and not isinstance(value, str) for value in values):
+        return record_block(list(map(dict, values)), list(corpus), field)
+    if all(isinstance(value, Iterable) and not isinstance(value, str | Mapping) for value in values):
         columns = {str(name): list(cells) for name, cells in corpus.items()}
         if len(sizes := set(map(len, columns.values()))) > 1:
             raise InputError(f"the corpus: its columns differ in length: {sorted(sizes)}")
-        return dict(columns), range(sizes.pop())
-    if named(map(str, corpus), field or "text"):
-        return {str(name): [value] for name, value in corpus.items()}, [0]
-    return {field or "text": values}, list(corpus)
+        return Block(columns, range(sizes.pop()))
+    if named(map(str, corpus), field):
+        return record_block([dict(corpus)], [0], field)
+    return Block({field: values}, list(corpus))
 
 
-def frame_blocks(corpus: Any, field: str | None) -> Iterator[Block] | None:
+def frame_blocks(corpus: Any, fields: Sequence[str]) -> Iterator[Block] | None:
     """The rows of a frame, a series or a dict, which are numbered from 0 unless they have an index."""
-    if is_instance(corpus, "pandas", "Series") and not (len(corpus) and _names_a_file(corpus.iloc[0])):
-        corpus = corpus.to_frame(field or "text")
+    field = fields[0] if fields else "text"
+    if is_instance(corpus, "pandas", "Series") and not (len(corpus) and _is_a_path(corpus.iloc[0])):
+        corpus = corpus.to_frame(field)
     if is_instance(corpus, "polars", "LazyFrame"):
         corpus = corpus.collect()
     if is_instance(corpus, "pandas", "DataFrame"):
         columns, ids = _of_pandas(corpus)
     elif is_instance(corpus, "polars", "DataFrame"):
-        columns = {cells.name: cells.to_list() for cells in corpus if not cells.dtype.is_nested()}
-        ids = range(len(corpus))
+        asked = {name.partition(".")[0] for name in fields}
+        kept = (
+            one for one in corpus if not hasattr(one.dtype, "inner") or one.name in asked
+        )  # no embeddings
+        columns, ids = {cells.name: cells.to_list() for cells in kept}, range(len(corpus))
     elif isinstance(corpus, Mapping):
         columns, ids = _of_dict(corpus, field)
     else:
         return None
-    if not len(ids):
-        return iter(())
-    sample = {name: cells[:SAMPLE_ROWS] for name, cells in columns.items()}
-    text = typed_text_column(sample, field, "the corpus")
-    columns[text] = [None if _is_missing(cell) else cell for cell in columns[text]]
     blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(ids), _BLOCK_ROWS))
-    return (({name: cells[rows] for name, cells in columns.items()}, text, ids[rows]) for rows in blocks)
+    return (Block({name: cells[rows] for name, cells in columns.items()}, ids[rows]) for rows in blocks)
 
 
-def _names_a_file(value: Any) -> bool:
+def _is_a_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike) and os.path.isfile(value)
 
 
-def _item_blocks(items: Iterable[Any], field: str | None, parses: Any) -> Iterator[Block]:
+def _item_blocks(items: Iterable[Any], field: str, parses: IO[bytes]) -> Iterator[Block]:
     """Texts and records, numbered from 1. Parsed documents go to the file `parses`."""
-    numbered, text = enumerate(items, 1), None
+    numbered = enumerate(items, 1)
     while some := list(islice(numbered, _BLOCK_ROWS)):
         rows = {}
         for number, item in some:
             if isinstance(item, str | dict) or _is_missing(item):
                 rows[number] = item
             else:
-                parses.write(f"# newdoc id = {number}\n")
-                parses.writelines(parsed_sentences(item, f"item {number:,} of the corpus"))
-        records = [row for row in rows.values() if isinstance(row, dict)]
-        if not records:
-            yield (
-                {"text": [row if isinstance(row, str) else None for row in rows.values()]},
-                "text",
-                list(rows),
-            )
-            continue
-        if len(records) < len(rows):
+                sentences = parsed_sentences(item, f"item {number:,} of the corpus")
+                parses.write("".join([f"# newdoc id = {number}\n", *sentences]).encode())
+        kinds = {isinstance(row, dict) for row in rows.values() if not _is_missing(row)}
+        if len(kinds) > 1:
             raise InputError("the corpus has both records and texts; give one or the other")
-        columns, ids = _of_dict(rows, None)
-        text = text or typed_text_column(columns, field, "the corpus")
-        columns[text] = [None if _is_missing(cell) else cell for cell in columns.get(text, [None] * len(ids))]
-        yield columns, text, ids
+        if True in kinds:
+            yield record_block(
+                [row if isinstance(row, dict) else {} for row in rows.values()], list(rows), field
+            )
+        elif rows:
+            yield Block({field: list(rows.values())}, list(rows))
 
 
-def spool(items: Iterable[Any], blocks: Iterator[Block] | None, field: str | None) -> list[Source]:
-    folder = Temporary()
-    texts, parses = (os.path.join(folder.name, name) for name in ("texts", "documents"))
-    with open(texts, "wb") as text_file, open(parses, "w", encoding="utf-8") as parse_file:
-        for block in _item_blocks(items, field, parse_file) if blocks is None else blocks:
-            if len(block[2]):
-                pickle.dump(block, text_file)
-    found = [(texts, "spooled", "the texts"), (parses, "conllu", "the parsed documents")]
-    return [Source(path, one, name, name, owner=folder) for path, one, name in found if os.path.getsize(path)]
-
-
-def spooled_records(source: Source) -> Iterator[Record]:
-    with open(source.path, "rb") as file:
+def _spooled_blocks(texts: Temporary) -> Iterator[Block]:
+    with open(texts.path, "rb") as file:
         while file.peek(1):
-            columns, field, ids = pickle.load(file)  # this process wrote it, in a folder of its own
-            yield from column_records(columns, field, map(str, ids))
+            yield pickle.load(file)  # this process wrote it, to a file of its own
+
+
+def spool(items: Iterable[Any], blocks: Iterator[Block] | None, fields: Sequence[str]) -> list[Source]:
+    texts, parses = Temporary(), Temporary()
+    field, names = fields[0] if fields else "text", set[str]()
+    for columns, numbers in _item_blocks(items, field, parses.file) if blocks is None else blocks:
+        if pandas := sys.modules.get("pandas"):  # its NA cannot even be asked whether it is true
+            missing = pandas.NA
+            columns = {
+                name: [None if cell is missing else cell for cell in cells] for name, cells in columns.items()
+            }
+        names.update(columns)
+        pickle.dump(Block(columns, numbers), texts.file)
+    # Bare texts are one column, however many fields the topics that are applied to them were read from.
+    rows = Rows(partial(_spooled_blocks, texts), "the corpus", [field] if names == {field} else fields)
+    found = [
+        Source(texts.path, "spooled", "the texts", "the texts", owner=texts, rows=rows),
+        Source(parses.path, "conllu", "the parsed documents", "the parsed documents", owner=parses),
+    ]
+    texts.file.flush()
+    parses.file.flush()
+    return [source for source in found if os.path.getsize(source.path)]

@@ -1,14 +1,16 @@
 """One file of a corpus, and the formats that it may have."""
 
 import os
-import shutil
 import tempfile
 import weakref
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from plsi.io.files import permissions_of
 from plsi.io.text import unpacked_name
+
+if TYPE_CHECKING:
+    from plsi.corpus.sources.rows import Rows
 
 MARKUP = ("markdown", "rst", "html", "pdf")
 ROWS = ("lines", "jsonl", "table", "spooled")  # many documents to a file; the last is what Python passed in
@@ -23,10 +25,26 @@ SUFFIXES = {
         "rst": (".rst",),
         "pdf": (".pdf",),
         "jsonl": (".jsonl", ".ndjson", ".json"),
-        "table": (".tsv", ".csv", ".parquet"),
+        "table": (".tsv", ".csv", ".tab", ".parquet", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
         "conllu": (".conllu", ".conllup", ".conll"),
     }.items()
     for suffix in suffixes
+}
+# What the files are that people bring and plsi does not read, and what to do with one.
+UNREAD = {
+    suffix: advice
+    for advice, suffixes in {
+        "a word processor's document; save it as plain text or HTML": ".docx .doc .odt .rtf .pages",
+        "a set of slides; save it as PDF": ".pptx .ppt .odp .key",
+        "an e-book; convert it to plain text or HTML": ".epub .mobi",
+        "an archive; unpack it, and name the folder": ".zip .tar .tgz .7z .rar .zst",
+        "a table in another program's format; export it as CSV or Parquet": """.numbers .sav .dta .sas7bdat
+            .rds .rdata .feather .arrow .orc .avro .h5 .pkl .pickle .db .sqlite .sqlite3 .mdb .accdb""",
+        "a mailbox or a message; export the messages as CSV": ".msg .pst",
+        "a picture; run text recognition (OCR) on it first": ".png .jpg .jpeg .tif .tiff .gif .webp",
+        "a recording; transcribe it first": ".mp3 .mp4 .wav .m4a",
+    }.items()
+    for suffix in suffixes.split()
 }
 
 
@@ -38,19 +56,21 @@ def format_by_name(path: str) -> str | None:
 
 
 class Temporary:
-    """A private folder that lasts while something in this process refers to it."""
+    """A private file that lasts while something in this process refers to it.
+
+    On Linux it has no name in any folder, so that even a process that is killed leaves no copy of a text.
+    """
 
     def __init__(self) -> None:
-        self.name = tempfile.mkdtemp(prefix="plsi-")
-        weakref.finalize(self, _remove, self.name, os.getpid())
+        descriptors = f"/proc/{os.getpid()}/fd"
+        is_linux = os.path.isdir(descriptors)
+        make: Any = tempfile.TemporaryFile if is_linux else tempfile.NamedTemporaryFile
+        self.file: IO[bytes] = make(prefix="plsi-")
+        self.path = f"{descriptors}/{self.file.fileno()}" if is_linux else self.file.name
+        weakref.finalize(self, self.file.close)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
-        return str, (self.name,)  # a copy in another process owns nothing
-
-
-def _remove(folder: str, owner: int) -> None:
-    if os.getpid() == owner:
-        shutil.rmtree(folder, ignore_errors=True)
+        return str, (self.path,)  # a copy in another process owns nothing
 
 
 class Source(NamedTuple):
@@ -59,12 +79,15 @@ class Source(NamedTuple):
     name: str  # for messages
     root: str  # the file or folder that the user named
     encoding: str | None = None
-    field: str | None = None  # the column of the texts, if the user named it
-    owner: object = None  # a temporary folder, which lasts while its files are referred to
+    owner: object = None  # a temporary file, which lasts while it is referred to
+    rows: "Rows | None" = None  # if it holds many documents
+    label: str | None = None  # in place of the short name, where two files would have the same
 
     @property
     def short_name(self) -> str:
         """The name within the corpus, which does not change when the corpus moves."""
+        if self.label:
+            return self.label
         if self.name == self.root:
             return Path(self.name).name
         return self.name[len(self.root) :].lstrip(os.sep).replace(os.sep, "/")

@@ -4,17 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
 
 from plsi.corpus._rules import Link
 from plsi.corpus.contexts import RELATIONS
-from plsi.corpus.sources.columns import SAMPLE_ROWS, is_prose, listed, named, plain_text_column
-from plsi.corpus.sources.source import Source
-from plsi.corpus.sources.tables import Layout, layout_of
+from plsi.corpus.sources.columns import USUAL_NAMES, listed
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.tables import SEPARATORS, Block, Column, read_in_blocks, split_cells
-from plsi.io.text import read_lines
+from plsi.io.header import is_prose, samples_of
+from plsi.io.layout import Table
+from plsi.io.tables import Block, Column, named_positions, open_table, read_in_blocks
 
 COLUMNS = (
     Column("verb", aliases=("predicate", "word")),
@@ -48,9 +46,8 @@ def _refuse_other_tables(block: Block) -> None:
             )
 
 
-def _is_our_header(cells: list[str]) -> bool:
-    names = {cell.casefold() for cell in cells}
-    return all(names & {column.name, *column.aliases} for column in COLUMNS[:3])
+def names_triples(cells: list[str]) -> bool:
+    return len(cells) > 2 and len(named_positions(cells[:20], COLUMNS[:3])) == 3
 
 
 def _have_cases(rows: list[list[str]]) -> bool:
@@ -63,39 +60,32 @@ def _have_cases(rows: list[list[str]]) -> bool:
     return are_known and 2 * len(cases) >= len(rows)
 
 
-def is_plainly_triples(source: Source) -> bool:
+def holds_triples(table: Table, names_texts: bool) -> bool:
     """Whether its header names verbs, cases and nouns, or its second column has cases. Or it is empty."""
-    layout = layout_of(source)
-    if not layout:
+    rows = [cells for _, cells in table.sample]
+    first = table.header or next(iter(rows), None)
+    if first is None or names_triples(first):
         return True
-    if named(layout.names, source.field or "text"):
-        return not source.field and _is_our_header(layout.names)
-    lines = [
-        line for _, line in islice(read_lines(source.path, source.encoding), SAMPLE_ROWS) if line.strip()
-    ]
-    samples = {separator: [split_cells(line, separator) for line in lines] for separator in SEPARATORS}
-    samples[" "] = [cells if len(cells) <= len(COLUMNS) else [] for cells in samples[" "]]  # no sentences
-    if any(_is_our_header(cells) for rows in samples.values() for cells in rows):
+    if names_texts:
+        return False
+    if table.width == 1:  # spaces part the cells, with or without commas
+        lines = (re.split(r"[\s,;|]+", cells[0].strip()) for cells in (first, *rows))
+        rows = [cells if len(cells) <= len(COLUMNS) else [] for cells in lines]
+    if any(map(names_triples, rows[:10])) or _have_cases([[cell.strip() for cell in row] for row in rows]):
         return True
-    if any(map(_have_cases, samples.values())):
-        return True
-    _refuse_other_triples(source, layout)
-    return False
-
-
-def _refuse_other_triples(source: Source, layout: Layout) -> None:
-    """A table with no prose in it was most likely meant as one of triples."""
+    samples = samples_of(rows)
+    is_usual = any(cell.strip().casefold().removesuffix("s") in USUAL_NAMES for cell in first)
     if (
-        len(layout.names) > 2
-        and any(layout.sample.values())
-        and not source.field
-        and not any(map(is_prose, layout.sample.values()))
-        and not plain_text_column(layout.sample)
+        table.width > 2
+        and samples
+        and not is_usual
+        and not any(one.has_gaps or is_prose(one.cells) for one in samples)
     ):
         raise InputError(
-            f"{source.name}: is no table of texts or of triples; it has the columns {listed(layout.names)}. "
+            f"{table.name}: is no table of texts or of triples; it begins with {listed(first)}. "
             "Triples need verb, case (subj, obj or a preposition) and noun; for texts, name one (--field)"
         )
+    return False
 
 
 def read_entries(path: StrPath, encoding: str | None = None) -> Iterator[Entries]:
@@ -103,7 +93,7 @@ def read_entries(path: StrPath, encoding: str | None = None) -> Iterator[Entries
     link_of = cache(lambda name: _LINKS.get(name.lower(), -1))
     case_of = cache(lambda case: "" if case == NO_CASE else unicodedata.normalize("NFKC", case).lower())
     counted, total = None, 0
-    for block in read_in_blocks(path, COLUMNS, encoding):
+    for block in read_in_blocks(open_table(path, COLUMNS, encoding), COLUMNS):
         verbs, cases, nouns, counts, relations = block.columns.values()
         if counted is None:
             _refuse_other_tables(block)

@@ -11,7 +11,7 @@ import numpy as np
 from plsi.corpus.conllu import ConlluFile, Reader
 from plsi.corpus.corpus import Corpus, Part
 from plsi.corpus.sources.triples import read_entries
-from plsi.corpus.stream.tokens import Tokens
+from plsi.corpus.stream.tokens import DOCUMENT, Tokens
 from plsi.corpus.stream.writing import Share, TokenWriter
 from plsi.matrix.csr import divide
 from plsi.matrix.rows import offsets
@@ -52,7 +52,9 @@ def read_tokens(
                 blocks = read_entries(source.path, source.encoding)
                 while some := list(islice(blocks, 32)):
                     writer.add_entries([list(chain(*column)) for column in zip(*some, strict=True)])
-    return writer.finish(corpus.description["lang"])
+    tokens = writer.finish(corpus.description["lang"])
+    corpus.n_streamed = int(np.count_nonzero(tokens.stream[tokens.sentence_starts[:-1]] == DOCUMENT))
+    return tokens
 
 
 def _divided(parts: list[Part], n: int) -> list[list[Part]]:

@@ -1,0 +1,119 @@
+"""Open a file of many documents: tell texts from triples, and give it the reader of its rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+
+from plsi.corpus.sources.columns import USUAL_NAMES, cells_of, named
+from plsi.corpus.sources.parquet import is_parquet, parquet_blocks, parquet_names
+from plsi.corpus.sources.records import json_blocks, line_blocks, table_blocks
+from plsi.corpus.sources.rows import Rows
+from plsi.corpus.sources.source import Source
+from plsi.corpus.sources.triples import holds_triples, names_triples
+from plsi.errors import InputError
+from plsi.io.header import is_prose, samples_of
+from plsi.io.layout import Table, TableOptions
+from plsi.io.spool import Spool
+from plsi.io.text import read_blocks
+
+
+class Opener:
+    """Opens each table of a corpus once, with what the user has said about them."""
+
+    def __init__(self, fields: Sequence[str], options: TableOptions) -> None:
+        self.fields, self.options = fields, options
+        self._wanted = fields or ["text"]
+        self._tables: dict[str, Table] = {}
+
+    def _names_texts(self, cells: list[str]) -> bool:
+        """A number is the name of a column where there is no header, so a cell of that name shows none."""
+        return any(named(cells, name) for name in self._wanted if not name.isdecimal())
+
+    def table(self, source: Source) -> Table:
+        def is_named(cells: list[str]) -> bool:
+            return self._names_texts(cells) or names_triples(cells)
+
+        if source.path not in self._tables:
+            table = Table(source.path, self.options, is_named, name=source.name, prose_names=USUAL_NAMES)
+            is_by_number = self.fields and all(map(str.isdecimal, self.fields))
+            if is_by_number and not table.header:
+                table.doubt = None
+            self._tables[source.path] = table
+        return self._tables[source.path]
+
+    def names_texts(self, source: Source) -> bool:
+        """Whether a table or a file of records has a column of the name that was asked for, or "text"."""
+        with suppress(InputError):  # it is reported if the file is read
+            if source.format == "jsonl":
+                for block in json_blocks(source, ""):
+                    cells = cells_of(block.columns, self._wanted[0])
+                    return cells is not None and not any(isinstance(cell, dict) for cell in cells)
+            elif not is_parquet(source.path):
+                return self._names_texts(self.table(source).header or [])
+        return False
+
+    def has_prose(self, source: Source) -> bool:
+        """Whether a table may hold texts, by its first rows."""
+        with suppress(InputError):
+            if is_parquet(source.path):
+                return True
+            samples = samples_of([cells for _, cells in self.table(source).sample])
+            return any(is_prose(sample.cells) for sample in samples)
+        return False
+
+    def _is_table(self, text: Source) -> bool:
+        """Whether a file under a text's name has the columns that were asked for, or is a grid of tabs."""
+        is_named_alone = text.name == text.root
+        if not (self.fields or is_named_alone):
+            return False
+        with suppress(InputError):
+            opening = next(read_blocks(text.path, text.encoding), "")[:10_000].casefold()
+            if "\t" in opening or any(field.casefold() in opening for field in self.fields):
+                table = self.table(text)
+                is_grid = table.width > 1 and all(len(cells) >= table.width for _, cells in table.sample)
+                if is_grid and table.header and not table.n_titles and table.sample:
+                    is_tabbed = is_named_alone and table.separator == "\t" and table.width > 2
+                    return is_tabbed or (bool(self.fields) and self._names_texts(table.header))
+        self._tables.pop(text.path, None)
+        return False
+
+    def with_format(self, source: Source) -> Source:
+        """For a file whose format the user has not named."""
+        if source.format == "text" and self._is_table(source):
+            source = source._replace(format="table")
+        if source.format != "table" or is_parquet(source.path):
+            return source
+        table = self.table(source)
+        if self.fields or not holds_triples(table, self._names_texts(table.header or [])):
+            return source
+        return source._replace(format="triples")
+
+    def with_rows(self, sources: Iterable[Source]) -> list[Source]:
+        """Tables with the same columns are parts of one."""
+        opened, spool = [], cache(partial(Spool, "u1"))
+        parts: dict[tuple[str, ...], list[Rows]] = defaultdict(list)
+        for source in sources:
+            name, prefix, names = source.name, f"{source.short_name}:", None
+            if source.format == "lines":
+                rows = Rows(partial(line_blocks, source), name, ["text"], prefix)
+            elif source.format == "jsonl":
+                rows = Rows(partial(json_blocks, source, self._wanted[0]), name, self.fields, prefix)
+            elif source.format == "table" and is_parquet(source.path):
+                rows, names = (
+                    Rows(partial(parquet_blocks, source), name, self.fields, prefix),
+                    parquet_names(source),
+                )
+            elif source.format == "table":
+                table = self.table(source)
+                rows, names = Rows(partial(table_blocks, table), name, self.fields, prefix), table.header
+                rows.n_titles = table.n_titles
+            else:
+                opened.append(source)
+                continue
+            rows.spool = spool
+            if names:
+                rows.parts = parts[tuple(names)]
+                rows.parts.append(rows)
+            opened.append(source._replace(rows=rows))
+        return opened

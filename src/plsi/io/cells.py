@@ -1,0 +1,135 @@
+"""The rows of cells in separated text and in workbooks, as they are written."""
+
+import csv
+import datetime
+import io
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from plsi.errors import InputError
+from plsi.io.files import StrPath
+from plsi.io.text import MAX_LINE, read_bytes
+
+Line = tuple[int, list[str]]  # the number of a row's first line, and its cells; a blank line has none
+
+ONE_COLUMN = "\x1f"  # a separator that no text has
+BLOCK_ROWS = 256  # more would keep the garbage collector busy
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def split(
+    lines: Iterable[str], separator: str, *, quoted: bool = True, strict: bool = False
+) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_LINE)
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=True)
+
+
+def quoted_rows(
+    name: StrPath,
+    lines: Iterable[str],
+    separator: str,
+    width: int,
+    check_swallowed: Callable[[int, list[list[str]]], None],
+) -> Iterator[Line]:
+    """The rows of a table of `width` columns, whose cells may be quoted.
+
+    Many scripts write a text's own quotes bare, so a line that makes sense only without quotes is read so.
+    With a `width` of 0 none is. `check_swallowed` is shown the lines of one row that could each be a row.
+    """
+    rest, number = iter(lines), 1
+    blanks = " \t".replace(separator, "")
+
+    def take(taken: list[str]) -> Iterator[str]:
+        while (line := ahead.popleft() if ahead else next(rest, None)) is not None:
+            taken.append(line)
+            yield line + "\n"
+
+    def next_row() -> tuple[list[str], int]:
+        """Its cells, and how many lines it takes."""
+        taken: list[str] = []
+        cells = None
+        with suppress(csv.Error):
+            cells = next(split(take(taken), separator, strict=True))
+        if cells is not None and len(taken) == 1:
+            return cells if taken[0].strip(blanks) else [], 1
+        bare = [line.split(separator) for line in taken if line]
+        are_rows = all(len(row) == width for row in bare)
+        if cells is not None:
+            if are_rows and len(bare) == len(taken):
+                check_swallowed(number, bare)
+            return cells, len(taken)
+        has_quoted_cells = any(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in bare[0])
+        if are_rows and not has_quoted_cells:
+            ahead.extendleft(reversed(taken[1:]))
+            return bare[0], 1
+        if len(taken) == 1 and taken[0].count('"') % 2 == 0:
+            return next(split(taken, separator)), 1
+        raise InputError(
+            f"{name}, line {number:,}: a quoted cell is not closed; close it, and double the quotes inside it"
+        )
+
+    while ahead := deque(islice(rest, BLOCK_ROWS)):
+        with suppress(csv.Error):
+            rows = list(split(ahead, separator, strict=True))
+            if len(rows) == len(ahead) and not any(map(str.isspace, ahead)):  # each row is one line
+                yield from enumerate(rows, number)
+                number += len(rows)
+                continue
+        while ahead:
+            row, n_lines = next_row()
+            yield number, row
+            number += n_lines
+
+
+def cell_text(value: object) -> str:
+    """A typed value as a spreadsheet would save it in a CSV file."""
+    if isinstance(value, float):  # workbooks and pandas make floats of whole numbers
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, datetime.date):
+        return "" if value != value else str(value)  # pandas' NaT is a date that equals nothing
+    return "" if value is None else str(value)
+
+
+def as_text(rows: Iterable[Line]) -> Iterator[Line]:
+    return ((number, list(map(cell_text, cells))) for number, cells in rows)
+
+
+def is_workbook(path: StrPath) -> bool:
+    """By its first bytes, since a pipe has no suffix: a ZIP archive, or the container of old Office files."""
+    with open(path, "rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def sheets_of(path: StrPath, name: StrPath, wanted: str | None) -> dict[str, list[Line]]:
+    """The `wanted` sheet of a workbook, or else each visible one that is not empty, with typed cells."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    found = {}
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        if wanted is not None and wanted not in book.sheet_names:
+            raise InputError(f"{name}: has no sheet {wanted!r:.60}, but {str(book.sheet_names)[1:-1]:.300}")
+        for about in book.sheets_metadata:
+            is_shown = about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet
+            if is_shown if wanted is None else about.name == wanted:
+                sheet = book.get_sheet_by_name(about.name)
+                rows: list[list[Any]] = [
+                    [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
+                    for row in sheet.to_python()
+                ]
+                while rows and set(rows[-1]) == {""}:
+                    rows.pop()
+                if rows and sheet.start:
+                    found[about.name] = list(enumerate(rows, sheet.start[0] + 1))
+    except BaseException as error:
+        # A panic of the Rust library is no Exception, and has no class that could be imported.
+        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(
+            f"{name}: is damaged, locked by a password, or no workbook ({error!s:.100})"
+        ) from None
+    return found
