@@ -62,9 +62,9 @@ def test_the_page_opens_on_what_changed_until_that_is_decided(old, new, visit, t
         view(new, tmp_path / "page.html")
     page = visit(tmp_path / "page.html")
     assert texts(page, "#changes") == ["Since the last file: 1 new in the Solr export, 2 gone"]
-    assert texts(page, CHANGED) == ["log · a,b", "row · record", "log · journal"]
+    assert texts(page, CHANGED) == ["log · a,b", "log · journal", "row · record"]
     assert texts(page, "#pairs .tag") == ["new", "solr", "gone", "gone"]
-    page.keyboard.type("ara")
+    page.keyboard.type("aar")
     page.reload()
     assert "row · tuple" in texts(page, CHANGED)
     assert ("log", "journal", 1) in samples.downloaded(page, tmp_path / "d.tsv")

@@ -15,7 +15,7 @@ from tests.processes import ROOT
 
 PAIRS = "#pairs .pick > :first-child"
 QUEUE = [
-    *("row · tuple", "drop · remove", "drop · fall", "WAL · write-ahead log", "row · record", "fast · quick"),
+    *("row · tuple", "drop · remove", "WAL · write-ahead log", "row · record", "fast · quick", "drop · fall"),
     *("e-mail · message", "table · relation", "fast · slow"),
 ]
 
@@ -38,6 +38,14 @@ def test_the_queue_has_each_pair_once_likeliest_and_most_used_first(page, manual
     assert texts(page, PAIRS) == ["drop · remove", "row · record"]
 
 
+@pytest.mark.parametrize(("lang", "first"), [("en", "flag · option"), ("de", "want · need")])
+def test_the_fields_own_pairs_come_before_general_english(visit, tmp_path, lang, first):
+    counts = {"commit": 400_000, "want": 900, "need": 800, "flag": 300, "option": 200}
+    relations = [("want", "synonym", "need", 0.9), ("flag", "synonym", "option", 0.5)]
+    view(samples.related(counts, relations, lang=lang), tmp_path / "page.html")
+    assert texts(visit(tmp_path / "page.html"), PAIRS)[0] == first
+
+
 def test_hyphens_cost_the_reviewer_no_time(visit, tmp_path):
     view(samples.hyphenated(), tmp_path / "page.html")
     pairs = texts(visit(tmp_path / "page.html"), PAIRS)
@@ -45,21 +53,21 @@ def test_hyphens_cost_the_reviewer_no_time(visit, tmp_path):
 
 
 def test_a_decision_holds_both_ways_unless_the_reviewer_says_otherwise(page, manual, tmp_path):
-    page.keyboard.type("rwbanu")
-    assert texts(page, "#pairs [data-verdict=accept] .way") == ["→", "←", "⇄"]
+    page.keyboard.type("rwabnu")
+    assert texts(page, "#pairs [data-verdict=accept] .way") == ["→", "⇄", "←"]
     assert texts(page, "#progress") == ["4 of 9 pairs decided · 4 of 7 in the Solr export"]
     downloaded(page, tmp_path / "d.tsv")
     assert exported_rules(manual, judgements=tmp_path / "d.tsv", accepted_only=True) == {
         "drop": {"remove": 1},
-        "fall": {"drop": 1},
+        "record": {"row": 1},
         "WAL": {"write-ahead log": 1},
         "write-ahead log": {"WAL": 1},
     }
     rules = exported_rules(manual, judgements=tmp_path / "d.tsv")
-    assert ("tuple" in rules, "remove" in rules, rules["drop"]) == (False, False, {"remove": 1})
+    assert ("tuple" in rules, "remove" in rules, rules["drop"]) == (False, False, {"remove": 1, "fall": 1})
 
     page.reload()
-    assert texts(page, "#explanation h2") == ["row and record"]
+    assert texts(page, "#explanation h2") == ["fast and quick"]
     page.select_option("#queue-filter", "open")
     assert texts(page, PAIRS) == QUEUE[4:]
 
