@@ -30,9 +30,9 @@ def similarities(
 def associations(
     sources: Csr,
     targets: Csr,
-    documents: NDArray[np.int64],
+    stories: NDArray[np.int64],
     shares: NDArray[np.float32],
-    appeals: NDArray[np.float32],
+    weights: NDArray[np.float32],
     least_support: float,
     root: bool,
     first: int,

@@ -112,12 +112,12 @@ def similarities(
         finish_similarity(first + r, &totals[0], &sizes[0], corrected, block.shape[1], &block[r, 0])
 
 
-cdef void sum_by_document(
-    Rows sources, Py_ssize_t row, Rows targets, const int64_t *documents, float *sums, float *largest, float *part
+cdef void sum_by_story(
+    Rows sources, Py_ssize_t row, Rows targets, const int64_t *stories, float *sums, float *largest, float *part
 ) noexcept nogil:
-    """Add (sources @ targets)[row] to `sums`, and keep the largest part of each sum that one document gives.
+    """Add (sources @ targets)[row] to `sums`, and keep the largest part of each sum that one story gives.
 
-    `part` is all zeros, before and after.
+    Every entry of `targets` counts as 1. `part` is all zeros, before and after.
     """
     cdef int64_t p, q, earlier, first = sources.indptr[row], end = sources.indptr[row + 1]
     cdef int32_t passage, y
@@ -126,18 +126,17 @@ cdef void sum_by_document(
         passage, own = sources.indices[p], sources.data[p]
         if p + 1 < end:
             prefetch(targets.indices + targets.indptr[sources.indices[p + 1]])
-            prefetch(targets.data + targets.indptr[sources.indices[p + 1]])
-        if p + 1 < end and documents[sources.indices[p + 1]] == documents[passage]:
+        if p + 1 < end and stories[sources.indices[p + 1]] == stories[passage]:
             for q in range(targets.indptr[passage], targets.indptr[passage + 1]):
                 y = targets.indices[q]
-                whole = part[y] + own * targets.data[q]
-                sums[y] += own * targets.data[q]
+                whole = part[y] + own
+                sums[y] += own
                 part[y], largest[y] = whole, max(largest[y], whole)
             continue
         for q in range(targets.indptr[passage], targets.indptr[passage + 1]):
             y = targets.indices[q]
-            whole = part[y] + own * targets.data[q]
-            sums[y] += own * targets.data[q]
+            whole = part[y] + own
+            sums[y] += own
             largest[y] = max(largest[y], whole)
         for earlier in range(first, p):
             passage = sources.indices[earlier]
@@ -147,7 +146,7 @@ cdef void sum_by_document(
 
 
 cdef void finish_association(
-    const float *largest, const float *shares, const float *appeals, float least_support, bint root,
+    const float *largest, const float *shares, const float *weights, float least_support, bint root,
     Py_ssize_t width, float *out,
 ) noexcept nogil:
     cdef Py_ssize_t j, at
@@ -162,17 +161,17 @@ cdef void finish_association(
         pmi = vlog2(vmax(vdiv(p, vload(shares + at)), vset(1)))
         support = vdiv(vsub(sums, vload(largest + at)), vmax(sums, vset(FLT_MIN)))
         support = vmax(support, vset(least_support))
-        vstore(out + at, vmul(vmul(vsqrt(p) if root else p, pmi), vmul(support, vload(appeals + at))))
+        vstore(out + at, vmul(vmul(vsqrt(p) if root else p, pmi), vmul(support, vload(weights + at))))
 
 
 def associations(
-    sources, targets, const int64_t[::1] documents, const float[::1] shares, const float[::1] appeals,
+    sources, targets, const int64_t[::1] stories, const float[::1] shares, const float[::1] weights,
     float least_support, bint root, Py_ssize_t first, float[:, ::1] block, int n_threads,
 ):
-    """P(y|x), or its root, times max(0, log2 P(y|x) / shares[y]) appeals[y] max(support, least_support).
+    """P(y|x), or its root, times max(0, log2 P(y|x) / shares[y]) weights[y] max(support, least_support).
 
-    P(y|x) ~ (sources @ targets)[x, y] for y other than x, a sum over passages that lie in `documents`. Support
-    is the share of that sum which is not from its largest document.
+    P(y|x) ~ (sources @ (targets > 0))[x, y] for y other than x, a sum over passages that lie in `stories`. Support
+    is the share of that sum which is not from its largest story.
     """
     cdef Rows left = rows_of(sources), right = rows_of(targets)
     cdef Py_ssize_t r, width = block.shape[1]
@@ -182,10 +181,10 @@ def associations(
         largest = &scratch[threadid(), 0, 0]
         memset(largest, 0, width * sizeof(float))
         memset(&block[r, 0], 0, width * sizeof(float))
-        sum_by_document(left, first + r, right, &documents[0], &block[r, 0], largest, largest + width)
+        sum_by_story(left, first + r, right, &stories[0], &block[r, 0], largest, largest + width)
         block[r, first + r] = 0
         largest[first + r] = 0
-        finish_association(largest, &shares[0], &appeals[0], least_support, root, width, &block[r, 0])
+        finish_association(largest, &shares[0], &weights[0], least_support, root, width, &block[r, 0])
 
 
 cdef void shortlist_row(float *scores, Py_ssize_t width, Py_ssize_t k) noexcept nogil:

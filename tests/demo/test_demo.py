@@ -21,7 +21,7 @@ def test_words_of_ones_own(cli):
 
 def test_the_network_finds_what_a_sentence_is_about(cli, tmp_path):
     result = json.loads(cli("demo", "--network", tmp_path / "network.plsi", "--json").out)
-    assert {"boat", "sea"} <= set(result["associates"]["ship"])
+    assert {"vessel", "sea"} <= set(result["associates"]["ship"])
     assert {"ship", "sea"} <= set(result["context"])
     other = cli("context", tmp_path / "network.plsi", "Prices keep rising, and wages do not.", "--absent")
     assert "\tinflation\t" in other.out

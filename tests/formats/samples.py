@@ -60,7 +60,7 @@ def save_all(folder):
     plsi.Topics.build(reviews()[:60], 4, by="date", seeds=[["taxi"]]).save(folder / "topics.plsi")
     with tempfile.TemporaryDirectory() as scratch:
         corpus = toy.write_corpus(Path(scratch, "toy.conllu"))
-        plsi.Network.build(corpus, window=5).save(folder / "network.plsi")
+        plsi.Network.build(corpus, measure="sim", window=5).save(folder / "network.plsi")
         for recipe in ("default", "paper", "ppmi", "hindle"):
             options = {"k": 4, "runs": 2} if recipe in ("default", "paper") else {}
             plsi.Thesaurus.build(corpus, recipe, **options).save(folder / f"thesaurus-{recipe}.plsi")

@@ -4,6 +4,8 @@ from collections import Counter
 
 import numpy as np
 
+from plsi.network.association import LEAST_SUPPORT, STORY_POWER
+
 
 def information(documents, window, cutoff):
     """The vocabulary, and I(x, y) for all of it, with 0 where it is missing or negative."""
@@ -61,15 +63,15 @@ def shares(matrix):
     return matrix / np.maximum(matrix.sum(1, keepdims=True), 1e-300)
 
 
-def association(counts, stories, prominence=1, power=1):
+def association(counts, stories, power=1):
     """P(y|x)^power PMI(x, y) support(x, y), from passages x nodes and the story of each passage."""
     parts = []
     for story in set(stories):
         own = np.equal(stories, story)
-        sources = counts[own] * counts[own].sum(0).clip(1) ** -0.35
-        parts.append(sources.T @ ((counts > 0) * prominence)[own])
+        sources = counts[own] * counts[own].sum(0).clip(1) ** (STORY_POWER - 1)
+        parts.append(sources.T @ (counts > 0)[own])
     pairs, largest = np.sum(parts, 0), np.max(parts, 0)
     p_y = pairs.sum(0) / pairs.sum()
-    support = np.maximum(1 - largest / np.maximum(pairs, 1e-300), 0.2)
+    support = np.maximum(1 - largest / np.maximum(pairs, 1e-300), LEAST_SUPPORT)
     np.fill_diagonal(pairs, 0)
     return shares(pairs) ** power * np.log2(np.maximum(shares(pairs) / p_y, 1)) * support

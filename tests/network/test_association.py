@@ -5,6 +5,7 @@ import pytest
 
 import plsi
 from plsi.network import passages
+from plsi.network.association import PROFILE_RARITY
 from tests.network import reference, toy
 
 
@@ -14,12 +15,12 @@ def test_similarity_is_the_cosine_of_the_profiles(tmp_path, variant, monkeypatch
     rng = np.random.default_rng(0)
     documents = [[f"w{i}" for i in rng.zipf(1.2, size) % 90 + size // 60] for size in (390, 780, 390, 390)]
     network = plsi.Network.build(toy.write(tmp_path / "a.conllu", toy.nouns(*documents)), terms=False)
-    profiles = 1.5 * np.eye(len(network))
+    profiles = np.eye(len(network))
     for length in (15, 130):
         cut = np.reshape([word for document in documents for word in document], (-1, length))
         counts = (cut[:, :, None] == network.words).sum(1)
         part = reference.association(counts, np.arange(len(cut)) * length // 390, power=0.5)
-        part *= np.log((len(cut) + 10) / (counts > 0).sum(0)) ** 0.6
+        part *= np.log((len(cut) + 1) / (counts > 0).sum(0)) ** PROFILE_RARITY
         profiles += part / np.linalg.norm(part, axis=1, keepdims=True)
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True)
     cosines = profiles @ profiles.T

@@ -1,53 +1,117 @@
+"""What the default links and energies do, on corpora in which one thing is planted."""
+
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from plsi.network import mixing
 from plsi.network.blocks import keep_largest
-from plsi.network.similarity import suitable_cutoff
+from plsi.network.ranking import most_active
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
 from plsi.similarity.lists import Lists
-from tests.network import reference, toy
+from tests.network import toy
 
 
-def test_the_default_links_and_energies_follow_the_manual(corpus_file, variant):
-    """Row x holds the links from x. Every toy document is one passage."""
+def fillers(n_documents=200, length=60):
+    """Documents of words that have nothing to do with each other."""
+    rng = random.Random(0)
+    return [[f"w{rng.randrange(300)}" for _ in range(length)] for _ in range(n_documents)]
+
+
+@pytest.fixture
+def network_of(tmp_path):
+    return lambda documents: plsi.Network.build(
+        toy.write(tmp_path / "a.conllu", toy.nouns(*documents)), terms=False
+    )
+
+
+def energy(network, word):
+    return network.energy[network.index(word)]
+
+
+def test_activation_stays_within_a_subject(corpus_file, variant):
     network = plsi.Network.build(corpus_file, terms=False)
-    documents, words = [toy.lemmas(document) for document in toy.corpus() if document], network.words
-    counts = np.array([[document.count(word) for word in words] for document in documents])
-    places = np.array([[[*document, word].index(word) for word in words] for document in documents])
-    opening = np.exp(-((places / 20) ** 2)) * (counts > 0)
-    n, uses, holding = len(documents), counts.sum(0), (counts > 0).sum(0)
-    rarity = np.log((n + 10) / holding)
-    burstiness = (n * (1 - np.exp(-uses / n)) + 5) / (holding + 5)
-    openings = (opening.sum(0) + 3) / (holding * opening.sum() / holding.sum() + 3)
-    energy = burstiness**0.5 * openings**0.4
-    np.testing.assert_allclose(network.energy, energy / np.average(energy, weights=uses), rtol=1e-4)
-
-    def per_token(links):
-        return links / np.average(links.sum(1), weights=uses)
-
-    links = reference.association(counts, range(n), 1 + 0.8 * opening) * rarity**0.4
-    outflow = links.sum(1) ** 0.15 * rarity**1.6 * burstiness**0.7
-    links = per_token(reference.shares(links) * outflow[:, None])
-    links = per_token(np.maximum(links - 0.7 * links @ links, 0))
-    narrow = plsi.Network.build(corpus_file, window=3, cutoff=suitable_cutoff(uses) * 2 // 3, measure="csim")
-    links += 0.06 * reference.shares(reference.similarities(narrow, 2) ** 7)
-    v = sum(np.linalg.matrix_power(links, power).sum(1) for power in range(7))
-    links *= np.minimum(v / (links @ v), 1)[:, None]
-    np.testing.assert_allclose(network.links.toarray().T, 0.35 * links, atol=1e-5)
+    for words in toy.WORDS.values():
+        for word in words:
+            assert set(dict(network.context([word], 6, absent=True))) <= words
 
 
-def test_the_very_commonest_words_lose_energy(tmp_path):
-    """Both words are in every passage, and open none."""
-    filler = [[f"w{i}"] * 100 for i in range(8)]
-    documents = [[*words, *["say"] * 100, *["tea"] * 20] for words in filler]
-    network = plsi.Network.build(toy.write(tmp_path / "a.conllu", toy.nouns(*documents)), terms=False)
-    say, tea = network.energy[[network.index("say"), network.index("tea")]]
-    assert say / tea == pytest.approx((mixing.COMMON_COUNT / 800) ** 2, rel=1e-3)
+def test_a_word_that_is_everywhere_has_next_to_no_energy(network_of):
+    documents = [[*words, *["say"] * 10, *["tea"] * (at % 2)] for at, words in enumerate(fillers())]
+    network = network_of(documents)
+    assert energy(network, "say") < energy(network, "tea") / 20
+
+
+def test_the_subject_of_a_small_corpus_is_not_taken_for_a_common_word(network_of):
+    network = network_of(
+        [[*words[:9], *["tea"] * 4 * (at % 2), *words[9:]] for at, words in enumerate(fillers(20))]
+    )
+    assert energy(network, "tea") > np.median(network.energy) / 2
+
+
+def test_a_word_that_comes_in_bursts_has_more_energy(network_of):
+    documents = [
+        [*words, "even", *["burst"] * 10 * (at % 10 == 0)] for at, words in enumerate(fillers()[:100])
+    ]
+    network = network_of(documents + fillers()[100:])
+    assert energy(network, "burst") > 1.5 * energy(network, "even")
+
+
+def test_a_word_that_opens_documents_has_more_energy(network_of):
+    network = network_of(
+        [["first", *words, "last"] if at % 4 else words for at, words in enumerate(fillers())]
+    )
+    assert energy(network, "first") > 2 * energy(network, "last")
+
+
+def test_a_word_leads_to_its_substitute_though_no_text_has_both(network_of):
+    documents = fillers()
+    for at, words in enumerate(documents[:80]):
+        words[30:30] = ["firm", "will", ("buy", "acquire")[at % 2], "rival", "soon"]
+    network = network_of(documents)
+    assert "buy" in dict(network.associates("acquire", 10))
+    assert "acquire" in dict(network.associates("buy", 10))
+
+
+def test_a_link_that_a_detour_explains_is_weakened(network_of):
+    """Each is with "cub" equally often, but "cub" also leads to "lion" by way of "mane" and "pride"."""
+    documents = fillers(300)
+    planted = [
+        ["cub", "lion", "milk", "mane", "pride"],
+        ["lion", "mane", "pride"],
+        ["milk", "cow", "pail"],
+        [],
+    ]
+    for at, words in enumerate(documents):
+        for word in planted[at % 4]:
+            words.insert(random.Random(f"{at}{word}").randrange(60), word)
+    weights = dict(network_of(documents).associates("cub"))
+    assert weights["milk"] > weights["lion"]
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(sorted(toy.WORDS["sea"])), min_size=2, max_size=12), min_size=1, max_size=8
+    )
+)
+def test_activation_never_grows(network_of, documents):
+    links = network_of(documents).with_activation(alpha=0, gain=0.9).links.toarray()
+    assert (links >= 0).all()
+    assert not links.diagonal().any()
+    assert np.abs(np.linalg.eigvals(links)).max() <= 0.9 + 1e-3
+
+
+@given(seed=st.integers(0, 999), n=st.integers(0, 12))
+def test_the_last_bits_of_a_sum_do_not_change_the_order(seed, n):
+    rng = np.random.default_rng(seed)
+    exact = rng.integers(4, size=(3, 10)) / 3
+    rounded = (exact * rng.normal(1, 3e-7, exact.shape)).astype(np.float32)
+    expected = Lists.largest(exact.astype(np.float32), n)
+    np.testing.assert_array_equal(most_active(rounded, n).ids, expected.ids)
 
 
 @pytest.mark.parametrize("name", kernels.available())

@@ -1,16 +1,19 @@
+import re
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import plsi
 from plsi.corpus import Corpus
 from plsi.corpus.stream import tokens
+from plsi.errors import InputError
 from plsi.matrix.rows import row_of_entries
 from plsi.network import blocks, passages
 from plsi.network.naming import Naming
 from plsi.network.options import Options
-from plsi.network.similarity import count_windows, information, suitable_cutoff
+from plsi.network.similarity import information, suitable_cutoff
 from plsi.network.text import NodeText
 from tests.network import reference, toy
 
@@ -32,7 +35,7 @@ def test_information_is_ordered_and_cut_off(zipf, variant):
     words, expected = reference.information(zipf_documents(), 6, 2)
     nodes = [words.index(word) for word in text.finder.lexicon.words]
     expected = expected[np.ix_(nodes, nodes)]
-    sides = information(text, count_windows(text, 6, 2, 2), 2)
+    sides = information(text, 6, 2, 2)
     for side, wanted in zip(sides, (expected, expected.T), strict=True):
         found = np.zeros_like(wanted)
         found[row_of_entries(side), side.indices] = side.data
@@ -64,7 +67,11 @@ def test_any_small_corpus_gives_the_definition_and_finite_activation(
     tmp_path_factory, documents, window, cutoff
 ):
     path = toy.write(tmp_path_factory.getbasetemp() / "small.conllu", toy.nouns(*documents))
-    network = plsi.Network.build(path, window=window, cutoff=cutoff)
+    try:
+        network = plsi.Network.build(path, measure="sim", window=window, cutoff=cutoff)
+    except InputError as error:
+        assume("too few links" not in str(error))
+        raise
     expected = reference.similarity(documents, network.words, window, cutoff, "sim")
     np.testing.assert_allclose(reference.similarities(network), expected, rtol=2e-5)
     assert {word for word, _ in network.context(documents[0])} >= set(documents[0])
@@ -72,8 +79,8 @@ def test_any_small_corpus_gives_the_definition_and_finite_activation(
 
 
 def test_the_papers_links_are_sim_itself(zipf):
-    network = plsi.Network.build(zipf, nodes=60, cutoff=40, weights="sim", links=None, gain=None)
-    expected = reference.similarity(zipf_documents(), network.words, 41, 40, "sim")
+    network = plsi.Network.build(zipf, nodes=60, cutoff=3, weights="sim", links=None, gain=None)
+    expected = reference.similarity(zipf_documents(), network.words, 41, 3, "sim")
     assert expected.any()
     np.testing.assert_allclose(network.links.toarray(), expected, rtol=2e-5)
     assert (network.energy == 1).all()
@@ -102,6 +109,23 @@ def test_a_sample_of_the_passages_serves_a_huge_corpus(corpus_file, monkeypatch)
     assert passages.count_passages(text.stream, text.n_nodes, 300).counts.shape[0] == 23
     network = plsi.Network.build(corpus_file)
     assert {word for word, _ in network.context(["goat"], 5)} <= toy.WORDS["farm"]
+
+
+def test_a_cutoff_that_leaves_too_few_links_is_refused_with_one_that_serves(corpus_file):
+    paper = {"nodes": 1691, "weights": "sim", "links": None}
+    with pytest.raises(InputError, match=r"a cut-off of 400 leaves too few links") as refusal:
+        plsi.Network.build(corpus_file, cutoff=400, **paper)
+    named = int(re.search(r"say --cutoff (\d+)", str(refusal.value))[1])
+    network = plsi.Network.build(corpus_file, cutoff=named, **paper)
+    assert set(dict(network.context(["goat"], 5))) <= toy.WORDS["farm"]
+
+
+def test_only_the_measure_chooses_the_papers_way_of_counting(corpus_file):
+    for option in "window", "cutoff":
+        with pytest.raises(InputError, match="say --measure sim"):
+            plsi.Network.build(corpus_file, **{option: 5})
+    described = plsi.Network.build(corpus_file, measure="sim", window=5, cutoff=1).describe()
+    assert "measure=sim, window=5, cutoff=1, terms=False, repeats=True" in described
 
 
 def test_the_cutoff_follows_the_corpus(tmp_path):

@@ -48,9 +48,11 @@ def test_a_word_that_is_mostly_a_function_word_is_no_node(tmp_path):
 
 def test_a_word_list_is_the_vocabulary(network, corpus_file):
     with pytest.warns(PlsiWarning, match="left out 1 .*: zebra"):
-        listed = plsi.Network.build(corpus_file, words=["Ship", "deck", "the", "zebra", "SHIP"], cutoff=4)
+        listed = plsi.Network.build(
+            corpus_file, words=["Ship", "deck", "the", "zebra", "SHIP"], measure="sim", cutoff=4
+        )
     assert set(listed.words) == {"Ship", "deck", "the"}
-    full = dict(plsi.Network.build(corpus_file, cutoff=4).similar("ship", 50))
+    full = dict(plsi.Network.build(corpus_file, measure="sim", cutoff=4).similar("ship", 50))
     assert dict(listed.similar("ships"))["deck"] == pytest.approx(full["deck"], rel=1e-5)
 
 
@@ -155,6 +157,6 @@ def test_a_footer_counts_once(cli, tmp_path):
     np.testing.assert_array_equal(network.links.toarray(), expected.links.toarray())
     tokens = 2 * (COUNTS.total() + 3 * 90)
     assert f"{1 - (COUNTS.total() + 3) / tokens:.0%} of the text was repeated" in result.err
-    for options in ({"repeats": True, "terms": False}, {"measure": "sim"}, {"weights": "sim"}, {"cutoff": 1}):
+    for options in ({"repeats": True, "terms": False}, {"measure": "sim"}, {"weights": "sim"}):
         counted = plsi.Network.build(always, **options)
         assert counted.frequencies[counted.index("podcast")] == 180

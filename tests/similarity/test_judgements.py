@@ -30,7 +30,7 @@ def test_evaluation_reads_all_the_neighbours_that_a_network_keeps(tmp_path):
     words = [f"w{i}" for i in range(130)]
     text = np.random.default_rng(0).choice(words, 20_000).tolist()
     path = network_toy.write(tmp_path / "text.conllu", network_toy.nouns(text))
-    network = plsi.Network.build(path, neighbours=129, cutoff=0, window=5)
+    network = plsi.Network.build(path, neighbours=129, measure="sim", cutoff=0, window=5)
     distant = network.similar("w1", 129)[101:]
     assert len(distant) > 5
     assert score_ratings(network, [("w1", *pair) for pair in distant])["spearman"] == pytest.approx(1)

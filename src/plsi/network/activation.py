@@ -17,14 +17,15 @@ from plsi.similarity.lists import Floats
 
 Nodes = NDArray[np.int32]
 
-FADED = 1e-6  # of its energy: a word that has faded to this is forgotten
-MAX_DEPTH = 20_000  # steps for that to take
+FADED = 1e-6  # A word that has faded to this share of its energy is forgotten.
+MAX_DEPTH = 20_000  # Activation that needs more steps to fade is refused.
 OVERFLOW = 1e30
-DENSE_SHARE = 0.2  # links that fill more of the matrix are quicker to stream in full than to index
-_RADIUS_STEPS, _RADIUS_TOLERANCE = 300, 1e-4
-_THREAD_WORK = 1 << 15  # links per thread and step, under which the threads would mostly wait
-_CALL_WORK = 1 << 28  # links per kernel call: Ctrl-C is answered between calls
-_CALL_SIZE = 1 << 20  # activations per kernel call
+DENSE_SHARE = 0.2  # Links that fill more of the matrix are quicker to stream in full than to index.
+_RADIUS_STEPS = 300
+_RADIUS_TOLERANCE = 1e-4
+_THREAD_WORK = 1 << 15  # With fewer links for each thread, the threads would mostly wait.
+_CALL_WORK = 1 << 28  # A kernel follows at most so many links in a call, since Ctrl-C waits for it.
+_CALL_SIZE = 1 << 20  # It writes at most so many activations in a call.
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Rule:
             yield states[1 : len(fed) + 1, :n]
             states[0] = states[len(fed)]
 
-    def echoes(self, start: Floats, count: int, n_threads: int) -> Floats:
+    def free_steps(self, start: Floats, count: int, n_threads: int) -> Floats:
         """The `count` states that follow `start` when nothing is fed."""
         silence = np.full(count, -1, np.int32)
         return np.concatenate([run.copy() for run in self.steps(silence, n_threads, start)])
@@ -73,7 +74,7 @@ class Rule:
         """After how many steps activation has faded, if it does. M is not negative, so M^d 1 bounds M^d."""
         state, stride = np.ones_like(self.energy), 8
         for done in range(0, MAX_DEPTH, stride):
-            states = self.echoes(state, stride, 1)
+            states = self.free_steps(state, stride, 1)
             state, peaks = states[-1], states.max(1)
             if not peaks.max() < OVERFLOW:
                 break
@@ -122,7 +123,7 @@ def spectral_radius(links: Csr, n_threads: int) -> float:
     scaled = replace(links, data=(links.data / largest).astype(np.float32))
     rule = Rule(scaled, state.copy(), 0)
     for _ in range(_RADIUS_STEPS):
-        (spread,) = rule.echoes(state, 1, n_threads)
+        (spread,) = rule.free_steps(state, 1, n_threads)
         growth = float(spread.max())
         if np.abs(spread - growth * state).max() <= _RADIUS_TOLERANCE * growth:
             break

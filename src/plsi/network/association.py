@@ -1,4 +1,4 @@
-"""How strongly each node calls up the others, by the passages that they share (docs/network.md)."""
+"""How strongly each node calls up the others, by the passages that they share (docs/method/network.md)."""
 
 from dataclasses import replace
 
@@ -15,54 +15,55 @@ from plsi.network.text import NodeText
 from plsi.runtime import kernels
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import in_parallel
-from plsi.similarity.lists import Floats, Lists
+from plsi.similarity.lists import Lists
 
-# Chosen on the odd pairs of WordSim-353 (benchmarks/network/network_neighbours.py), and by reading the lists.
-PROFILE_PASSAGES = 15, 130  # tokens: a clause, and a paragraph
-PROFILE = 120  # associates from each
-PROFILE_RARITY = 0.6  # the power of an associate's rarity in its appeal
-OWN_WEIGHT = 1.5  # of a word in its profile, where the associates from each have a length of 1
-STORY_POWER = 0.65  # of its uses of a word, by which a story speaks for that word
-LEAST_SUPPORT = 0.2  # for a pair that only one story has
+# These were chosen on the odd pairs of WordSim-353 (the benchmark network_neighbours).
+# A profile from clauses alone, or from paragraphs alone, agrees less with people's ratings.
+PROFILE_PASSAGES = 15, 130
+# With fewer associates from each of them, related words share too few.
+PROFILE_SIZE = 120
+# Without this power of an associate's rarity, words are alike for sharing general associates.
+PROFILE_RARITY = 0.6
+# Without this power of a word's uses in a story, one story about ships would decide the list of "ship".
+STORY_POWER = 0.65
+# Without this floor under a pair that only one story has, a corpus of one document would have no links.
+LEAST_SUPPORT = 0.2
 TINY = 1e-30
 
 
-def strongest(
+def associates(
     text: NodeText,
     passages: Passages,
     k: int,
+    target_weights: NDArray[np.floating],
     n_threads: int,
     *,
-    prominence: Floats | None = None,
-    appeal: NDArray[np.floating] | float = 1,
     root: bool = False,
     progress: bool | None = False,
 ) -> Lists:
-    """For each x, the `k` largest of P(y|x), or its `root`, times log2(P(y|x) / P(y)) and the `appeal` of y.
+    """For each x, the `k` largest of P(y|x), or its `root`, times log2(P(y|x) / P(y)) and the weight of y.
 
-    As a y, an entry of the passages counts by its `prominence`, or 1. A pair that rests on one story is
-    weakened, and so is a name that belongs to one document.
+    A pair that rests on one story is weakened, and so is a name that belongs to one document.
     """
     counts, n_nodes = passages.counts, text.n_nodes
     in_story = _windows.document_totals(counts, passages.stories)
     sources = replace(counts, data=counts.data * np.power(in_story, STORY_POWER - 1, dtype=np.float32))
-    targets = replace(counts, data=np.ones(counts.nnz, np.float32) if prominence is None else prominence)
     partners = sources.row_totals(n_threads).repeat(np.diff(counts.indptr))
-    pairs = np.bincount(counts.indices, targets.data * partners, n_nodes)
+    pairs = np.bincount(counts.indices, partners, n_nodes)
 
-    shares, appeals = np.ones((2, block_width(n_nodes)), np.float32)
+    shares, weights = np.ones((2, block_width(n_nodes)), np.float32)
     shares[:n_nodes] = np.maximum(pairs / max(pairs.sum(), TINY), TINY)
-    appeals[:n_nodes] = appeal * text.generality
+    weights[:n_nodes] = target_weights * text.generality
     by_node = sources.transposed(1)  # more threads would need sorted columns
     lists = Lists.empty(n_nodes, k)
     with progress_bar(progress, "linking", n_nodes, unit=" words") as bar:
         for rows, block in blocks(n_nodes):
             kernels.association.associations(
                 by_node,
-                targets,
+                counts,
                 passages.stories,
                 shares,
-                appeals,
+                weights,
                 LEAST_SUPPORT,
                 root,
                 rows.start,
@@ -92,15 +93,15 @@ def profiles(text: NodeText, n_threads: int) -> Profiles:
     """Two words are alike if they have the same associates, and if they are each other's."""
     n_scales = len(PROFILE_PASSAGES)
 
-    def associates(length: int) -> Lists:
+    def unit_associates(length: int) -> Lists:
         passages = count_passages(text.stream, text.n_nodes, length)
-        k, appeal = min(PROFILE, text.n_nodes), passages.rarity**PROFILE_RARITY
-        ids, scores = strongest(text, passages, k, max(1, n_threads // n_scales), appeal=appeal, root=True)
+        k, weights = min(PROFILE_SIZE, text.n_nodes), passages.rarity**PROFILE_RARITY
+        ids, scores = associates(text, passages, k, weights, max(1, n_threads // n_scales), root=True)
         return Lists(ids, scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), TINY))
 
     # A character's profile is mostly its own name, or it would be the nearest word to "brother".
-    own_weights = (OWN_WEIGHT / text.generality).astype(np.float32)
+    own_weights = (1 / text.generality).astype(np.float32)
     own = Lists(np.arange(text.n_nodes, dtype=np.int32)[:, None], own_weights[:, None])
-    parts = [own, *in_parallel(associates, PROFILE_PASSAGES, min(n_threads, n_scales))]
+    parts = [own, *in_parallel(unit_associates, PROFILE_PASSAGES, min(n_threads, n_scales))]
     ids, scores = map(np.hstack, zip(*parts, strict=True))
     return Profiles(_unit_rows(_summed(Lists(ids, scores).matrix())), hindle=False)

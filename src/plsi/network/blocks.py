@@ -7,7 +7,7 @@ from plsi.runtime.memory import aligned_zeros
 from plsi.similarity.lists import Floats, Lists
 
 _FEWEST_ROWS, _BLOCK_ROWS, _BLOCK_SIZE = 16, 256, 1 << 23
-_SHORT_LIST = 8  # a longer heap is slow unless most entries are ruled out first
+_SHORT_LIST = 8  # A longer heap is slow unless most entries are ruled out first.
 
 
 def block_width(n_nodes: int) -> int:

@@ -12,14 +12,14 @@ from plsi.lexicon import Lexicon
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import only, row_of_entries
-from plsi.network.association import PROFILE, profiles
+from plsi.network.association import PROFILE_SIZE, profiles
 from plsi.network.mixing import mixed_weights
 from plsi.network.naming import Naming, NodeMapping, WordList
 from plsi.network.neighbours import Neighbours
 from plsi.network.network import Network
 from plsi.network.options import NEIGHBOURS, WINDOW, Options, split_options
 from plsi.network.reading import NodeFinder
-from plsi.network.similarity import count_windows, most_similar, suitable_cutoff
+from plsi.network.similarity import checked_information, most_similar, suitable_cutoff
 from plsi.network.text import NodeText
 from plsi.network.weights import ALPHA, Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
@@ -28,7 +28,7 @@ from plsi.similarity.lists import Lists
 from plsi.similarity.scorer import Scorer
 from plsi.similarity.words import SimilarWords
 
-_BYTES_PER_LINK = 80  # at the peak of a build
+_BYTES_PER_LINK = 80  # A build needs so many at its peak.
 
 
 def _mutual(lists: Lists) -> Csr:
@@ -50,7 +50,7 @@ def _nearest(scorer: Scorer, n: int, n_threads: int) -> Lists:
     )
 
 
-def _settled(options: Options, text: NodeText) -> Options:
+def _with_defaults(options: Options, text: NodeText) -> Options:
     """With the values that follow the corpus."""
     options = replace(options, nodes=text.n_nodes, gain=checked_activation(options.alpha, options.gain)[1])
     if not options.follows_paper:
@@ -67,15 +67,15 @@ def _similarity(text: NodeText, options: Options, n: int, n_threads: int, progre
     """For at least the `n` nearest of each node."""
     if options.measure is None or options.window is None or options.cutoff is None:
         return profiles(text, n_threads)
-    windows = count_windows(text, options.window, options.cutoff, n_threads)
-    return Neighbours(most_similar(text, windows, options.measure, min(n, text.n_nodes), n_threads, progress))
+    sides = checked_information(text, options.window, options.cutoff, n_threads)
+    return Neighbours(most_similar(sides, options.measure, min(n, text.n_nodes), n_threads, progress))
 
 
 def from_text(text: NodeText, options: Options, n_threads: int, progress: bool | None = False) -> Network:
-    options, n = _settled(options, text), text.n_nodes
+    options, n = _with_defaults(options, text), text.n_nodes
     alpha, gain = checked_activation(options.alpha, options.gain)
     n_links = min(n - 1, n if options.links is None else options.links)
-    widest = min(n, max(options.neighbours or 2 * PROFILE, n_links))
+    widest = min(n, max(options.neighbours or 2 * PROFILE_SIZE, n_links))
     job = f"a network of {n:,} nodes with {widest:,} links each"
     require_memory(_BYTES_PER_LINK * n * widest, job, "ask for fewer")
 

@@ -20,11 +20,12 @@ from plsi.matrix.rows import offsets
 from plsi.network.activation import OVERFLOW, Nodes
 from plsi.network.cohesion import Cohesion, cohesion
 from plsi.network.neighbours import Neighbours, Profiles
+from plsi.network.ranking import most_active
 from plsi.network.reading import NodeFinder, Reading, Text
 from plsi.network.weights import Gain, Weights, checked_activation
 from plsi.runtime.memory import require_memory
 from plsi.runtime.threads import resolve_threads
-from plsi.similarity.lists import Floats, Lists
+from plsi.similarity.lists import Floats
 from plsi.similarity.scorer import Scorer
 from plsi.similarity.words import Ranking, SimilarWords
 
@@ -117,7 +118,7 @@ class Network(SimilarWords):
 
     def _largest(self, vectors: Floats, n: int, n_threads: int = 1) -> list[Ranking]:
         n = min(whole_number("n", n, 0), len(self))
-        return Lists.largest(np.ascontiguousarray(vectors), n, n_threads).named(self.lexicon.words)
+        return most_active(np.ascontiguousarray(vectors), n, n_threads).named(self.lexicon.words)
 
     def associates(self, word: str, n: int = 10) -> Ranking:
         """The words that `word` passes most activation to in one step, with the weights of those links."""
@@ -280,7 +281,7 @@ class Network(SimilarWords):
                 parts = reach[nodes] * counts
                 shares = (parts / (parts.sum() or 1)).astype(np.float32)
                 names = [self.lexicon.words[node] for node in nodes.tolist()]
-                ranking += Lists.largest(shares[None], min(n, len(names))).named(names)[0]
+                ranking += most_active(shares[None], min(n, len(names))).named(names)[0]
         return found
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
@@ -317,9 +318,10 @@ class Network(SimilarWords):
     def describe(self) -> str:
         """Such as "3,000 words, 150,212 links; measure=cosine, weights=mixed, alpha=0.5, gain=0.35"."""
         parameters = self.meta["parameters"]
-        names = [
-            name for name in ("measure", "window", "cutoff", "weights") if parameters.get(name) is not None
-        ]
+        names = ["measure"] if "measure" in parameters else []
+        if parameters.get("window"):
+            names += [name for name in ("window", "cutoff", "terms", "repeats") if name in parameters]
+        names += ["weights"] if "weights" in parameters else []
         shown = ", ".join(f"{name}={parameters.get(name)}" for name in (*names, "alpha", "gain"))
         return f"{len(self):,} words, {self.n_links:,} links; {shown}"
 

@@ -1,4 +1,4 @@
-"""How a network is built (docs/network.md)."""
+"""How a network is built."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -10,7 +10,8 @@ from plsi.errors import InputError, whole_number
 from plsi.network.weights import ALPHA, Gain, checked_activation
 
 NODES = 3000
-WINDOW, NEIGHBOURS = 41, 50  # for the paper's measures
+WINDOW = 41  # This is the paper's.
+NEIGHBOURS = 50  # The paper's measures keep a list of so many for each word.
 MAX_WINDOW = 10_000
 MEASURES = ("cosine", "sim", "csim")
 WEIGHTS = ("mixed", "sim")
@@ -18,14 +19,17 @@ WEIGHTS = ("mixed", "sim")
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The paper's sim and csim count the parser's lemmas as they come: no terms, and all repeats."""
+    """`measure` is the one choice between the default network and the paper's.
+
+    The paper's measures, sim and csim, count the parser's lemmas as they come: no terms, and all repeats.
+    """
 
     nodes: int | None = None  # default: NODES, or the whole of a word list
     pos: Sequence[str] = ("NOUN", "PROPN", "VERB", "ADJ")  # of the content words
     terms: bool | None = None  # default: follows the measure
     repeats: bool | None = None  # count a repeated sentence each time; default: follows the measure
-    measure: str | None = None  # default: cosine, or sim if its window, its cutoff or its weights are given
-    window: int | None = None
+    measure: str | None = None  # default: cosine, or sim if the weights are sim
+    window: int | None = None  # only for sim and csim, as is the cutoff
     cutoff: int | None = None  # default: follows the corpus
     neighbours: int | None = None  # the longest list; the cosine needs no limit
     weights: str = "mixed"
@@ -35,11 +39,13 @@ class Options:
 
     def __post_init__(self) -> None:
         self._check()
-        has_windows = self.window is not None or self.cutoff is not None
         if self.measure is None:
-            object.__setattr__(self, "measure", "sim" if has_windows or self.weights == "sim" else "cosine")
-        if has_windows and not self.follows_paper:
-            raise InputError("window and cutoff are for the measures sim and csim, not for cosine")
+            object.__setattr__(self, "measure", "sim" if self.weights == "sim" else "cosine")
+        if not self.follows_paper and (self.window is not None or self.cutoff is not None):
+            raise InputError(
+                "window and cutoff are for the measures sim and csim, which also leave out terms and count "
+                'repeated sentences; to choose that, say --measure sim (measure="sim")'
+            )
         if self.terms is None:
             object.__setattr__(self, "terms", not self.follows_paper)
         if self.repeats is None:

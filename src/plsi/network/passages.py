@@ -10,17 +10,22 @@ from plsi.corpus.counting.windows import BOUNDARY
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import Integers, offsets
 
-OPENING = 64  # tokens: places in a document are told apart up to here
-MAX_TOKENS = 1 << 26  # beyond this, an even sample of the passages is counted
-STORY = 10_000  # tokens: a chapter. A whole book as one voice would leave a few books nothing to say
+# A document's first tokens say what it is about, and the words after so many no longer do.
+OPENING = 20
+# A longer document counts as several stories, or a corpus of a few books would have too few to compare.
+STORY = 10_000
+# Of a corpus with more tokens, an even sample of the passages is counted.
+MAX_TOKENS = 1 << 26
 _CHUNK = 1 << 24
 
 
 class Passages(NamedTuple):
-    counts: Csr  # passages x nodes, columns in order of appearance
-    places: NDArray[np.uint8]  # of each entry: where in its document it first occurs, up to OPENING
-    documents: Integers  # of each passage, rising
-    stories: Integers  # likewise: a story is a document, or about STORY tokens of a longer one
+    """A story is a document, or about STORY tokens of a longer one."""
+
+    counts: Csr  # passages x nodes, with the columns in order of appearance
+    places: NDArray[np.uint8]  # where in its document each entry first occurs, up to OPENING
+    documents: Integers  # the document of each passage, rising
+    stories: Integers  # the story of each passage, rising
 
     @property
     def holding(self) -> Integers:
@@ -29,8 +34,8 @@ class Passages(NamedTuple):
 
     @property
     def rarity(self) -> NDArray[np.float64]:
-        """Each node's inverse passage frequency, which stays positive in a tiny corpus."""
-        return np.log((self.counts.shape[0] + 10) / self.holding.clip(1))
+        """Each node's inverse passage frequency, which is positive even if every passage has it."""
+        return np.log((self.counts.shape[0] + 1) / self.holding.clip(1))
 
 
 def count_passages(stream: NDArray[np.int32], n_nodes: int, length: int) -> Passages:

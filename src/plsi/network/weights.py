@@ -16,7 +16,7 @@ from plsi.similarity.lists import Floats
 
 Gain = float | Literal["auto"] | None
 ALPHA = 0.5
-AUTO_GAIN = 0.7  # of 1 - alpha
+AUTO_GAIN = 0.7  # At a greater share of 1 - alpha, a text's activation spreads far beyond its subject.
 
 
 def checked_activation(alpha: float, gain: Gain) -> tuple[float, float | None]:

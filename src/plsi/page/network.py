@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from plsi.errors import InputError
-from plsi.page.packing import Part, rounded, sparse_rows
+from plsi.page.packing import Part, sparse_rows
 
 if TYPE_CHECKING:
     from plsi.network import Network
 
 MAX_LINKS = 20_000_000
-MAX_ALPHA = 0.9  # with raw weights it may be 1, which leaves no room for a gain
+MAX_ALPHA = 0.9  # With raw weights alpha may be 1, which leaves no room for a gain.
 
 
 def link_part(network: "Network") -> Part:
@@ -22,7 +22,7 @@ def link_part(network: "Network") -> Part:
     links = network.links.tocoo()
     return {
         **sparse_rows("link", links.row, links.col, len(network)),
-        "weights": rounded(links.data, 15),
+        "weights": links.data,
         "energy": network.energy,
         "alpha": network.alpha,
         "rescaled": rescaled,

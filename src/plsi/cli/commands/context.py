@@ -31,7 +31,7 @@ _QUOTED = 8  # words of the text that are shown at a topic change
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("network", metavar="NETWORK")
+    add("network", metavar="NETWORK", help="a file that plsi network saved")
     add(
         "texts",
         nargs="*",

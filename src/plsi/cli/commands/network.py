@@ -50,10 +50,19 @@ OPTIONS: dict[str, dict[str, Any]] = {
     },
     "measure": {
         "choices": MEASURES,
-        "help": "[cosine; the paper's sim with --window, --cutoff or --weights sim]",
+        "help": "sim and csim follow the paper: windows, no terms, and all repeats [cosine, or sim with "
+        "--weights sim]",
     },
-    "window": {"type": int, "metavar": "W", "help": "count a word with the W - 1 tokens after it [41]"},
-    "cutoff": {"type": int, "metavar": "F", "help": "use pairs seen more than F times [follows the corpus]"},
+    "window": {
+        "type": int,
+        "metavar": "W",
+        "help": "for sim and csim: count a word with the W - 1 tokens after it [41]",
+    },
+    "cutoff": {
+        "type": int,
+        "metavar": "F",
+        "help": "for sim and csim: use pairs seen more than F times [follows the corpus]",
+    },
     "neighbours": {"type": int, "metavar": "N", "help": "similar words to keep for each [all; for sim 50]"},
     "weights": {"choices": WEIGHTS, "help": "sim: the paper's links, similarity alone [mixed]"},
     "links": {"type": links, "metavar": "N|all", "help": "for each word [80; from a thesaurus 20]"},
@@ -75,7 +84,7 @@ def add_options(parser: argparse.ArgumentParser, title: str, options: dict[str, 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "CORPUS may also be a saved thesaurus, or with --labels a square matrix of links."
     add_corpus(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="FILE")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the network")
     add_force(parser)
     parser.add_argument("--labels", metavar="FILE", help="the words of a matrix of links, one a line")
     add_threads(parser)

@@ -123,6 +123,19 @@ class Activation {
   }
 }
 
+const TIE = 1e-5;
+
+/** The `n` most active nodes. Those within TIE of each other go in their own order, as in network/ranking.py. */
+function mostActive(vector, n) {
+  const nodes = largest(vector, vector.length);
+  const floor = (vector[nodes[n - 1]] ?? 0) * (1 - TIE);
+  let rank = 0;
+  const ranked = nodes
+    .filter((node) => vector[node] >= floor)
+    .map((node, i) => ({ node, rank: (rank += vector[node] < vector[nodes[i - 1]] * (1 - TIE)) }));
+  return ranked.sort((a, b) => a.rank - b.rank || a.node - b.node).slice(0, n).map(({ node }) => node);
+}
+
 async function networkActivation() {
   const links = await part("links");
   return links && (links.activation ??= new Activation(links));

@@ -54,7 +54,7 @@ class TextView {
     if (!vector) return;
     const present = this.reader.present(nodes);
     if (byId("absent").checked) for (const node of present) vector[node] = 0;
-    const context = largest(vector, CONTEXT_WORDS);
+    const context = mostActive(vector, CONTEXT_WORDS);
     this.colours = new Map(context.slice(0, FOLLOWED).map((node, i) => [node, i]));
     Object.assign(this, { text, context, lines: [], steps: steps.slice(0, TRACED_STEPS) });
     fill(byId("context"), context.map((node) => this.contextRow(node, vector[node], vector[context[0]], present.has(node))));
