@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.network.blocks import keep_largest
+from plsi.network.mixing import _subtract_detours
 from plsi.network.ranking import most_active
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros
@@ -77,20 +78,12 @@ def test_a_word_leads_to_its_substitute_though_no_text_has_both(network_of):
     assert "acquire" in dict(network.associates("buy", 10))
 
 
-def test_a_link_that_a_detour_explains_is_weakened(network_of):
-    """Each is with "cub" equally often, but "cub" also leads to "lion" by way of "mane" and "pride"."""
-    documents = fillers(300)
-    planted = [
-        ["cub", "lion", "milk", "mane", "pride"],
-        ["lion", "mane", "pride"],
-        ["milk", "cow", "pail"],
-        [],
-    ]
-    for at, words in enumerate(documents):
-        for word in planted[at % 4]:
-            words.insert(random.Random(f"{at}{word}").randrange(60), word)
-    weights = dict(network_of(documents).associates("cub"))
-    assert weights["milk"] > weights["lion"]
+def test_a_link_that_a_detour_explains_is_weakened():
+    """Node 0 has equal links to 1, 2 and 3, and reaches 2 by way of 1 as well."""
+    links = Lists.largest(np.array([[0, 1, 1, 1], [0, 0, 2, 0], [0] * 4, [0] * 4], np.float32) / 3, 3)
+    _subtract_detours(links, 1)
+    to_1, to_2, to_3 = links.scores[0]
+    assert 0 < to_2 < to_1 == to_3
 
 
 @given(

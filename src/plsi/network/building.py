@@ -101,11 +101,25 @@ def build(
     progress: bool | None = None,
     **options: Any,
 ) -> Network:
-    """Learn a network from a corpus.
+    """Learn a network from a corpus. Its nodes are the commonest content words and terms.
 
-    The nodes are its commonest content words and terms, or those in `words`; and those in `term_list`.
-    `mapping` folds words into one node. Each may be a file. `options` are those of `Options` (`nodes`,
-    `measure`, `links`, `alpha`, `gain`...) or say how to read the corpus (`lang`, `parser`...).
+    Args:
+        corpus: Files, folders, a table or a list of texts, as `plsi.corpus.Corpus` takes them.
+        words: The only nodes, as a list or a file.
+        term_list: Words and terms that are always nodes, as a list or a file.
+        mapping: A dict or a table that folds each word into a node.
+        n_threads: How many threads to use. None uses all the CPUs.
+        progress: Whether to show progress. None shows it in a terminal.
+        **options: The options of `plsi network` (`nodes`, `pos`, `terms`, `repeats`, `measure`, `window`,
+            `cutoff`, `neighbours`, `weights`, `links`, `alpha`, `gain`), and those of a `Corpus`, such as
+            `parser` and `lang`.
+
+    Example:
+        >>> texts = [f"The {who} sailed a ship to the harbour." for who in ("sailor", "captain", "pilot")]
+        >>> texts += [f"The {who} drove a tractor to the barn." for who in ("farmer", "shepherd", "baker")]
+        >>> network = plsi.Network.build(texts, parser="none", lang="en")
+        >>> "harbour" in dict(network.context("A ship came in.", 4))
+        True
     """
     own, reading = split_options(options)
     n_threads = resolve_threads(n_threads)
@@ -115,7 +129,16 @@ def build(
 
 
 def from_matrix(matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gain: Gain = "auto") -> Network:
-    """Take matrix[i, j], sparse or dense, as the link from labels[i] to labels[j], for i other than j."""
+    """Make a network of links that you already have.
+
+    matrix[i, j], sparse or dense and not negative, is the link from labels[i] to labels[j]. The diagonal is
+    left out. `alpha` and `gain` are as in `with_activation`.
+
+    Example:
+        >>> network = plsi.Network.from_matrix([[0, 1], [0, 0]], ["rain", "flood"])
+        >>> [word for word, _ in network.context("rain")]
+        ['rain', 'flood']
+    """
     alpha, gain = checked_activation(alpha, gain)
     n_threads = resolve_threads()
     if isinstance(labels, str | set | dict):
@@ -134,7 +157,11 @@ def from_matrix(matrix: Any, labels: Sequence[str], *, alpha: float = ALPHA, gai
 def from_thesaurus(
     thesaurus: SimilarWords, n: int = 20, *, alpha: float = ALPHA, gain: Gain = "auto"
 ) -> Network:
-    """Link each word of a thesaurus, both ways, with its `n` nearest neighbours."""
+    """Link each word of a thesaurus, both ways, with its `n` nearest neighbours.
+
+    A link is their similarity, divided by the roots of both words' totals. `alpha` and `gain` are as in
+    `with_activation`.
+    """
     alpha, gain = checked_activation(alpha, gain)
     n, n_threads = whole_number("n", n, 1), resolve_threads()
     similar = thesaurus.neighbours(min(len(thesaurus), max(n, NEIGHBOURS)))

@@ -40,10 +40,18 @@ class Trace(NamedTuple):
 
 
 class Network(SimilarWords):
-    """Words, their neighbours, and the links that activation spreads along (docs/network.md).
+    """Words, their neighbours, and the links that activation spreads along.
 
-    Make one with `build`, `from_thesaurus` or `from_matrix`, or open one with `plsi.load`. A *text* is a list
-    of lemmas, or a string, which is lemmatised by the forms that the corpus showed.
+    Each word is a *node*. Reading a text gives *activation* to its nodes, and their links pass it on. The
+    most active words are the text's *context words*, and include words that it never uses.
+
+    Make a network with `build`, `from_thesaurus` or `from_matrix`, or open one with `plsi.load`. A *text* is
+    a list of lemmas, or a string, in which the network finds the forms that its corpus showed.
+
+    Example:
+        >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+        >>> [word for word, _ in network.context("The ship was late.", absent=True)]
+        ['sea']
     """
 
     kind = "network"
@@ -63,7 +71,18 @@ class Network(SimilarWords):
         self.finder, self._weights, self._frequencies = finder, weights, frequencies
 
     def with_activation(self, *, alpha: float | None = None, gain: Gain = "auto") -> "Network":
-        """The same words and links under another `alpha` and `gain`. A gain of None scales nothing."""
+        """The same words and links, with activation that fades and spreads at other rates.
+
+        Args:
+            alpha: The share of its activation that a node keeps at each step. None keeps this network's.
+            gain: How strongly the links pass activation on; with `alpha` it must be under 1. "auto" is
+                0.7 (1 - alpha), 0 turns the links off, and None uses their weights as they are.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> network.with_activation(gain=0).context("ship")
+            [('ship', 2.0)]
+        """
         alpha, gain = checked_activation(self.alpha if alpha is None else alpha, gain)
         meta = {**self.meta, "parameters": {**self.meta["parameters"], "alpha": alpha, "gain": gain}}
         weights = replace(self._weights, alpha=alpha, gain=gain)
@@ -72,6 +91,7 @@ class Network(SimilarWords):
     # Words and links
 
     def index(self, word: str) -> int:
+        """The position of `word` in `words` and in every vector. Raises `UnknownWord` if it is no node."""
         scope = "among the labels" if self.frequencies is None else "in the corpus"
         try:
             return self.lexicon.index(word, scope)
@@ -85,6 +105,7 @@ class Network(SimilarWords):
 
     @property
     def frequencies(self) -> NDArray[np.int64] | None:
+        """How often the corpus has each word, or None if the network was not built from a corpus."""
         return self._frequencies
 
     @cached_property
@@ -97,20 +118,22 @@ class Network(SimilarWords):
 
     @property
     def alpha(self) -> float:
+        """The share of its activation that a node keeps at each step."""
         return self._weights.alpha
 
     @property
     def energy(self) -> Floats:
-        """What feeding each word adds to its node."""
+        """The activation that each word gets when a text has it. Words that tell a subject get more."""
         return self._weights.energy.copy()
 
     @property
     def n_links(self) -> int:
+        """The number of links. One from x to y and one from y to x count as two."""
         return self._weights.links.nnz
 
     @property
     def links(self) -> Any:
-        """K of the update, as a SciPy array: activation flows from j to i by K[i, j]."""
+        """The weights as a SciPy array K: at each step, activation flows from j to i by K[i, j]."""
         from scipy import sparse
 
         links = self._weights.rule.links
@@ -121,7 +144,13 @@ class Network(SimilarWords):
         return most_active(np.ascontiguousarray(vectors), n, n_threads).named(self.lexicon.words)
 
     def associates(self, word: str, n: int = 10) -> Ranking:
-        """The words that `word` passes most activation to in one step, with the weights of those links."""
+        """The words that `word` passes most activation to in one step, with the weights of those links.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> [(word, round(weight, 2)) for word, weight in network.associates("ship")]
+            [('sea', 0.35)]
+        """
         links = self._weights.rule.links
         entries = np.flatnonzero(links.indices == self.index(word))
         targets = np.searchsorted(links.indptr, entries, "right") - 1
@@ -132,7 +161,17 @@ class Network(SimilarWords):
     # Activation
 
     def read(self, text: Text) -> Reading:
-        """The words and terms of `text` that are nodes, and their places in it. There may be none."""
+        """The words and terms of `text` that are nodes. There may be none.
+
+        Returns:
+            Their `words`, their `nodes`, and the `positions` and `ends` of each in the text.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> reading = network.read("The ship put to sea.")
+            >>> reading.words, reading.positions.tolist()
+            (['ship', 'sea'], [4, 16])
+        """
         nodes, starts, ends = self.finder.locate(text)
         words = [self.lexicon.words[node] for node in nodes.tolist()]
         return Reading(words, nodes, starts, ends)
@@ -159,7 +198,18 @@ class Network(SimilarWords):
             done += len(states)
 
     def trace(self, text: Text, words: Iterable[str] | None = None, *, n_threads: int | None = None) -> Trace:
-        """The activation of `words`, or of all, after each step. Unscaled, it stops before it overflows."""
+        """The activation of `words`, or of all words, after each known word of `text`.
+
+        With a gain of None, activation may grow without end, and the trace stops before it overflows.
+
+        Returns:
+            The `reading` of the text, and the `activation` as an array with a row for each step.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> network.trace("The ship put to sea.", ["ship"]).activation.tolist()
+            [[1.0], [0.5]]
+        """
         reading = self._known(text)
         chosen = [words] if isinstance(words, str) else words
         columns = slice(None) if chosen is None else [self.index(word) for word in chosen]
@@ -172,7 +222,13 @@ class Network(SimilarWords):
         return Trace(Reading._make(part[:done] for part in reading), activation[:done])
 
     def most_active(self, text: Text, n: int = 10, *, n_threads: int | None = None) -> list[Ranking]:
-        """The `n` most active words after each step of the trace, which is never held whole."""
+        """The `n` most active words after each known word of `text`, in far less memory than a `trace`.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> [found[0][0] for found in network.most_active("The ship put to sea.")]
+            ['ship', 'sea']
+        """
         runs = self._states(self._known(text).nodes, n_threads)
         return [ranking for states in runs for ranking in self._largest(states, n)]
 
@@ -192,6 +248,11 @@ class Network(SimilarWords):
         """Each node's mean activation over the steps of text[start:stop], the text being fed from its start.
 
         With `settle`, the activation that is still spreading at `stop` is counted too, until it has faded.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> network.context_vector("The ship put to sea.")
+            array([0.75 , 0.675], dtype=float32)
         """
         _, (vector,) = self._stretch(text, start, stop, settle)
         return vector
@@ -206,9 +267,20 @@ class Network(SimilarWords):
         stop: int | None = None,
         settle: bool = True,
     ) -> Ranking:
-        """The `n` largest components of the context vector; with `absent`, of words that the stretch lacks.
+        """The `n` context words of `text`, with their mean activation, the most active first.
 
-        Activation settles by default, so that a text's last word spreads as far as its first.
+        Args:
+            text: A string, or a list of lemmas. It is an error if the network knows none of its words.
+            n: How many words to give.
+            absent: Give only words that the text lacks.
+            start: Where the stretch that is asked about begins, in a string's characters or a list's items.
+            stop: Where it ends. None is the end of the text.
+            settle: Count activation until it has faded, so that the last word spreads as far as the first.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> [(word, round(level, 1)) for word, level in network.context("The ship was late.")]
+            [('ship', 3.9), ('sea', 2.7)]
         """
         nodes, vectors = self._stretch(text, start, stop, settle)
         if absent:
@@ -239,7 +311,13 @@ class Network(SimilarWords):
     def context_vectors(
         self, texts: Iterable[Text], *, settle: bool = False, n_threads: int | None = None
     ) -> Floats:
-        """`context_vector` of each text, as rows. A text with no known word gets zeros, and a warning."""
+        """`context_vector` of each text, as rows. A text with no known word gets zeros, and a warning.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> network.context_vectors(["A ship.", "The sea."]).tolist()
+            [[1.0, 0.0], [0.0, 1.0]]
+        """
         runs = [vectors for _, vectors in self._batches(texts, settle, resolve_threads(n_threads))]
         return np.concatenate([np.empty((0, len(self)), np.float32), *runs])
 
@@ -252,7 +330,15 @@ class Network(SimilarWords):
         settle: bool = True,
         n_threads: int | None = None,
     ) -> list[Ranking]:
-        """`context` of each text. A text with no known word gets an empty list, and a warning."""
+        """`context` of each text, far more quickly than one by one.
+
+        A text with no known word gets an empty list, and a warning.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> [found[0][0] for found in network.contexts(["A ship.", "The sea."], absent=True)]
+            ['sea', 'ship']
+        """
         rankings, n_threads = [], resolve_threads(n_threads)
         for fed, vectors in self._batches(texts, settle, n_threads):
             for row, nodes in enumerate(fed if absent else ()):
@@ -261,7 +347,13 @@ class Network(SimilarWords):
         return rankings
 
     def sources(self, text: Text, words: Iterable[str], n: int = 3) -> dict[str, Ranking]:
-        """For each of `words`, the `n` words of `text` that gave it most activation, with their shares."""
+        """For each of `words`, the `n` words of `text` that gave it most activation, with their shares.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> network.sources("The ship was late.", ["sea"])
+            {'sea': [('ship', 1.0)]}
+        """
         return self.sources_in([(text, words)], n)[0]
 
     def sources_in(
@@ -285,7 +377,17 @@ class Network(SimilarWords):
         return found
 
     def cohesion(self, text: Text, size: int = 40, *, n_threads: int | None = None) -> Cohesion:
-        """How well the `size` known words before each gap agree with the `size` after it, from 0 to 1."""
+        """How well the `size` known words before each gap of `text` agree with the `size` after it.
+
+        Returns:
+            The `positions` of the gaps, and their `scores` from 0 to 1. Its `boundaries()` are the positions
+            at which the topic changes.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 0], [0, 0]], ["ship", "tax"])
+            >>> network.cohesion(["ship"] * 20 + ["tax"] * 20, size=8).boundaries()
+            [20]
+        """
         reading, size = self._known(text), whole_number("size", size, 1)
         if len(reading.nodes) < 2:
             raise InputError("cohesion needs a text with at least two words that the network knows")
@@ -295,6 +397,16 @@ class Network(SimilarWords):
     # Files and display
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
+        """Write the network to one file, which `plsi.load` opens.
+
+        A file that plsi did not save is replaced only with `force`.
+
+        Example:
+            >>> network = plsi.Network.from_matrix([[0, 1], [1, 0]], ["ship", "sea"])
+            >>> network.save("network.plsi")
+            >>> plsi.load("network.plsi").words
+            ['ship', 'sea']
+        """
         members = {**self.finder.members(), **self._weights.members(), **self.scorer.members("similar")}
         members |= {} if self.frequencies is None else {"frequencies": self.frequencies}
         write_archive(path, "network", self.meta, members, force=force)
