@@ -1,7 +1,5 @@
 """Terms: those that are found, those that the user lists, and how they are spelt."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -29,10 +27,10 @@ def terms(folder, sentences, lang="en", **options):
         ("large/ADJ object", "large object"),
     ],
 )
-def test_a_term_needs_five_uses_and_its_fragments_are_none(tmp_path, tokens, term):
+def test_a_term_needs_as_many_uses_as_a_word_and_its_fragments_are_none(tmp_path, tokens, term):
     sentence = f"the/DET {tokens} is/be/AUX here/ADV"
-    assert terms(tmp_path, [sentence] * 5) == {term: 5}
-    assert terms(tmp_path, [sentence] * 4) == {}
+    assert terms(tmp_path, [sentence] * 3, least=3) == {term: 3}
+    assert terms(tmp_path, [sentence] * 3, least=4) == {}
 
 
 @pytest.mark.parametrize(
@@ -62,13 +60,6 @@ def test_common_words_that_meet_by_chance_are_no_term_unless_also_written_as_one
 def test_a_head_that_the_tagger_often_misses(tmp_path):
     sentences = ["a/DET foreign/ADJ key/ADJ constraint"] * 8 + ["a/DET foreign/ADJ key"] * 5
     assert terms(tmp_path, sentences) == {"foreign key": 13, "foreign key constraint": 8}
-
-
-@pytest.mark.parametrize(("before", "found"), [("it/PRON", set()), ("the/DET", {"system call"})])
-def test_a_verb_that_is_guessed_to_be_a_noun_needs_an_article(tmp_path, before, found):
-    sentences = ["a/DET system call"] * 9 + ["we/PRON call/VERB"] * 20 + [f"{before} call"]
-    words = replace(tagged(tmp_path, sentences), guessed=True)
-    assert {term for term in headwords(words) if " " in term} == found
 
 
 def test_a_term_is_plural_only_if_it_always_is(tmp_path):

@@ -5,8 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plsi.corpus.stream.tokens import lots
-from plsi.corpus.words import _tags
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.strings import Strings
 from tests.corpus.texts import headwords, raw, tagged
@@ -107,20 +105,3 @@ def test_vowel_signs_are_not_taken_for_stray_marks(tmp_path):
 
 def test_addresses_are_no_headwords():
     assert set(headwords(raw("Write to kim@example.org or www.example.org/kim today."))) == {"write", "today"}
-
-
-def test_the_guessed_classes_are_those_of_plain_em():
-    random, n_types = np.random.default_rng(0), 12
-    stream, share = random.integers(n_types, size=900, dtype=np.int32), random.random(n_types, np.float32)
-    shapes, prior = random.integers(4, size=n_types, dtype=np.int32), random.random(5, np.float32)
-    p_before, p_after = random.random((2, 4, 5), np.float32)
-    at = np.arange(1, 899)
-    at = at[lots(at) < share[stream[at]]]
-    likelihood = p_before[shapes[stream[at - 1]]] * p_after[shapes[stream[at + 1]]]
-    p_class = np.tile(prior, (n_types, 1))
-    for _ in range(3):
-        joint = p_class[stream[at]] * likelihood
-        expected = prior + np.eye(n_types)[stream[at]].T @ (joint / joint.sum(axis=1, keepdims=True))
-        p_class = expected / expected.sum(axis=1, keepdims=True)
-    sample = _tags.by_type([_tags.draw(stream, share, 0, 899)], n_types)
-    assert np.allclose(_tags.fit(*sample, shapes, prior, p_before, p_after, 3, 2), p_class, atol=1e-5)

@@ -131,11 +131,11 @@ def test_a_name_that_one_text_repeats_gives_way_to_a_widespread_word(tmp_path):
 
 
 def test_fragments_are_no_nodes(tmp_path):
-    pairs = "O/O o/o B./B. 4th/4th de/de TV/TV ad/ad ads/ad Öl/Öl 水/水 M3/M3 C++/C++"
+    pairs = "o/o B./B. 4th/4th C/C TV/TV ad/ad ads/ad Öl/Öl 水/水 M3/M3 C++/C++"
     sentence = [(*pair.split("/"), "NOUN") for pair in pairs.split()]
     corpus = toy.write(tmp_path / "a.conllu", [[sentence]])
-    assert set(plsi.Network.build(corpus).words) == {"TV", "ad", "Öl", "水", "M3", "C++"}
-    assert "de" in plsi.Network.build(corpus, term_list=["de"])
+    assert set(plsi.Network.build(corpus).words) == {"C", "TV", "ad", "Öl", "水", "M3", "C++"}
+    assert "o" in plsi.Network.build(corpus, term_list=["o"])
 
 
 def test_spellings_of_a_word_are_one_node_in_the_usual_one(tmp_path):

@@ -3,6 +3,7 @@
 import json
 import os
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -30,7 +31,7 @@ from plsi.io.layout import TableOptions
 from plsi.io.text import COMPRESSIONS, read_lines
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import usable_cpus
-from plsi.scripts import UNSPACED_LANGUAGES
+from plsi.scripts import UNSPACED_LANGUAGES, is_uncut
 
 if TYPE_CHECKING:
     from plsi.corpus._strings import Vocabulary
@@ -203,12 +204,16 @@ class Corpus:
     def _lang(self) -> str:
         if self.choice.lang:
             return self.choice.lang
+        return language_of(self._sample)
+
+    @cached_property
+    def _sample(self) -> str:
         raw = [source for source in self.sources if source.format in RAW]
         some = raw[:: 1 + len(raw) // _SAMPLED_FILES]
         paragraphs = (
             islice(chain.from_iterable(one.paragraphs for one in documents([source])), 500) for source in some
         )
-        return language_of(" ".join(" ".join(part)[: _SAMPLE // len(some)] for part in paragraphs))
+        return " ".join(" ".join(part)[: _SAMPLE // len(some)] for part in paragraphs)
 
     @property
     def _is_built_in(self) -> bool:
@@ -300,7 +305,7 @@ class Corpus:
                 yield document
 
         is_mixed = self.choice.check_language and has_translations(self.sources, self._lang)
-        kept = without_translations(noted(), self._lang) if is_mixed else noted()
+        kept = without_translations(noted(), self._lang, self.left_out) if is_mixed else noted()
         texts = ((document.id, document.paragraphs) for document in kept)
         with progress_bar(self.progress, "reading", unit=" words", unit_scale=True) as bar:
             for batch in none.Reader(self.vocabulary, self._lang).batches(texts, self.n_processes):
@@ -313,7 +318,8 @@ class Corpus:
         sources = to_read(self.sources)
         parts: list[Part] = []
         if self._is_built_in:
-            if self._lang.partition("-")[0] in UNSPACED_LANGUAGES:
+            is_unspaced = self._lang.partition("-")[0] in UNSPACED_LANGUAGES
+            if is_unspaced and is_uncut(Counter(self._sample.split()).items()):
                 raise InputError(
                     f"text in {self._lang} must be cut into words, which only a parser does; {INSTALL}"
                 )

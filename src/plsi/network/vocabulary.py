@@ -1,8 +1,7 @@
 """Choose the nodes: the commonest content words and terms, or the user's list."""
 
-import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import compress, islice
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from plsi.addresses import is_address
 from plsi.corpus.annotation import Pos
 from plsi.corpus.counting.windows import running_text
+from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.headwords import Headwords
 from plsi.corpus.words.vocabulary import choose_headwords
 from plsi.corpus.words.words import Words
@@ -21,50 +21,21 @@ from plsi.network.naming import Naming
 from plsi.network.options import NODES, Options
 from plsi.network.passages import count_passages
 
-CONTENT_SHARE = 0.6  # of a word's uses; "have" and "do" are verbs less often than that
+PAPER_SHARE = 0.6  # of a node's uses have a content tag; "have" and "do" are verbs less often than that
 CANDIDATES = 2  # for each node
 STRETCH = 2000  # tokens of one document
 MOST_USES = 3  # that a word counts for, for each stretch that has it
-INFLECTED_SHARE = 0.05  # of its uses, for a word of two letters to be one: "ad" and "ads", but not "de"
-TERM_SHARE = (
-    0.05  # of the nodes, at most: more cost title words (benchmarks/network/network_titles.py --choose)
-)
-_LETTER = re.compile(r"[^\W\d_]")
-_FRAGMENT = re.compile(r"\W*(?:\d+[a-z]{1,2}|(?P<first>[^\W\d_])(?P<second>[^\W\d_])?)[.'’]?")
+# Of the nodes, at most. More cost title words (benchmarks/network/network_titles.py --choose).
+TERM_SHARE = 0.05
 
 
-def _is_fragment(spelling: str, inflected_share: float) -> bool:
-    """An initial, a ticker's suffix, a title, an ordinal, or a piece of a name: O, Mr, 4th, de. Not TV."""
-    found = _FRAGMENT.fullmatch(spelling)
-    if not found or spelling.lower() == spelling.upper():  # a script without capitals has short words
-        return False
-    if not found["second"]:
-        return True
-    return spelling.isascii() and found["second"].islower() and inflected_share < INFLECTED_SHARE
-
-
-def _is_content(words: Words, tags: Sequence[str]) -> NDArray[np.bool_]:
-    """For each word. What is only guessed to be an adverb is as often a noun or an adjective."""
-    has_tag = words.tagged(*(Pos[tag] for tag in tags))
-    if words.guessed and not {"NOUN", "ADJ"}.isdisjoint(tags):
-        adverbs = np.flatnonzero(words.tagged(Pos.ADV))
-        has_tag[adverbs] |= ~words.strings.end_in(words.tokens.form[adverbs], "ly")
-    return words.share(has_tag) > CONTENT_SHARE
-
-
-def _commonest(words: Words, among: NDArray[np.bool_], n: int, *, fragments: bool) -> Integers:
+def _commonest(words: Words, among: NDArray[np.bool_], n: int) -> Integers:
     """The `n` commonest that have a letter and are no address, and any that tie with the last."""
-    tokens = words.tokens
-    inflected = words.share(tokens.lower[tokens.form] != tokens.word)
 
     def is_fit(word: int) -> bool:
-        spelling = words.spellings[word]
-        if len(spelling) > 2 and spelling.isalpha():
-            return True
-        is_word = bool(_LETTER.search(spelling)) and not is_address(spelling)
-        return is_word and (fragments or not _is_fragment(spelling, inflected[word]))
+        return not is_address(words.spellings[word])
 
-    ranked = np.flatnonzero(among)
+    ranked = np.flatnonzero(among & words.strings.have(Has.LETTER)[words.string])
     ranked = ranked[np.argsort(-words.counts[ranked], kind="stable")]
     found = list(islice(filter(is_fit, ranked.tolist()), n))
     tied = ranked[np.isin(words.counts[ranked], words.counts[found[-1:]])]
@@ -119,11 +90,16 @@ def _headwords(
 
 
 def _of_corpus(words: Words, naming: Naming, options: Options, n_threads: int) -> Headwords:
-    n, is_content = options.nodes or NODES, _is_content(words, options.pos)
-    eligible = _commonest(words, is_content, CANDIDATES * n, fragments=options.follows_paper)
+    n, tags = options.nodes or NODES, [Pos[tag] for tag in options.pos]
+    is_content = (
+        words.share(words.tagged(*tags)) > PAPER_SHARE
+        if options.follows_paper
+        else words.content_words(*tags)
+    )
+    eligible = _commonest(words, is_content, CANDIDATES * n)
     if not len(eligible):
-        tags = ", ".join(options.pos)
-        raise InputError(f"the corpus has no word with a content tag ({tags}); give a word list")
+        names = ", ".join(options.pos)
+        raise InputError(f"the corpus has no word with a content tag ({names}); give a word list")
     headwords, forced = _headwords(words, naming, eligible, [], bool(options.terms), n_threads)
     # A term goes by its head, so that without PROPN there are no names.
     kept = np.flatnonzero(forced | (is_content[headwords.word] & (headwords.counts > 0)))

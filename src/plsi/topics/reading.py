@@ -64,7 +64,7 @@ class Reading:
         for file, run in runs:
             numbers = np.array(run, np.int64)
             rows.append(raw_rows[numbers] if file is _RAW else starts[file] + numbers)
-        tokens = writer.finish(corpus.description["lang"])
+        tokens = writer.finish_corpus(corpus)
         return cls(tokens, list(chain.from_iterable(ids.values())), np.concatenate(rows), sizes)
 
     @property

@@ -9,15 +9,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from plsi.addresses import is_address
-from plsi.corpus.annotation import UPOS, Pos
+from plsi.corpus.annotation import Pos
 from plsi.corpus.counting.documents import ByDocument, copies, document_bounds, passages
 from plsi.corpus.stream.tokens import Tokens
-from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.listed import TermMatcher
 from plsi.corpus.words.phrases import Phrase
-from plsi.corpus.words.usage import stop_words
-from plsi.corpus.words.vocabulary import INFLECTED_SHARE, choose_headwords
-from plsi.corpus.words.words import CONTENT_TAGS, FUNCTION, Words
+from plsi.corpus.words.vocabulary import choose_headwords
+from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
 
 # No function words, but as much at home in one topic as in any other.
@@ -99,26 +97,12 @@ class VocabularyChoice:
     def _topical(self, words: Words) -> tuple[Words, NDArray[np.bool_]]:
         """Which types count, and the words tagged so that only those make up terms."""
         tokens, strings = words.tokens, words.strings
-        is_topical = words.share(words.tagged(*CONTENT_TAGS, *[Pos.ADV] * words.guessed)) > 0.5
-        if tokens.language == "en":
-            is_light = strings.among(_LIGHT_ENGLISH)[strings.lower[words.string]]
-        else:
-            listed = stop_words(tokens.language)
-            is_listed = strings.among(listed)[strings.lower[words.string]]
-            is_listed |= words.share(words.written_as(listed)) > 0.5
-            is_light = is_listed & (words.share(words.tagged(Pos.NOUN, Pos.PROPN)) < 0.5)
-        is_letter = (strings.lengths == 1) & strings.have(Has.SMALL | Has.CAPITAL)
-        is_topical &= ~is_light & ~is_letter[words.string]
+        is_topical = words.is_content_word & ~strings.among(_LIGHT_ENGLISH)[strings.lower[words.string]]
         unwanted = _phrases(words, " ".join(self.unwanted).split()).values()
         is_topical[[0, *(word for phrases in unwanted for phrase in phrases for word in phrase)]] = False
 
         upos, of_types = tokens.upos, is_topical[words.of_type] & ~words.tagged(Pos.SYM)
-        if words.guessed:  # in notes and headlines, "battery life" is taken for two verbs
-            is_plural = strings.end_in(tokens.form, "s")
-            is_inflected = (strings.lower[tokens.form] != tokens.word) & ~is_plural
-            is_verb = words.tagged(Pos.VERB) & (words.share(is_inflected) > INFLECTED_SHARE)[words.of_type]
-            upos = np.where(of_types & ~is_verb, UPOS.index("NOUN"), upos)
-        upos = np.where(words.is_content & ~of_types, FUNCTION, upos)
+        upos = np.where(words.is_content & ~of_types, Pos.PART, upos)
         return replace(words, tokens=replace(tokens, upos=upos)), of_types
 
 

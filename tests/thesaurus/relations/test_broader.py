@@ -18,7 +18,7 @@ import plsi
         ("en", "A heap is a tree that is ordered.", "tree", ["heap"]),
         ("en", "A sloop is a kind of boat.", "boat", ["sloop"]),
         ("de", "Hier sind Serben und andere Minderheiten.", "Minderheit", ["Serbe"]),
-        ("fr", "Ce sont des métaux tels que le plomb et le zinc.", "métal", ["plomb", "zinc"]),
+        ("fr", "Un métal? Ce sont des métaux tels que le plomb et le zinc.", "métal", ["plomb", "zinc"]),
     ],
 )
 def test_a_cue_names_broader_terms(related, lang, text, broader, narrower):

@@ -16,7 +16,7 @@ from plsi.corpus.stream.tokens import Tokens
 from plsi.corpus.stream.writing import joined
 from plsi.corpus.words.headwords import Headwords
 from plsi.corpus.words.spelling import Terms
-from plsi.corpus.words.terms import MIN_OCCURRENCES, find_compounds
+from plsi.corpus.words.terms import find_compounds
 from plsi.corpus.words.words import Words
 from plsi.errors import InputError
 from plsi.runtime.group import Group
@@ -69,7 +69,7 @@ class Tally:
         nouns, column = np.unique(words.of_type[is_noun], return_inverse=True)
         column_of_type = np.full(len(is_noun), -1)
         column_of_type[is_noun] = column
-        phrases = find_compounds(words, MIN_OCCURRENCES, n_threads) if self.terms else []
+        phrases = find_compounds(words, n_threads) if self.terms else []
         spellings = [words.spellings[noun] for noun in nouns.tolist()]
         return ByDependency(
             Headwords.of(words, column_of_type, spellings, Terms.of(words, phrases, n_threads))

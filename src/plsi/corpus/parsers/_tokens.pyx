@@ -12,6 +12,8 @@ import numpy as np
 
 from plsi.corpus._strings cimport Vocabulary
 
+from plsi.scripts import plain_form
+
 cdef extern from "Python.h" nogil:
     bint Py_UNICODE_ISALNUM(uint32_t)
     bint Py_UNICODE_ISSPACE(uint32_t)
@@ -109,6 +111,11 @@ cdef inline bint _is_home(Text at) noexcept nogil:
     return not (strncmp(<const char*> at, b"/home/", 6) and strncmp(<const char*> at, b"/Users/", 7))
 
 
+cdef inline bint _is_domain(Text start, Text end) noexcept nogil:
+    """Whether a host's name may end so, as in "example.com/kim". Most names that end in js are of programs."""
+    return 2 <= end - start <= 4 and _past(start, LOWER) == end and memcmp(start, b"js/", 3) != 0
+
+
 cdef inline Text _word_end(Text start, bint elides) noexcept nogil:
     """Hyphens and dots join the parts of a word. An apostrophe parts "l'|eau", "John|'s" and "do|n't"."""
     cdef Text part = start, end = _past(start, WORD), after
@@ -122,9 +129,13 @@ cdef inline Text _word_end(Text start, bint elides) noexcept nogil:
             return max(end, _address_end(end))
         if end[0] == b":" and end[1] == b"/" or end[0] == b"." and end - start == 3 and not memcmp(start, b"www", 3):
             return max(end, _address_end(end))
+        if end[0] == b"/" and part > start and (part - 1)[0] == b"." and _is_domain(part, end):
+            return max(end, _address_end(end))
         if not following.kind & WORD:
             if end[0] == b"." and part > start and (part - 1)[0] == b"." and end - part == 1 and not _at(part).kind & DIGIT:
                 return end + 1  # U.S.
+            if end[0] == b"#" and end - start == 1 and _at(start).kind & (UPPER | LOWER):
+                return end + 1  # C#
             return end + 2 if end[0] == b"+" and end[1] == b"+" else end
         after = _past(end + joint.size, WORD)
         if joint.kind & APOSTROPHE:
@@ -145,6 +156,14 @@ cdef inline Text _word_end(Text start, bint elides) noexcept nogil:
             break
         part, end = end + joint.size, after
     return end
+
+
+cdef inline bint _is_dotted(Text at) noexcept nogil:
+    """Whether ".NET" or ".profile" begins here, and not a sentence whose last stop has strayed: ".Then"."""
+    if at[0] != b"." or not _at(at + 1).kind & (UPPER | LOWER):
+        return False
+    cdef Character first = _at(at + 1), second = _at(at + 1 + first.size)
+    return first.kind & second.kind & (UPPER | LOWER) or _past(at + 1, WORD) == at + 4 and not memcmp(at, b".Net", 4)
 
 
 cdef bint _is_abbreviation(Text start, Text end) noexcept nogil:
@@ -205,6 +224,8 @@ def scan(const uint8_t[::1] text, bint elides):
                 end = _past(end, WORD)  # 's
             elif spaced and at[0] == b"@" and _at(end).kind & WORD:
                 end = _word_end(end, elides)
+            elif _is_dotted(at) and (spaced or (at - 1)[0] in b"(/#"):
+                end, character.kind = _word_end(end, elides), WORD
             elif at[0] == b"/" and _is_home(at) and (spaced or not _at(base + starts[n - 1]).kind & WORD):
                 end = _address_end(at)
             else:
@@ -231,6 +252,8 @@ def types(bytes text, const int32_t[::1] starts, const int32_t[::1] ends, Vocabu
     cdef str form, plain
     for i in range(len(starts)):
         form = data[starts[i]:ends[i]].decode()
+        if not form.isascii():
+            form = plain_form(form)
         has_letter = has_digit = False
         for character in form:
             has_letter |= character.isalpha()

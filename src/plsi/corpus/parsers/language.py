@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from statistics import mode
+from unicodedata import category
 
 from plsi.errors import import_extra
 
@@ -26,7 +27,8 @@ class LanguageCheck:
     def other_language(self, text: str, margin: float = MARGIN) -> str | None:
         """The code of the language of `text`, if it is plainly another one."""
         sample = text[:SAMPLE].lower()
-        if not self._known or 2 * sum(map(str.isalpha, sample)) < len(sample):  # tables have no language
+        letters = sum(category(one)[0] in "LM" for one in sample)  # with vowel signs, which are marks
+        if not self._known or 2 * letters < len(sample):  # tables have no language
             return None
         ranking = self._rank(sample)
         best, score = ranking[0]

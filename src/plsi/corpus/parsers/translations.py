@@ -20,7 +20,9 @@ def has_translations(sources: Iterable[Source], lang: str) -> bool:
     return any(map(has_lang, codes - {lang.partition("-")[0]}))
 
 
-def without_translations(documents: Iterable[Document], lang: str) -> Iterator[Document]:
+def without_translations(
+    documents: Iterable[Document], lang: str, left_out: dict[str, int]
+) -> Iterator[Document]:
     """A file that is plainly in another language keeps its place, and loses its text."""
     check, names, languages = LanguageCheck(lang, ""), [], set()
     for document in documents:
@@ -30,6 +32,7 @@ def without_translations(documents: Iterable[Document], lang: str) -> Iterator[D
             languages.add(other)
             document = document._replace(paragraphs=[])
         yield document
+    left_out["files in other languages"] = len(names)
     if names:
         others = f", like {len(names) - 1:,} more" if len(names) > 1 else ""
         cause = f"text in {', '.join(sorted(languages))}, not {lang} (see --lang, --no-language-check)"

@@ -52,7 +52,7 @@ def read_tokens(
                 blocks = read_entries(source.path, source.encoding)
                 while some := list(islice(blocks, 32)):
                     writer.add_entries([list(chain(*column)) for column in zip(*some, strict=True)])
-    tokens = writer.finish(corpus.description["lang"])
+    tokens = writer.finish_corpus(corpus)
     corpus.n_streamed = int(np.count_nonzero(tokens.stream[tokens.sentence_starts[:-1]] == DOCUMENT))
     return tokens
 

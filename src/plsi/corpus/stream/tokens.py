@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,13 @@ from plsi.corpus.stream.examples import Examples
 from plsi.io.spool import Spool
 from plsi.matrix.csr import allocate
 from plsi.matrix.rows import Integers
+from plsi.scripts import CLAUSE, UNSPACED_LETTER, is_uncut
 
 # Each sentence stands after one of these two types, and the stream ends in one. Their strings are empty.
 DOCUMENT, SENTENCE = 0, 1
 MARKERS = 2
 PASSAGE = 400  # tokens
+NAMED = 0.6  # of a name's uses within sentences have a capital
 CHUNK = 1 << 19  # tokens that are counted at a time
 
 # A noun and the word that is its context.
@@ -103,6 +105,41 @@ class Tokens:
         """How often each type begins a sentence."""
         initial = np.bincount(self.stream[self.sentence_starts[:-1] + 1], minlength=len(self.count))
         return np.minimum(initial, self.count)
+
+    @cached_property
+    def is_name(self) -> NDArray[np.bool_]:
+        """Which types have a capital, and a form that mostly has one within sentences too."""
+        form = self.lower[self.form]
+        has_capital, within = self.form != form, self.count - self.sentence_initial
+        is_usual = np.bincount(form, within * has_capital) > NAMED * np.bincount(form, within)
+        return has_capital & is_usual[form]
+
+    @cached_property
+    def is_unread(self) -> NDArray[np.bool_]:
+        """Which types are in a script without spaces, if nothing has cut that text into words."""
+        is_unread = np.zeros(len(self.form), bool)
+        if CLAUSE.search(" ".join(filterfalse(str.isascii, self.strings))):
+            types = np.flatnonzero(self.tagged(Pos.X))
+            forms = [self.strings[form] for form in self.form[types].tolist()]
+            if is_uncut(zip(forms, self.count[types].tolist(), strict=True)):
+                is_unread[types] = [bool(UNSPACED_LETTER.search(form)) for form in forms]
+        return is_unread
+
+    @cached_property
+    def n_unread(self) -> int:
+        """The sentences that have such a type."""
+        if not self.is_unread.any():
+            return 0
+        places = [np.flatnonzero(self.is_unread.take(self.stream[lo:hi])) + lo for lo, hi in self.chunks()]
+        return len(np.unique(np.searchsorted(self.sentence_starts, np.concatenate(places))))
+
+    def share_beside(self, of_types: NDArray[np.bool_], offset: int) -> NDArray[np.float64]:
+        """The share of each type's tokens that have one of these types at `offset` from them."""
+        counts = np.zeros(len(self.count))
+        for start, end in self.chunks():
+            places = np.flatnonzero(of_types.take(self.stream[start:end])) + start - offset
+            np.add.at(counts, self.stream.take(places, mode="clip"), 1.0)
+        return counts / self.count.clip(1)
 
     @cached_property
     def n_words(self) -> int:

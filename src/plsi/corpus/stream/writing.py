@@ -12,6 +12,7 @@ from plsi.corpus._rules import Link
 from plsi.corpus._strings import Vocabulary
 from plsi.corpus.annotation import Pos
 from plsi.corpus.conllu import Batch
+from plsi.corpus.corpus import Corpus
 from plsi.corpus.extraction import TreeCount, refuse_other_schemes
 from plsi.corpus.stream.examples import Examples
 from plsi.corpus.stream.tokens import CHUNK, DOCUMENT, LINK, MARKERS, SENTENCE, Tokens
@@ -114,6 +115,12 @@ class TokenWriter:
         self.add_tokens(share.tokens)
         self.trees.add(share.trees.n_sentences, share.trees.n_trees, share.trees.first_without)
         self.empty += share.empty
+
+    def finish_corpus(self, corpus: Corpus) -> Tokens:
+        """`finish`, and note in the corpus how much of it cannot be read."""
+        tokens = self.finish(corpus.description["lang"])
+        corpus.left_out["sentences that cannot be read"] = tokens.n_unread
+        return tokens
 
     def finish(self, lang: str | None) -> Tokens:
         self._sentence_starts.append(np.array([len(self._stream)]))

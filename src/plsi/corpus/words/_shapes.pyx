@@ -33,6 +33,13 @@ cdef inline uint8_t _kind(uint32_t code) noexcept:
 
 
 cdef uint8_t[256] KINDS = [_kind(code) for code in range(256)]
+cdef uint64_t SEED = 0xCBF29CE484222325ULL
+
+
+cdef inline uint64_t _mix(uint64_t mixed, uint32_t code) noexcept:
+    """The packaged tagger knows its features by these hashes, so a change here needs a new fit."""
+    mixed = (mixed ^ code) * 0x9E3779B97F4A7C15ULL
+    return mixed ^ (mixed >> 32)
 
 
 def describe(list strings):
@@ -50,11 +57,10 @@ def describe(list strings):
     for i in range(len(strings)):
         string = <str?> strings[i]
         size, width, data = len(string), PyUnicode_KIND(string), PyUnicode_DATA(string)
-        mixed, kind, first, later = 0xCBF29CE484222325ULL, 0, 0, 0
+        mixed, kind, first, later = SEED, 0, 0, 0
         for at in range(size):
             code = PyUnicode_READ(width, data, at)
-            mixed = (mixed ^ code) * 0x9E3779B97F4A7C15ULL
-            mixed ^= mixed >> 32
+            mixed = _mix(mixed, code)
             kind = KINDS[code] if code < 256 else _kind(code)
             if at:
                 later |= kind
@@ -66,14 +72,16 @@ def describe(list strings):
     return hashes.base, has.base, lengths.base
 
 
-def endings(list strings, const int64_t[::1] which, int size):
-    """The last `size` characters of each of those strings, as an array of text."""
-    cdef uint32_t[:, ::1] codes = np.zeros((len(which), size), np.uint32)
-    cdef Py_ssize_t i, at, start
+def hash_parts(list strings, const int64_t[::1] which, int size):
+    """The hash of the first `size` characters of each of those strings, or of the last if `size` is negative."""
+    cdef int64_t[::1] hashes = np.empty(len(which), np.int64)
+    cdef Py_ssize_t i, at, length
+    cdef uint64_t mixed
     cdef str string
     for i in range(which.shape[0]):
         string = <str?> strings[which[i]]
-        start = max(len(string) - size, 0)
-        for at in range(start, len(string)):
-            codes[i, at - start] = string[at]
-    return codes.base.view(f"U{size}")[:, 0]
+        mixed, length = SEED, len(string)
+        for at in range(max(length + size, 0) if size < 0 else 0, length if size < 0 else min(size, length)):
+            mixed = _mix(mixed, string[at])
+        hashes[i] = <int64_t> mixed
+    return hashes.base

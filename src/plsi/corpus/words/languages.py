@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stopwordsiso import langs, stopwords
+
 NOUNS_IN_CAPITALS = ("de", "lb")
 HEAD_FIRST = ("ar", "ca", "es", "fa", "fr", "ga", "gl", "he", "id", "it", "ms", "pl", "pt", "ro", "vi")
 
@@ -15,8 +17,9 @@ class WordLists(NamedTuple):
 
     closed: frozenset[str]
     ambiguous: frozenset[str]
+    determiners: frozenset[str]
+    conjugations: frozenset[str]
     passing: frozenset[str]
-    vague: frozenset[str]
     linkers: frozenset[str]
     articles: frozenset[str]
 
@@ -28,7 +31,22 @@ def with_both_apostrophes(words: Iterable[str]) -> frozenset[str]:
 
 
 @cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """A generous list, in lower case; empty for a language that has none."""
+    listed = stopwords({"nb": "no", "nn": "no", "bs": "hr", "sr": "hr"}.get(language, language))
+    return frozenset(listed) | with_both_apostrophes(word for word in listed if "'" in word)
+
+
+def languages_with_stop_words() -> list[str]:
+    return sorted(langs())
+
+
+@cache
 def word_lists(language: str) -> WordLists:
-    tables: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    own = tables.get(language, {})
+    own = _tables().get(language, {})
     return WordLists(*(with_both_apostrophes(own.get(name, "").split()) for name in WordLists._fields))

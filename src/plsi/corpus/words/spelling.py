@@ -20,7 +20,7 @@ from plsi.scripts import UNSPACED
 PLAIN_VOTES, LOWER_CASE_VOTES = 8, 4  # for a spelling whose head is not inflected, and one without capitals
 ONLY_PLURAL = 25  # uses, none of them singular, keep a term in the plural: "human rights"
 _NO_BLANK = re.compile(
-    f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])| (?=[-'’,/])|(?<=[-/]) |(?<![sS]['’])(?<=['’]) "
+    f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])| (?=[-'’,/])|(?<=[-/]) |(?<=['’])(?<![sS]['’])(?<![sS] ['’]) "
 )
 
 
@@ -42,6 +42,7 @@ class Terms(NamedTuple):
     spellings: list[str]
     counts: Integers
     forms: list[list[str]]  # commonest first
+    is_doubtful: NDArray[np.bool_]
 
     @classmethod
     def of(cls, words: Words, phrases: Sequence[Phrase], n_threads: int) -> "Terms":
@@ -64,12 +65,14 @@ class Terms(NamedTuple):
             usual = list(map(declension.nominative, usual, phrases))
         totals = np.bincount(spans.ids, counts, len(phrases)).astype(np.int64)
         all_forms = [[joined(way.forms) for way in ways] for ways in written]
-        return cls(list(phrases), list(map(joined, usual)), totals, all_forms)
+        return cls(list(phrases), list(map(joined, usual)), totals, all_forms, np.zeros(len(phrases), bool))
 
     def take(self, which: NDArray[Any]) -> "Terms":
         places: list[int] = np.arange(len(self.phrases))[which].tolist()
         phrases, spellings = [self.phrases[at] for at in places], [self.spellings[at] for at in places]
-        return Terms(phrases, spellings, self.counts[which], [self.forms[at] for at in places])
+        return Terms(
+            phrases, spellings, self.counts[which], [self.forms[at] for at in places], self.is_doubtful[which]
+        )
 
 
 def _distinct_spellings(words: Words, phrases: Sequence[Phrase], n_threads: int) -> tuple[Spans, Integers]:

@@ -15,7 +15,7 @@ class Strings:
 
     def __init__(self, texts: list[str], lower: NDArray[Any]) -> None:
         self.texts, self.lower = texts, lower.astype(np.int64)
-        self.hashes, self._has, self.lengths = _shapes.describe(texts)
+        self.hashes, self.kinds, self.lengths = _shapes.describe(texts)
         self._order = np.argsort(self.hashes)
 
     def __len__(self) -> int:
@@ -26,11 +26,21 @@ class Strings:
 
     def have(self, kinds: int) -> NDArray[np.bool_]:
         """Which strings have any of these bits of `Has`."""
-        return self._has & int(kinds) > 0
+        return self.kinds & int(kinds) > 0
 
     def end_in(self, ids: Integers, *endings: str) -> NDArray[np.bool_]:
-        last = _shapes.endings(self.texts, ids, max(map(len, endings), default=1))
-        return np.any([np.char.endswith(last, one) for one in endings] or [last != last], axis=0)
+        found = np.zeros(len(ids), bool)
+        for size in set(map(len, endings)):
+            wanted = _shapes.describe([one for one in endings if len(one) == size])[0]
+            found |= np.isin(_shapes.hash_parts(self.texts, ids, -size), wanted)
+        return found
+
+    def begin_alike(self, ids: Integers, others: Integers, sizes: NDArray[Any] | int) -> NDArray[np.bool_]:
+        """Whether the two strings of each pair have their first `sizes` characters in common."""
+        pairs = zip(
+            self.spell(ids), self.spell(others), np.broadcast_to(sizes, len(ids)).tolist(), strict=True
+        )
+        return np.array([one[:size] == other[:size] for one, other, size in pairs], bool)
 
     def find(self, texts: Iterable[str]) -> Integers:
         hashes = _shapes.describe(list(texts))[0]
@@ -54,7 +64,7 @@ class Strings:
         self._order = np.insert(self._order, places, ids[rising])
         self.texts = self.texts + new
         self.lower = np.append(self.lower, ids if lower is None else lower[list(place.values())])
-        self.hashes, self._has = np.append(self.hashes, hashes), np.append(self._has, has)
+        self.hashes, self.kinds = np.append(self.hashes, hashes), np.append(self.kinds, has)
         self.lengths = np.append(self.lengths, lengths)
         return self.find(texts)
 

@@ -1,7 +1,7 @@
-"""Guess parts of speech from the corpus alone.
+"""Tag text that has no parser, by evidence from outside the corpus.
 
-A few hundred forms show their class plainly, by how often they follow a determiner and by their inflections.
-What stands beside those tells the classes of the other forms, by EM, and then that of each token.
+English has a packaged model. In some other languages the lemma dictionary tells verbs from the rest. Any word
+of which nothing is known is a noun.
 """
 
 from dataclasses import replace
@@ -9,120 +9,60 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.annotation import UPOS
+from plsi.corpus.annotation import Pos
+from plsi.corpus.parsers.none import dictionary
 from plsi.corpus.stream.tokens import MARKERS, Tokens
-from plsi.corpus.words import _tags
-from plsi.corpus.words.usage import Usage
-from plsi.matrix.rows import Integers
-from plsi.runtime.threads import in_parallel
+from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
+from plsi.corpus.words.strings import Strings
+from plsi.corpus.words.tagger import is_common_english, tag_english
 
-Floats = NDArray[np.float32]
-Sample = tuple[Integers, NDArray[np.int32]]  # where each type's tokens start, and the two types beside each
-
-# Chosen against spaCy's tags on the English reference corpus.
-NOUN, VERB, ADJECTIVE, ADVERB, NAME = range(5)
-TAGS = np.array([UPOS.index(tag) for tag in ("NOUN", "VERB", "ADJ", "ADV", "PROPN")])
-PRIOR = np.array([0.55, 0.2, 0.15, 0.05, 0.05], np.float32)
-SEED_USES = 5, 20  # that a form needs to be a seed, in a small corpus and in a large one
-LEAST_SEEDS = 5  # of nouns and of verbs; with fewer, every word is taken for a noun
-SURE = 0.85  # P(class | form) that makes a seed of it in the next round
-SAMPLED = 100  # uses of each type
-SHAPES = 512
-ROUNDS, ITERATIONS = 2, 6
-_UNKNOWN, _NUMBER = NAME + 1, NAME + 2
+ENGLISH = 1 / 3  # of the tokens must be words that the packaged model knows, for its tags to be believed
+NOMINAL = (
+    1 / 3
+)  # of a form's uses follow a determiner if it is a noun, whatever verb the dictionary sees in it
 
 
-def _seeds(tokens: Tokens, word: NDArray[np.int32], usage: Usage, frequent: NDArray[np.bool_]) -> Integers:
-    form = tokens.lower[tokens.form]
-    nominal, before_content, uses = usage.nominal[form], usage.before_content[form], usage.uses[form]
-    is_common_form = uses > 0.03 * np.bincount(word, tokens.count)[word]
-    n_forms = np.bincount(word, tokens.count / uses.clip(1) * is_common_form)[word]
-    seeds = np.select(
-        [
-            _is_name(tokens, usage),
-            tokens.form != form,
-            (nominal > 0.2) & (before_content < 0.5),
-            (nominal > 0.2) & (before_content > 0.75),
-            (nominal < 0.02) & (n_forms > 2.5),
-            (nominal < 0.05) & (n_forms < 1.5) & (form == tokens.word),
-        ],
-        [NAME, _UNKNOWN, NOUN, ADJECTIVE, VERB, ADVERB],
-        _UNKNOWN,
-    )
-    return np.where(frequent, seeds, _UNKNOWN)
+def with_guessed_tags(tokens: Tokens, strings: Strings, n_threads: int) -> Tokens:
+    """Tag the types that are X. There may be new types then, which come after the old ones."""
+    is_untagged = tokens.tagged(Pos.X)
+    is_untagged[:MARKERS] = False
+    if tokens.language == "en":
+        known = tokens.count @ (is_untagged & is_common_english(strings)[strings.lower[tokens.form]])
+        if known > ENGLISH * (tokens.count @ is_untagged):
+            return tag_english(tokens, strings, n_threads)
+
+    form, lemma = strings.lower[tokens.form], tokens.lemma
+    is_verb = is_untagged & _verbs(tokens, strings)[lemma]
+    if is_verb.any():
+        # "Rio" is a form of "rir" too, but is a noun where the text has "o rio" or "rios".
+        is_lemma = np.bincount(tokens.word, tokens.count * (tokens.word != form), len(strings))[form] > 0
+        is_noun = is_verb & (tokens.word != form) & (is_lemma | follows_determiners(tokens, strings))
+        lemma = np.where(is_noun, form, lemma)
+        is_verb &= ~is_noun
+    if tokens.language in NOUNS_IN_CAPITALS:
+        has_capital = strings.have(Has.CAPITAL)
+        tags = np.select([has_capital[form] | has_capital[lemma], is_verb], [Pos.NOUN, Pos.VERB], Pos.ADJ)
+    else:
+        tags = np.select([tokens.is_name, is_verb], [Pos.PROPN, Pos.VERB], Pos.NOUN)
+    return replace(tokens, lemma=lemma, upos=np.where(is_untagged, tags, tokens.upos))
 
 
-def _is_name(tokens: Tokens, usage: Usage) -> NDArray[np.bool_]:
-    form = tokens.lower[tokens.form]
-    return (tokens.form != form) & (tokens.count - tokens.sentence_initial > 0.6 * usage.uses[form])
+def follows_determiners(tokens: Tokens, strings: Strings) -> NDArray[np.bool_]:
+    """Which types often do, in a language whose determiners are listed."""
+    form = strings.lower[tokens.form]
+    is_determiner = strings.among(word_lists(tokens.language).determiners)[form]
+    after = np.bincount(form, tokens.count * tokens.share_beside(is_determiner, -1))
+    return (after > NOMINAL * np.bincount(form, tokens.count))[form]
 
 
-def _sample(tokens: Tokens, is_open: NDArray[np.bool_], n_threads: int) -> Sample:
-    share = (is_open * SAMPLED / tokens.count.clip(SAMPLED)).astype(np.float32)
-    drawn = in_parallel(lambda chunk: _tags.draw(tokens.stream, share, *chunk), tokens.chunks(), n_threads)
-    return _tags.by_type(list(drawn), len(share))
-
-
-def _fit(
-    sample: Sample, seeds: Integers, shapes: NDArray[np.int32], n_threads: int
-) -> tuple[Floats, Floats, Floats]:
-    """P(class | type), P(shape before | class) and P(shape after | class)."""
-    tables = _tags.count_shapes(*sample, shapes, seeds, SHAPES) + 0.5
-    p_before, p_after = (tables / tables.sum(axis=1, keepdims=True)).astype(np.float32)
-    prior = PRIOR * (np.bincount(seeds, minlength=_UNKNOWN)[:_UNKNOWN] > 0)
-    return _tags.fit(*sample, shapes, prior, p_before, p_after, ITERATIONS, n_threads), p_before, p_after
-
-
-def with_guessed_tags(
-    tokens: Tokens, word: NDArray[np.int32], usage: Usage, n_threads: int
-) -> tuple[Tokens, Integers]:
-    """Tag the types that are X, splitting those of several classes. A writable stream is used up.
-
-    `word` numbers each type's word, commonest first. Also returns the old type of each new one.
-    """
-    is_open, n_types = tokens.upos == UPOS.index("X"), len(word)
-    is_open[:MARKERS] = False
-    frequent = is_open & (tokens.count >= np.clip(tokens.n_words // 20_000, *SEED_USES))
-    seeds, is_name = _seeds(tokens, word, usage, frequent), is_open & _is_name(tokens, usage)
-    if min(np.count_nonzero(seeds == NOUN), np.count_nonzero(seeds == VERB)) < LEAST_SEEDS:
-        return replace(tokens, upos=np.where(is_open, TAGS[NOUN], tokens.upos)), np.arange(n_types)
-
-    sample, usual = _sample(tokens, is_open, n_threads), seeds
-    closed_shapes = np.where(
-        tokens.upos == UPOS.index("NUM"), _NUMBER, (word + _NUMBER + 1).clip(max=SHAPES - 1)
-    )
-    for _ in range(ROUNDS):
-        shapes = np.where(is_open, usual, closed_shapes).astype(np.int32)
-        p_class, p_before, p_after = _fit(sample, seeds, shapes, n_threads)
-        usual = p_class.argmax(axis=1)
-        seeds = np.where(frequent & (p_class[np.arange(n_types), usual] > SURE), usual, _UNKNOWN)
-
-    # A capital within the sentence outweighs the neighbours, and without one there is no name.
-    has_capital = tokens.form != tokens.lower[tokens.form]
-    p_class[:, NOUN] += p_class[:, NAME] + has_capital * p_class[:, ADVERB]
-    p_class[:, ADVERB] *= ~has_capital
-    p_class[:, NAME] = 0
-    p_class[is_name] = np.arange(len(TAGS)) == NAME
-    usual = p_class.argmax(axis=1)
-    p_class *= p_class >= 0.03
-
-    split = np.flatnonzero(is_open & (tokens.count > 3))
-    row, extra_class = np.nonzero((p_class[split] > 0) & (np.arange(len(TAGS)) != usual[split, None]))
-    tagged = np.arange(n_types, dtype=np.int32)[:, None].repeat(len(TAGS), axis=1)
-    tagged[split[row], extra_class] = n_types + np.arange(len(row))
-    is_split, old = np.bincount(split[row], minlength=n_types) > 0, np.append(np.arange(n_types), split[row])
-
-    retagged = tokens.stream.copy()
-
-    def retag(chunk: tuple[int, int]) -> Integers:
-        stream = retagged[chunk[0] : chunk[1] + 1]
-        return _tags.retag(stream, is_split, shapes, p_class, p_before, p_after, tagged, len(row))
-
-    # A table's words are in no stream, and keep their counts.
-    count = np.pad(tokens.count, (0, len(extra_class)))
-    count[n_types:] = sum(in_parallel(retag, tokens.chunks(), n_threads))
-    np.subtract.at(count, old[n_types:], count[n_types:])
-    upos = np.append(np.where(is_open, TAGS[usual], tokens.upos), TAGS[extra_class])
-    return replace(
-        tokens, stream=retagged, form=tokens.form[old], lemma=tokens.lemma[old], upos=upos, count=count
-    ), old
+def _verbs(tokens: Tokens, strings: Strings) -> NDArray[np.bool_]:
+    """Which strings are lemmas that the dictionary conjugates, as it does "manger" but not "fichier"."""
+    is_verb, lemmas = np.zeros(len(strings), bool), np.unique(tokens.lemma)
+    for conjugation in word_lists(tokens.language).conjugations:
+        ending, replacement = conjugation.split(":")
+        look_up, tried = dictionary(tokens.language), lemmas[strings.end_in(lemmas, ending)]
+        is_verb[tried] |= np.array(
+            [look_up(text.removesuffix(ending) + replacement) == text for text in strings.spell(tried)], bool
+        )
+    return is_verb

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.corpus.annotation import UPOS
+from plsi.corpus.annotation import Pos
 from plsi.corpus.parsers.none import dictionary
 from plsi.corpus.words.abbreviations import Abbreviation
 from plsi.corpus.words.headwords import Headwords
+from plsi.corpus.words.hyphens import solid, spaced_spellings
 from plsi.corpus.words.listed import TermMatcher
 from plsi.corpus.words.phrases import Phrase
 from plsi.corpus.words.spelling import Terms
-from plsi.corpus.words.terms import MIN_OCCURRENCES, find_terms
+from plsi.corpus.words.terms import find_terms
 from plsi.corpus.words.words import Words
 from plsi.lexicon import fold
 from plsi.matrix.rows import Integers, commonest
@@ -23,17 +24,16 @@ from plsi.scripts import lower_case
 # the uses; for a noun, or a verb that is seen inflected, any share will do.
 SECOND_SHARE = 0.25
 INFLECTED_SHARE = 0.15
+LEAST_TERM = 2  # uses; a run that occurs once shows nothing
 CONTENT_SHARE = 0.1  # of its uses: the few of "that" as a noun make no headword of it
 
 
 def parts_of_speech(words: Words, least: int) -> Integers:
-    """For each type, 0 for a noun, 1 for a verb and 2 for an adjective, or -1 if it is no content word.
-
-    Guessed tags tell only verbs from the rest, which count as nouns.
-    """
+    """For each type, 0 for a noun, 1 for a verb and 2 for an adjective, or -1 if it is no content word."""
     tokens, word, n_words = words.tokens, words.of_type, len(words.spellings)
-    tags = {"NOUN": 0, "PROPN": 0, "VERB": 1, "ADJ": 2} | ({"ADJ": 0, "ADV": 0} if words.guessed else {})
-    own = np.array([tags.get(tag, -1) for tag in UPOS])[tokens.upos]
+    own = np.select(
+        [words.tagged(Pos.NOUN, Pos.PROPN), words.tagged(Pos.VERB), words.tagged(Pos.ADJ)], range(3), -1
+    )
     is_inflected = tokens.lower[tokens.form] != tokens.word
     uses = np.column_stack([np.bincount(word, tokens.count * (own == pos), n_words) for pos in range(3)])
     believed = uses > SECOND_SHARE * uses.sum(axis=1, keepdims=True)
@@ -41,7 +41,7 @@ def parts_of_speech(words: Words, least: int) -> Integers:
     inflected = np.bincount(word, tokens.count * (own == 1) * is_inflected, n_words)
     believed[:, 1] |= inflected > INFLECTED_SHARE * uses[:, 1]
     believed &= uses >= least
-    is_content = (words.is_content | (own >= 0)) & (uses.sum(axis=1) > 0)[word]
+    is_content = words.is_content & (uses.sum(axis=1) > 0)[word]
     pos = np.where(believed[word, own] & (own >= 0), own, uses.argmax(axis=1)[word])
     return np.where(is_content, pos, -1)
 
@@ -55,12 +55,14 @@ def choose_headwords(
     listed: Iterable[str] = (),
     pos: NDArray[np.integer] | None = None,
     abbreviations: Sequence[Abbreviation] = (),
+    doubtful: bool = False,
     join: bool = False,
 ) -> tuple[Headwords, Integers]:
     """Those that occur `least` times, and all that are `listed`, commonest first; and the `pos` of each.
 
     `pos` is a small number for each type, or -1 to leave it out. A word is a headword for each of its `pos`.
-    By default it is 0 for every content word. A term has 0. Both forms of the `abbreviations` are headwords.
+    By default it is 0 for every content word. A term has 0. Both forms of the `abbreviations` are headwords,
+    and so are the `doubtful` terms if they are asked for. `join` makes one of "top up", "top-up" and "topup".
     """
     listed = list(dict.fromkeys(listed))
     names = _names(words, listed)
@@ -72,17 +74,23 @@ def choose_headwords(
         {phrase[0]: names.get(phrase) for phrase in wanted if len(phrase) == 1},
         abbreviations,
     )
-    found = find_terms(words, max(least, MIN_OCCURRENCES), n_threads) if terms else []
+    found, others = find_terms(words, max(least, LEAST_TERM), n_threads) if terms else ([], [])
     phrases = list(dict.fromkeys([*found, *(phrase for phrase in wanted if len(phrase) > 1)]))
+    phrases = list(dict.fromkeys(phrases + spaced_spellings(words, of_type >= 0))) if join else phrases
+    n_sure = len(phrases)
+    phrases = list(dict.fromkeys(phrases + others * doubtful))
     spelt = Terms.of(words, phrases, n_threads)
     spelt.spellings[:] = map(names.get, phrases, spelt.spellings)
+    spelt.is_doubtful[n_sure:] = True
     spelt = spelt.take(spelt.counts > 0)
 
     # A listed term that the text lacks is a headword too, unless it only respells another.
     known = {*map(fold, spellings), *map(fold, spelt.spellings)} if listed else set()
     unseen = list({fold(text): text for text in listed[::-1] if fold(text) not in known}.values())
     headwords = Headwords.of(words, of_type, [*spellings, *unseen], spelt)
-    return _merged(headwords, np.pad(single_pos, (0, len(headwords) - len(single_pos))))
+    tags = np.pad(single_pos, (0, len(headwords) - len(single_pos)))
+    keys = list(map(solid, headwords.spellings)) if join else headwords.spellings
+    return _merged(headwords, tags, keys)
 
 
 def _names(words: Words, listed: Sequence[str]) -> dict[Phrase, str]:
@@ -145,11 +153,12 @@ def _single_words(
     return np.where(pos >= 0, place[groups], -1), [spellings[one] for one in kept_word.tolist()], kept_pos
 
 
-def _merged(headwords: Headwords, pos: Integers) -> tuple[Headwords, Integers]:
-    """Make one headword of those that are spelt alike and have one `pos`, and put the commonest first."""
-    first: dict[tuple[str, int], int] = {}
-    keys = zip(headwords.spellings, pos.tolist(), strict=True)
-    into = np.array([*map(first.setdefault, keys, range(len(pos))), -1], np.int32)
+def _merged(headwords: Headwords, pos: Integers, keys: Sequence[str]) -> tuple[Headwords, Integers]:
+    """Make one headword of those that have one key and one `pos`, and put the commonest first."""
+    groups, first = list(zip(keys, pos.tolist(), strict=True)), dict[tuple[str, int], int]()
+    for at in np.argsort(-headwords.counts, kind="stable").tolist():
+        first.setdefault(groups[at], at)
+    into = np.array([*map(first.__getitem__, groups), -1], np.int32)
     counts = np.bincount(into[:-1], headwords.counts, len(pos)).astype(np.int64)
     merged = replace(
         headwords, counts=counts, of_type=into[headwords.of_type], of_term=into[headwords.of_term]

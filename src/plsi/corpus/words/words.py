@@ -1,30 +1,33 @@
 """One word, one id: whatever its letter case, its inflection, or the brackets that stuck to it."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from unicodedata import category
+from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.addresses import is_address
-from plsi.corpus.annotation import UPOS, Pos
+from plsi.corpus.annotation import Pos
 from plsi.corpus.stream.tokens import MARKERS, Tokens
 from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.function_words import function_types
 from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
-from plsi.corpus.words.lemmas import mended_lemmas
+from plsi.corpus.words.lemmas import is_attested, mended_lemmas
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import with_guessed_tags
-from plsi.corpus.words.usage import Usage
+from plsi.errors import PlsiWarning
 from plsi.matrix.rows import Integers, winners
-from plsi.scripts import lower_case
+from plsi.scripts import EMOJI, lower_case
 
-UNTAGGED, FUNCTION, DETERMINER, SYMBOL = map(UPOS.index, ("X", "PART", "DET", "SYM"))
 CONTENT_TAGS = (Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.X)
 MAX_LETTERS = 60
 SHOUTED = 5  # times as often as function words are written in capitals, for "US" to be another word than "us"
+_SCRAP, _LONGEST_SCRAP = re.compile(r"[a-z]\.?|[A-Z]\.|\.[A-Za-z]|\d+[a-z]{1,2}"), 6
 _WORDLIKE = re.compile(r"(?!['’])[^\x00-\x1f!\"$%()*,:;<=>?\[\\\]^`{|}~“”‘]+")
 
 
@@ -32,7 +35,7 @@ _WORDLIKE = re.compile(r"(?!['’])[^\x00-\x1f!\"$%()*,:;<=>?\[\\\]^`{|}~“”�
 class Words:
     """Words are numbered commonest first, from 1. Word 0 is the markers'.
 
-    An address, or what is no word, gets the tag SYM. Without a tagger, a function word gets PART or DET.
+    An address, or what is no word, gets the tag SYM. A function word never has one of CONTENT_TAGS.
     """
 
     tokens: Tokens
@@ -45,44 +48,46 @@ class Words:
 
     @classmethod
     def of(cls, tokens: Tokens, n_threads: int) -> "Words":
-        tagged = tokens.count[tokens.tagged(*CONTENT_TAGS[:-1])].sum()
-        has_tags = bool(tagged > tokens.count[tokens.upos == UNTAGGED].sum())
+        guessed = bool(
+            tokens.count @ tokens.tagged(Pos.X) >= tokens.count @ tokens.tagged(*CONTENT_TAGS[:-1])
+        )
         strings = Strings(tokens.strings, tokens.lower)
+        if guessed and tokens.n_unread:
+            tokens = _without_unread(tokens)
         if tokens.language in NOUNS_IN_CAPITALS:
-            _keep_capitals(tokens, strings, has_tags)
+            _keep_capitals(tokens, strings, guessed)
             tokens = replace(tokens, lower=strings.lower.astype(np.int32))
-        usage = None if has_tags else Usage.of(tokens, strings, n_threads)
-        lemma, upos = mended_lemmas(tokens, usage, strings), tokens.upos.copy()
-        form, is_content = strings.lower[tokens.form], np.isin(upos, CONTENT_TAGS)
-        upos[is_content & ~_wordlike(strings, lemma, is_content)] = SYMBOL
+        if guessed:
+            tokens = with_guessed_tags(tokens, strings, n_threads)
+        lemma = mended_lemmas(tokens, strings, guessed)
+        form, word = strings.lower[tokens.form], strings.lower[lemma]
 
-        if usage and not word_lists(tokens.language).closed:
-            is_function = usage.function_words(tokens, strings, strings.lower[lemma], n_threads)
-        else:
-            is_function, is_other_word = _listed(tokens, strings, strings.lower[lemma], has_tags)
-            lemma = np.where(is_other_word & is_content, form, lemma)
-        word, acronyms = strings.lower[lemma], _acronyms(tokens, strings, is_function)
-        acronyms &= np.isin(upos, CONTENT_TAGS)
-        lemma[acronyms] = word[acronyms] = tokens.form[acronyms]
-        upos[is_function & ~acronyms & np.isin(upos, CONTENT_TAGS)] = FUNCTION
-        if usage:
-            upos[usage.is_determiner[form] & (upos == FUNCTION)] = DETERMINER
+        # "According" is no form of "accord", nor "US" of "us".
+        is_function, is_foreign = function_types(tokens, strings, word, guessed)
+        is_apart = is_function & (np.bincount(word, tokens.count * ~is_function) > 0)[word]
+        lemma[is_apart], word[is_apart] = form[is_apart], form[is_apart]
+        is_acronym = _acronyms(tokens, strings, is_function) & (tokens.tagged(*CONTENT_TAGS) | guessed)
+        lemma[is_acronym] = word[is_acronym] = tokens.form[is_acronym]
 
-        # A word is spelt as the text has it within sentences, which a lemmatiser may have put in lower case.
-        as_written = form == strings.lower[lemma]
-        votes = (tokens.count - 0.9 * tokens.sentence_initial) * np.where(as_written, 1, 0.5)
-        votes *= np.where(np.isin(upos, CONTENT_TAGS), 1, 1e-6)
-        spelling = np.where(as_written & (tokens.count > tokens.sentence_initial), tokens.form, lemma)
-        words = cls._numbered(replace(tokens, upos=upos), strings, word, spelling, votes)
-        if not usage:
-            return words
-        tokens, old_type = with_guessed_tags(words.tokens, words.of_type, usage, n_threads)
-        return replace(words, tokens=tokens, of_type=words.of_type[old_type], guessed=True)
+        upos = np.where(is_acronym & guessed, Pos.PROPN, tokens.upos)
+        upos[is_foreign & ~tokens.tagged(Pos.NUM, Pos.PUNCT, Pos.SYM)] = Pos.NOUN
+        is_content = np.isin(upos, CONTENT_TAGS)
+        upos[is_function & is_content & ~is_acronym] = Pos.PART
+        if guessed:
+            upos[is_function & ~is_acronym & strings.among(word_lists(tokens.language).determiners)[form]] = (
+                Pos.DET
+            )
+        upos[is_content & ~_wordlike(strings, lemma, is_content)] = Pos.SYM
+        tokens = replace(tokens, upos=upos)
+        return replace(
+            cls._numbered(tokens, strings, word, *_spellings(tokens, strings, lemma, guessed)),
+            guessed=guessed,
+        )
 
     @classmethod
     def plain(cls, tokens: Tokens) -> "Words":
         """Lemmas as the parser gave them, but for their letter case."""
-        votes = tokens.linked[0] + 1e-9 * np.isin(UPOS, ("NOUN", "PROPN"))[tokens.upos]
+        votes = tokens.linked[0] + 1e-9 * tokens.tagged(Pos.NOUN, Pos.PROPN)
         return cls._numbered(tokens, Strings(tokens.strings, tokens.lower), tokens.word, tokens.lemma, votes)
 
     @classmethod
@@ -114,12 +119,24 @@ class Words:
     @cached_property
     def is_content_word(self) -> NDArray[np.bool_]:
         """For each word."""
-        return self.share(self.is_content) > 0.5
+        return self.content_words(*CONTENT_TAGS)
+
+    def content_words(self, *tags: Pos) -> NDArray[np.bool_]:
+        """Which words mostly have one of these tags, and are no scraps such as "J.", "x" or "4th"."""
+        is_scrap = np.zeros(len(self.counts), bool)
+        brief = np.flatnonzero(self.strings.lengths[self.string] <= _LONGEST_SCRAP)
+        is_scrap[brief] = [bool(_SCRAP.fullmatch(self.spellings[word])) for word in brief.tolist()]
+        is_letter = self.strings.among(ascii_uppercase)[self.string]
+        if is_letter.any():  # the language C is a word, but an initial is not
+            has_stop = self.tokens.share_beside(self.written_as("."), 1)
+            has_stop[self.strings.end_in(self.tokens.form, ".")] = 1
+            is_scrap |= is_letter & (self.share(has_stop) > 0.5)
+        return (self.share(self.tagged(*tags)) > 0.5) & ~is_scrap
 
     @cached_property
     def is_emoji(self) -> NDArray[np.bool_]:
         """For each word."""
-        return np.array([len(one) == 1 and category(one) == "So" for one in self.spellings])
+        return np.array([bool(EMOJI.fullmatch(one)) for one in self.spellings])
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
@@ -128,9 +145,13 @@ class Words:
         is_content[:MARKERS] = False
         return is_content
 
-    def share(self, of_types: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def share(self, of_types: NDArray[Any]) -> NDArray[np.float64]:
         """The share of each word's uses that these types have."""
         return np.bincount(self.of_type, self.tokens.count * of_types) / self.counts.clip(1)
+
+    def share_after(self, of_types: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """The share of each word's uses that follow one of these types."""
+        return self.share(self.tokens.share_beside(of_types, -1))
 
     def written_as(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """Which types have one of these forms, once in lower case."""
@@ -155,11 +176,11 @@ class Words:
         return found
 
 
-def _keep_capitals(tokens: Tokens, strings: Strings, has_tags: bool) -> None:
+def _keep_capitals(tokens: Tokens, strings: Strings, guessed: bool) -> None:
     """In German, "Leben" and "leben" are two words: the capital of a noun is no matter of letter case."""
     within = tokens.count - tokens.sentence_initial
-    is_noun = np.isin(UPOS, ("NOUN", "PROPN"))[tokens.upos] if has_tags else within > 0.3 * tokens.count
-    if not has_tags:  # "Wir", after a colon
+    is_noun = within > 0.3 * tokens.count if guessed else tokens.tagged(Pos.NOUN, Pos.PROPN)
+    if guessed:  # "Wir", after a colon
         is_closed = strings.among(word_lists(tokens.language).closed)
         is_noun &= ~is_closed[tokens.lemma] | (tokens.lemma != tokens.word)
     nouns = np.append(tokens.form[is_noun], tokens.lemma[is_noun])
@@ -168,15 +189,34 @@ def _keep_capitals(tokens: Tokens, strings: Strings, has_tags: bool) -> None:
     strings.lower[nouns[is_title[nouns]]] = nouns[is_title[nouns]]
 
 
-def _listed(
-    tokens: Tokens, strings: Strings, word: Integers, has_tags: bool
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which types are function words by the language's list; and those whose lemma is none: "according"."""
-    lists, form = word_lists(tokens.language), strings.lower[tokens.form]
-    is_listed = strings.among(lists.closed if has_tags else lists.closed | lists.ambiguous)
-    as_noun = np.bincount(form, tokens.count * np.isin(UPOS, ("NOUN", "PROPN"))[tokens.upos])
-    is_function = (is_listed[form] | is_listed[word]) & (2 * as_noun <= np.bincount(form, tokens.count))[form]
-    return is_function, is_function & ~is_listed[word]
+def _without_unread(tokens: Tokens) -> Tokens:
+    message = (
+        f"{tokens.n_unread:,} of {len(tokens.sentence_codes):,} sentences cannot be read: their script has "
+        "no spaces between words. Cut them into words, or read them apart with a parser for their language"
+    )
+    warnings.warn(message, PlsiWarning, stacklevel=2)
+    return replace(tokens, upos=np.where(tokens.is_unread, Pos.SYM, tokens.upos))
+
+
+def _spellings(
+    tokens: Tokens, strings: Strings, lemma: Integers, guessed: bool
+) -> tuple[Integers, NDArray[np.float64]]:
+    """How each type would spell its word, and its votes for that.
+
+    A dictionary's lemma is shown only if it is attested, or is a noun without its ending. A word has
+    the letter case that it has within sentences.
+    """
+    form, word = strings.lower[tokens.form], strings.lower[lemma]
+    as_written = form == word
+    if guessed:
+        types = np.flatnonzero(~as_written & ~is_attested(tokens, strings)[word])
+        is_stem = strings.begin_alike(form[types], word[types], strings.lengths[word[types]])
+        types = types[~(is_stem & tokens.tagged(Pos.NOUN, Pos.PROPN)[types])]
+        lemma = lemma.copy()
+        lemma[types], as_written[types] = form[types], True
+    votes = (tokens.count - 0.9 * tokens.sentence_initial) * np.where(as_written, 1, 0.5)
+    votes *= np.where(tokens.tagged(*CONTENT_TAGS), 1, 1e-6)
+    return np.where(as_written & (tokens.count > tokens.sentence_initial), tokens.form, lemma), votes
 
 
 def _wordlike(strings: Strings, lemma: Integers, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -8,7 +8,6 @@ from plsi.corpus.annotation import Pos
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
 from plsi.corpus.words.lemmas import COMPOUNDING
-from plsi.corpus.words.terms import share_after
 from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Row
@@ -29,7 +28,7 @@ def by_heads(indexed: IndexedText, nouns: Nouns) -> Iterator[Row]:
 def _of_terms(indexed: IndexedText, nouns: Nouns) -> Iterator[Row]:
     headwords, words, language = indexed.headwords, indexed.headwords.words, indexed.tokens.language
     if language in NOUNS_IN_CAPITALS:
-        is_name = share_after(words, words.tagged(Pos.DET, Pos.ADJ), indexed.n_threads) < WITH_ARTICLE
+        is_name = words.share_after(words.tagged(Pos.DET, Pos.ADJ)) < WITH_ARTICLE
     else:
         is_name = (words.strings.have(Has.CAPITAL) & words.strings.have(Has.SMALL))[words.string]
     is_joint = (words.share(words.is_content | words.tagged(Pos.ADV)) < 0.5).tolist()
