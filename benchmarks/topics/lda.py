@@ -31,8 +31,8 @@ import plsi
 from benchmarks.common.prepare_reference import movie_reviews, reuters
 from benchmarks.common.tables import print_table
 from plsi.corpus import Corpus
+from plsi.model.coherence import npmi, top_columns
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.coherence import npmi, top_columns
 from plsi.topics.fitting import fit_topics
 from plsi.topics.reading import Reading
 from plsi.topics.vocabulary import VocabularyChoice

@@ -181,7 +181,7 @@ def test_no_address_is_saved(rows, tmp_path):
         (None, {"k": "many"}, "k must be a whole number"),
         (None, {"k": 1, "seeds": [["bed"], ["bus"]]}, "seeds for 2 topics"),
         (None, {"seeds": {"x": ["zeppelin"]}}, "none of the seeds of 'x': zeppelin"),
-        (None, {"by": "day"}, "no column 'day' to group by; there are 'id', 'theme', 'date', 'file'"),
+        (None, {"by": "day"}, "no column 'day' to group by; there are 'id', 'theme', 'date', 'text'"),
         (None, {"recipe": "paper"}, "no option recipe"),
         (None, {"init": 3}, "init must be topics"),
     ],

@@ -14,10 +14,11 @@ from plsi import _cpu
 from plsi.errors import InputError
 
 if TYPE_CHECKING:
-    from plsi import _activation, _association, _em, _linear, _neighbours, _vectors
+    from plsi import _activation, _association, _clusters, _em, _linear, _neighbours, _vectors
 
     activation = _activation
     association = _association
+    clusters = _clusters
     em = _em
     linear = _linear
     neighbours = _neighbours

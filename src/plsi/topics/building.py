@@ -8,7 +8,6 @@ from inspect import signature
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from plsi.addresses import is_address
@@ -17,26 +16,28 @@ from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.documents import ByDocument, copies
 from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.records import is_missing
+from plsi.encoder import Encoder
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive
 from plsi.io.word_lists import read_words
 from plsi.lazy import is_instance
-from plsi.model.backend import Floats
-from plsi.model.fitted import Model
+from plsi.matrix.rows import Integers, column_totals
+from plsi.model.backend import Floats, backend_for
+from plsi.model.coherence import npmi, top_columns
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.coherence import npmi, top_columns
 from plsi.topics.documents import QUOTED, Documents
+from plsi.topics.evidence import Evidence
 from plsi.topics.excerpts import excerpts
-from plsi.topics.fitting import fit_topics, mixtures_of, of_documents
+from plsi.topics.fitting import MAX_K, Fitter, learnable, refit
 from plsi.topics.groups import Groups
 from plsi.topics.reading import Reading
-from plsi.topics.seeds import Seeds, read_seeds
+from plsi.topics.seeds import Seeds, expanded, read_seeds
+from plsi.topics.solution import Solution
 from plsi.topics.topics import READING, Topics
-from plsi.topics.vocabulary import VocabularyChoice
+from plsi.topics.vocabulary import NO_FEATURES, Vocabulary, VocabularyChoice, encoded
 
 WordList = StrPath | Iterable[str]
-MAX_K = 2000
 
 
 def build(
@@ -48,6 +49,7 @@ def build(
     date_order: str | None = None,
     seeds: Any = None,
     init: Topics | StrPath | None = None,
+    encoder: StrPath | bool | None = None,
     stop_words: WordList | None = None,
     term_list: WordList | None = None,
     terms: bool = True,
@@ -57,6 +59,7 @@ def build(
     examples: bool = True,
     seed: int = 0,
     n_threads: int | None = None,
+    device: str = "cpu",
     progress: bool | None = None,
     **reading: Any,
 ) -> Topics:
@@ -67,6 +70,8 @@ def build(
             "dmy", "mdy" or "ymd" where they do not show it.
         seeds: words that steer the first topics: {name: words}, lists of words, or a file.
         init: earlier topics, or their file. They keep their numbers, names, seeds and lists of words.
+        encoder: a sentence-transformers model, by name or folder, whose vectors count beside the words.
+            True takes one that suits the language.
         stop_words: words to leave out, beside the function words. `term_list` has those to keep.
         min_documents: that a word must be in. By default 5, or fewer in a small corpus.
         weighting: False fits the plain counts, which predict words better but give vaguer topics.
@@ -88,41 +93,47 @@ def build(
         names.update(enumerate(seeds))
     if isinstance(k, int) and len(seeds) > k:
         raise InputError(f"there are seeds for {len(seeds):,} topics, but k is {k:,}")
+    if min_documents is not None:
+        whole_number("min_documents", min_documents, 1)
+    backend_for(device, 1)  # A missing GPU is reported before any work.
+
+    source = _corpus(corpus, earlier, {**reading, "progress": progress})
+    read = Reading.of(source)
+    groups = read.groups(by, period, date_order)
+    seeds = expanded(seeds, source.vocabulary.strings)
     choice = VocabularyChoice(
-        min_documents=None if min_documents is None else whole_number("min_documents", min_documents, 1),
+        min_documents=min_documents,
         terms=terms,
         unwanted=lists.get("stop_words", ()),
         wanted=[*lists.get("term_list", ()), *(word for words in seeds.values() for word in words)],
         known_terms=[word for word in earlier.words if " " in word and terms] if earlier else [],
     )
-
-    source = _corpus(corpus, earlier, {**reading, "progress": progress})
-    read = Reading.of(source)
-    groups = read.groups(by, period, date_order)
-    tokens, counter, counts, is_copy, passages, _, columns = choice.count(read.tokens, n_threads)
-    read = replace(read, tokens=tokens)
-    counts, is_copy = read.in_order(counts), _in_order(read, is_copy)
+    if encoder is None and earlier:
+        encoder = _vocabulary(earlier).features.encoder
+    model = Encoder(encoder, read.tokens.language, gpu=source.choice.gpu) if encoder else None
+    vocabulary, columns = choice.choose(read.tokens, n_threads)
+    counter = vocabulary.counter
+    documents = vocabulary.evidence(read, encoded(read, model, progress), n_threads)
+    passages = vocabulary.passages(read, documents, n_threads)
     _check_size(read, passages, k)
-    model = fit_topics(
-        passages,
-        counts,
-        k,
-        seeds=_seed_columns(seeds, columns),
-        init=_start(earlier, counter.spellings) if earlier else None,
-        weighting=weighting,
-        beta=beta,
-        seed=seed,
-        n_threads=n_threads,
-        progress=progress,
-        col_labels=counter.spellings,
-    )
+
+    fitter = Fitter(beta, weighting, seed, n_threads, device, progress)
+    seed_columns = _seed_columns(seeds, columns)
+    if earlier:
+        before = _evidence(earlier, source, read, n_threads)
+        as_before = before, _vocabulary(earlier).passages(read, before, n_threads)
+        solution = refit(earlier.solution, as_before, documents, passages, fitter, seed_columns)
+    else:
+        solution = fitter.fit(documents, k, passages, seed_columns)
+    solution.model.col_labels = counter.spellings
+    solution = replace(solution, features=vocabulary.features._replace(encoder=model.name if model else None))
     described = source.description | {
         "lang": read.tokens.language,
         "field": source.field,
         "read": source.report(),
     }
     return Topics(
-        **_findings(model, read, counter, counts, is_copy, groups, examples),
+        **_findings(solution, read, counter, groups, examples),
         phrases=[[column, *words] for words, column in counter.columns.items()],
         forms=counter.forms,
         meta={"corpus": described},
@@ -144,14 +155,11 @@ def apply(
     **reading: Any,
 ) -> Topics:
     """The same topics in other documents, read as the fitted ones were: their ids, mixtures and tables."""
-    read, counter = Reading.of(_corpus(corpus, topics, reading)), _counter(topics)
+    source, n_threads = _corpus(corpus, topics, reading), resolve_threads(n_threads)
+    read = Reading.of(source)
     groups = read.groups(by, period, date_order)
-    counts = read.in_order(counter.count(read.tokens, read.bounds, resolve_threads(n_threads)))
-    is_copy = _in_order(
-        read, copies(read.tokens, read.bounds, counter.words_of(read.tokens).astype(np.int64))
-    )
-    model = of_documents(topics.model, counts, n_threads)
-    return replace(topics, **_findings(model, read, counter, counts, is_copy, groups, examples))
+    solution = topics.solution.apply(_evidence(topics, source, read, n_threads), n_threads)
+    return replace(topics, **_findings(solution, read, _vocabulary(topics).counter, groups, examples))
 
 
 def _are_texts(items: Any) -> bool:
@@ -161,20 +169,37 @@ def _are_texts(items: Any) -> bool:
     return not (items and all(isinstance(one, str) and os.path.isfile(one) for one in items))
 
 
-def count(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> sparse.csr_array:
-    """Documents x `words`, of texts or any corpus, which is read as the fitted documents were."""
+def _read_any(topics: Topics, corpus: Any, reading: Mapping[str, Any]) -> tuple[Corpus, Reading, Integers]:
+    """Texts or any corpus, read as the fitted documents were; and which of the rows were asked for."""
     if isinstance(corpus, tuple | Iterator | np.ndarray) or is_instance(corpus, "pandas", "Series"):
         corpus = list(corpus)
     if is_list := _are_texts(corpus):  # a corpus must have some text, and these may all be empty
         corpus, reading = {"text": [*corpus, "."]}, {**reading, "field": "text"}
-    read = Reading.of(_corpus(corpus, topics, reading))
-    counts = read.in_order(_counter(topics).count(read.tokens, read.bounds, resolve_threads(n_threads)))
-    return counts[:-1] if is_list else counts
+    source = _corpus(corpus, topics, reading)
+    read = Reading.of(source)
+    return source, read, np.arange(len(read.ids) - is_list)
+
+
+def count(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> sparse.csr_array:
+    """Documents x `words`, of texts or any corpus, which is read as the fitted documents were."""
+    _, read, rows = _read_any(topics, corpus, reading)
+    counts = _vocabulary(topics).counter.count(read.tokens, read.bounds, resolve_threads(n_threads))
+    return read.in_order(counts)[rows]
+
+
+def assign(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> Solution:
+    """The topics in a list of texts, or in any corpus."""
+    source, read, rows = _read_any(topics, corpus, reading)
+    evidence = _evidence(topics, source, read, resolve_threads(n_threads))
+    return topics.solution.apply(evidence.take(rows), n_threads)
 
 
 def transform(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> Floats:
     """The mixtures of other documents, as (documents, k): of a list of texts, or of any corpus."""
-    return mixtures_of(topics.model, count(topics, corpus, n_threads=n_threads, **reading), n_threads)
+    found = assign(topics, corpus, n_threads=n_threads, **reading)
+    assert found.evidence is not None
+    found.model.p_z_given_row[found.evidence.lengths == 0] = topics.shares
+    return found.model.p_z_given_row
 
 
 def _opened(init: Any) -> Topics | None:
@@ -215,18 +240,25 @@ def _corpus(source: Any, like: Topics | None, options: Mapping[str, Any]) -> Cor
     return Corpus(source, **{**options, **reading_options(like, options)})
 
 
-def _counter(topics: Topics) -> ByDocument:
-    return ByDocument(topics.words, {tuple(words): column for column, *words in topics.phrases}, topics.forms)
+def _vocabulary(topics: Topics) -> Vocabulary:
+    columns = {tuple(words): column for column, *words in topics.phrases}
+    return Vocabulary(
+        ByDocument(topics.words, columns, topics.forms), topics.solution.features or NO_FEATURES
+    )
 
 
-def _in_order(read: Reading, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    ordered = np.zeros(len(read.ids), bool)
-    ordered[read.rows] = flags
-    return ordered
+def _evidence(topics: Topics, source: Corpus, read: Reading, n_threads: int) -> Evidence:
+    """Of other documents, by the words and the encoder of these topics."""
+    vocabulary, single = _vocabulary(topics), topics.solution.classifier.single
+    name = vocabulary.features.encoder
+    encoder = Encoder(name, gpu=source.choice.gpu) if name else None
+    if encoder and single and encoder.dimensions != len(single.origin):
+        raise InputError(f"the encoder {name} is not the one that these topics were fitted with")
+    return vocabulary.evidence(read, encoded(read, encoder, source.progress), n_threads)
 
 
-def _check_size(read: Reading, passages: sparse.csr_array, k: int | str) -> None:
-    name, (n_documents, n_words) = read.name, passages.shape
+def _check_size(read: Reading, passages: Evidence, k: int | str) -> None:
+    name, n_documents, n_words = read.name, len(learnable(passages)), passages.words.n_columns
     if len(read.ids) == 1:
         is_parsed = next(iter(read.sizes)).format == "conllu"
         remedy = (
@@ -237,7 +269,7 @@ def _check_size(read: Reading, passages: sparse.csr_array, k: int | str) -> None
         raise InputError(
             f"{name}: no word is in enough documents, but for function words; see --field and --min-documents"
         )
-    if isinstance(k, int) and k > min(n_documents, n_words):
+    if isinstance(k, int) and k > n_documents:
         raise InputError(
             f"{name}: {n_documents:,} distinct documents with {n_words:,} words are too few for {k:,} topics"
         )
@@ -252,33 +284,23 @@ def _seed_columns(seeds: Seeds, columns: Mapping[str, int]) -> list[list[int]]:
     return [sorted({columns[word] for word in words if word in columns}) for words in seeds.values()]
 
 
-def _start(earlier: Topics, words: list[str]) -> Model:
-    """Its model, with each word spelt as in `words`: more text may make "Oil" of "oil"."""
-    old, new = set(earlier.words), set(words)
-    respelt = {word.lower(): word for word in new - old}
-    labels = [word if word in new else respelt.pop(word.lower(), word) for word in earlier.words]
-    return replace(earlier.model, col_labels=labels, p_z_given_row=earlier.mixtures[:0], row_labels=None)
-
-
 def _findings(
-    model: Model,
-    read: Reading,
-    counter: ByDocument,
-    counts: sparse.csr_array,
-    is_copy: NDArray[np.bool_],
-    groups: Mapping[str, Groups],
-    examples: bool,
+    solution: Solution, read: Reading, counter: ByDocument, groups: Mapping[str, Groups], examples: bool
 ) -> dict[str, Any]:
     """The fields of `Topics` that depend on the documents."""
-    documents = Documents(read.ids, counts.sum(axis=1).astype(np.int32), is_copy, groups)
+    assert solution.evidence is not None
+    model, counts = solution.model, solution.evidence.counts
+    is_copy = np.zeros(len(read.ids), bool)
+    is_copy[read.rows] = copies(read.tokens, read.bounds, counter.words_of(read.tokens).astype(np.int64))
+    documents = Documents(read.ids, solution.evidence.lengths.astype(np.int32), is_copy, groups)
     if examples:
         typical = documents.typical(model.p_z_given_row, range(model.k), QUOTED)
         quoted = excerpts(read, counter, model.p_col_given_z, [rows for rows, _ in typical])
         documents = replace(documents, excerpts=quoted)
     model.row_labels = read.ids
     return {
-        "model": model,
+        "solution": solution,
         "documents": documents,
-        "frequencies": counts.sum(axis=0).astype(np.int64),
+        "frequencies": column_totals(solution.evidence.words).astype(np.int64),
         "coherence": npmi(counts, top_columns(model.p_col_given_z)),
     }

@@ -1,155 +1,287 @@
-"""From counts to topics, and from topics to the mixtures of documents."""
+"""From evidence to topics (docs/method/topics.md)."""
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from plsi.errors import PlsiWarning
+from plsi.corpus.counting.documents import COPIED_WORDS
+from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.matrix.convert import as_csr
+from plsi.matrix.csr import Csr
+from plsi.matrix.rows import Integers, row_of_entries, take_rows
 from plsi.model.backend import Floats
-from plsi.model.copies import count_distinct
 from plsi.model.fitted import Model
 from plsi.model.fitting import fit
-from plsi.model.spectrum import choose_k
-from plsi.runtime.group import Group
 from plsi.runtime.threads import resolve_threads
+from plsi.topics.classifier import Classifier, SingleTopics, lead, logistic, singleness
+from plsi.topics.clustering import (
+    Labels,
+    Texts,
+    centres_of,
+    cluster_counts,
+    information,
+    inverse_frequencies,
+    smoothing_of,
+)
+from plsi.topics.consensus import choose_k, consensus, renumbered, runs_of
+from plsi.topics.evidence import UNKNOWN, Evidence, damped, is_repeat, row_sums, weighted, without
+from plsi.topics.solution import Solution
 
-# Tuned on coherence, diversity and agreement with Reuters' categories, on half of Reuters, of the film
-# reviews and of the tweets, and on bug titles.
-_LONGEST = 0.97  # quantile of the documents' lengths, past which a document weighs no more
-_MIXTURE_BETA = 0.9  # the fit's own beta suits its topics, but spreads a document thinly over all of them
-_MIXTURE_TOL = 1e-4
-_SEED_WEIGHT = 1.5  # of a seeded topic's prior, over the weight of an average topic
-# Texts with fewer distinct words are short. Their rare words meet by chance, so those count for less, and the
-# beta that predicts best leaves many topics alike.
-_SHORT, _SHORT_BOOST, _SHORT_POWER = 12, 100, 2
-_SHORT_BETAS, _SHORT_ITERATIONS = (0.63, 0.68, 0.75), 20
-_FAINT = 0.3  # a topic within this total variation of the whole corpus shows only its commonest words
-_MANY_DOCUMENTS, _DOCUMENTS_PER_TOPIC, _FEW_TOPICS, _CLIFF = 2000, 5, 8, 0.35
-_BLOCK = 1 << 22  # values of the mixtures at a time
-
-
-def weighted(counts: sparse.csr_array, is_short: bool) -> sparse.csr_array:
-    """Each count becomes log(1 + count / the word's mean count), times the document's number of words.
-
-    So the tenth use of a word adds little, and a common word less than a telling one. A long document shows
-    better which words belong together.
-    """
-    boost, power = (_SHORT_BOOST, _SHORT_POWER) if is_short else (1, 1)
-    sizes = np.diff(counts.indptr)
-    mean_counts = counts.sum(axis=0) / counts.shape[0]
-    values = counts.data.astype(np.float32)
-    values /= (mean_counts / boost).astype(np.float32).take(counts.indices)
-    np.log1p(values, out=values)
-    lengths = sizes.clip(max=np.quantile(sizes, _LONGEST))
-    values *= np.repeat((lengths / lengths.max()).astype(np.float32) ** power, sizes)
-    return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+MAX_K = 2000
+_BETA = 0.9
+_PULL = 10  # times a seed's weight in a text, is added to its log-likelihood in the seed's topic
+_MOST_SUBTOPICS = 8
+# The non-zeros of the samples: to choose k, to find the clusters, and to count the topics' words.
+_K_SAMPLE, _CLUSTER_SAMPLE, _WORD_SAMPLE = 300_000, 1_000_000, 8_000_000
+_TEXTS_PER_TOPIC = 20  # that a sample has at least
+_BLOCK = 1 << 12  # texts at a time
 
 
-def _prior(seeds: Sequence[Sequence[int]], weights: sparse.csr_array, k: int) -> NDArray[np.float64] | None:
-    """Pseudo-counts of the words that stand out where each topic's seeds are.
+@dataclass(frozen=True)
+class Fitter:
+    """How topics are fitted. The options are those of `Topics.build`."""
 
-    On the seeds alone, they would put those at the head of a topic that is about something else.
-    """
-    if not seeds:
-        return None
-    totals, overall = weights.sum(axis=1), weights.sum(axis=0)
-    prior = np.zeros((len(seeds), weights.shape[1]))
-    for z, columns in enumerate(seeds):
-        beside = (weights[:, columns].sum(axis=1) / totals**1.5) @ weights
-        excess = np.maximum(beside / beside.sum() - overall / overall.sum(), 0)
-        excess[columns] += 1e-6  # even if they are everywhere
-        prior[z] = excess / excess.sum()
-    return prior * (_SEED_WEIGHT * overall.sum() / k)
+    beta: float | str = "auto"
+    weighting: bool = True
+    seed: int = 0
+    n_threads: int = field(default_factory=resolve_threads)
+    device: str = "cpu"
+    progress: bool | None = False
+
+    def fit(
+        self,
+        documents: Evidence,
+        k: int | str = "auto",
+        passages: Evidence | None = None,
+        seeds: Sequence[Sequence[int]] = (),
+        start: Labels | None = None,
+        most: int = MAX_K,
+    ) -> Solution:
+        """Topics learnt from the `passages`, which by default are the `documents`.
+
+        The first have the words `seeds`, and the others come largest first. With a topic for each passage to
+        `start` from, they keep those numbers. A k that is chosen is at `most` so large.
+        """
+        passages = documents if passages is None else passages
+        rng = np.random.default_rng(self.seed)
+        rows, k_search = learnable(passages), list[tuple[int, float]]()
+        _check_size(passages, rows, len(seeds) if isinstance(k, str) else k)
+        if isinstance(k, str):
+            sample = passages.take(_sample(passages, rows, _K_SAMPLE, 100, rng))
+            most = min(most, passages.features.n_columns)
+            k, k_search = choose_k(_texts(sample, seeds), most, self.seed, self.n_threads, self.progress)
+
+        rng = np.random.default_rng(self.seed)
+        clustered = _sample(passages, rows, _CLUSTER_SAMPLE, k, rng)
+        sample, start = passages.take(clustered), None if start is None else start[clustered]
+        runs = runs_of(_texts(sample, seeds), k, start, self.seed, self.n_threads, self.progress)
+        labels = consensus(runs, k)
+        single = _single_topics(sample, labels, k)
+        learnt = sample
+        if len(clustered) < len(rows):
+            learnt = passages.take(_sample(passages, rows, _WORD_SAMPLE, k, rng))
+            labels = _likeliest(single, learnt, self.n_threads)
+            single = _single_topics(learnt, labels, k)
+
+        classifier, record = self._with_words(single, learnt, labels)
+        classifier = _calibrated(classifier, sample, runs, self.n_threads)
+        solution = Solution.of(classifier, documents, replace(record, k_search=k_search), self.n_threads)
+        if start is not None:
+            return solution
+        is_free = np.arange(k) >= len(seeds)
+        return solution.in_order(np.argsort(np.where(is_free, -solution.model.p_z, -2), kind="stable"))
+
+    def _with_words(self, single: SingleTopics, texts: Evidence, labels: Labels) -> tuple[Classifier, Model]:
+        """Find P(w|z), and give the record of that fit.
+
+        As far as a text has one topic, its words count for its cluster. PLSI shares out the rest.
+        """
+        k, words, weights = len(single.sizes), texts.words, np.ones(texts.words.n_columns, np.float32)
+        if self.weighting:
+            weights = information(words, labels, k) * texts.word_novelty
+            words = weighted(damped(words), weights)
+        share, is_member = singleness(texts.lengths), _is_member(texts, labels, k)
+        of_clusters = _distributions(cluster_counts(_scaled(words, is_member), labels, k)[:, :k].T)
+        p_z = single.sizes / single.sizes.sum()
+        beta = _BETA if isinstance(self.beta, str) else self.beta
+        long_rows = np.flatnonzero(share < 1)
+        if len(long_rows):
+            with warnings.catch_warnings(action="ignore", category=PlsiWarning):
+                record = fit(
+                    take_rows(_scaled(words, 1 - share), long_rows),
+                    k,
+                    beta,
+                    init=(None, of_clusters + of_clusters.mean(axis=0) / 100),
+                    prior=cluster_counts(_scaled(words, share * is_member), labels, k)[:, :k].T,
+                    tol=1e-3,
+                    seed=self.seed,
+                    n_threads=self.n_threads,
+                    device=self.device,
+                    progress=self.progress,
+                )
+        else:
+            record = Model(
+                np.empty((0, k), np.float32), of_clusters, np.empty(0), p_z, beta, np.empty(0), True
+            )
+        return Classifier(record.p_col_given_z, p_z, float(beta), weights, single), record
 
 
-def mixtures_of(model: Model, counts: sparse.csr_array, n_threads: int | None) -> Floats:
-    """Each document's share of each topic. One without a known word gets the topics' overall shares."""
-    sharpened = replace(model, beta=max(model.beta, _MIXTURE_BETA))
-    mixtures, step = np.empty((counts.shape[0], model.k), np.float32), max(1, _BLOCK // model.k)
-    for at in range(0, len(mixtures), step):
-        mixtures[at : at + step] = sharpened.transform(
-            counts[at : at + step], tol=_MIXTURE_TOL, n_threads=n_threads
+def fit_topics(evidence: Evidence, k: int | str = "auto", **options: Any) -> Solution:
+    """Other topics for the documents of a solution. The `options` are those of `Fitter`."""
+    n_threads = resolve_threads(options.pop("n_threads", None))
+    return Fitter(n_threads=n_threads, **options).fit(evidence, k)
+
+
+def fit_part(
+    solution: Solution, z: int, k: int | str = "auto", seed: int = 0, n_threads: int | None = None
+) -> Solution:
+    """Topics for the documents of topic `z` alone. If they are too few to choose from, k is 1."""
+    if solution.evidence is None or solution.classifier.single is None:
+        raise InputError(
+            "these topics were saved without their documents' words (by --no-examples, or by plsi 0.2.0), "
+            "so they cannot be split; fit them again with --init"
         )
-    return mixtures
+    k = k if k == "auto" else whole_number("k", k, 1, MAX_K)
+    documents = solution.evidence.take(np.flatnonzero(solution.topic == z))
+    fitter = Fitter(seed=seed, n_threads=resolve_threads(n_threads))
+    return fitter.fit(documents, k, most=_MOST_SUBTOPICS)
 
 
-def of_documents(model: Model, counts: sparse.csr_array, n_threads: int | None) -> Model:
-    """The same topics over these documents. Each that has a word counts the same towards the shares."""
-    mixtures, has_words = mixtures_of(model, counts, n_threads), np.diff(counts.indptr) > 0
-    p_row = has_words / max(1, np.count_nonzero(has_words))
-    p_z = np.asarray(np.einsum("d,dz->z", p_row, mixtures) if has_words.any() else model.p_z, np.float32)
-    mixtures[~has_words] = p_z
-    return replace(model, p_z_given_row=mixtures, p_row=p_row, p_z=p_z, row_labels=None)
+def learnable(texts: Evidence) -> Integers:
+    """The rows that have words, and are no copies."""
+    lengths = texts.lengths
+    is_copy = (lengths >= COPIED_WORDS) & is_repeat(texts.words)
+    return np.flatnonzero((lengths > 0) & ~is_copy)
 
 
-def _readable(k: int, strengths: list[float], shape: tuple[int, int]) -> int:
-    """Few documents give a noisy curve. Unless it falls off a cliff at `k`, their number decides."""
-    width = 1 + k // 8
-    last, following = strengths[k - width : k], strengths[k : k + 2 * width]
-    if (
-        k > 1
-        and following
-        and _DOCUMENTS_PER_TOPIC * k <= shape[0]
-        and np.mean(following) < _CLIFF * min(last)
-    ):
-        return k
-    most = max(2, round(np.sqrt(shape[0]) / 2))
-    return min(
-        max(k, min(most, _FEW_TOPICS)), most if shape[0] < _MANY_DOCUMENTS else k + _FEW_TOPICS, *shape
+def _check_size(texts: Evidence, rows: Integers, k: int) -> None:
+    n_words = max(texts.words.n_columns, texts.features.n_columns - 1)
+    if max(k, 1) > min(len(rows), n_words):
+        raise InputError(
+            f"{len(rows):,} distinct documents with {n_words:,} words are too few for {max(k, 1):,} topics"
+        )
+
+
+def _sample(texts: Evidence, rows: Integers, entries: int, k: int, rng: np.random.Generator) -> Integers:
+    mean_size = max(1.0, np.diff(texts.features.indptr)[rows].mean())
+    size = max(int(entries / mean_size), _TEXTS_PER_TOPIC * k)
+    return rows if size >= len(rows) else np.sort(rng.choice(rows, size, replace=False))
+
+
+def _scaled(matrix: Csr, by_row: NDArray[Any]) -> Csr:
+    return replace(matrix, data=matrix.data * np.repeat(by_row.astype(np.float32), np.diff(matrix.indptr)))
+
+
+def _distributions(counts: Floats) -> Floats:
+    """Each row over its sum. An empty one is even."""
+    counts = np.ascontiguousarray(counts + ~counts.any(axis=1, keepdims=True))
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
+def _origin(texts: Evidence) -> Floats:
+    """The mean of the vectors, among the texts that have one."""
+    n_vectors = np.count_nonzero(texts.vectors.any(axis=1))
+    return texts.vectors.sum(axis=0, dtype=np.float32) / np.float32(max(1, n_vectors))
+
+
+def _texts(texts: Evidence, seeds: Sequence[Sequence[int]]) -> Texts:
+    pull = np.zeros((len(texts), len(seeds)), np.float32)
+    if seeds:
+        words = weighted(damped(texts.words), inverse_frequencies(texts.words))
+        for z, columns in enumerate(seeds):
+            pull[:, z] = _PULL * row_sums(words, words.data * np.isin(words.indices, columns))
+    return Texts(
+        without(texts.features, UNKNOWN), texts.feature_novelty, texts.directions(_origin(texts)), pull
     )
 
 
-def _fit_short(weights: sparse.csr_array, k: int, n_threads: int, **options: Any) -> Model | None:
-    """At the lowest beta that leaves the topics unlike the corpus as a whole. None if there are copies."""
-    overall = weights.sum(axis=0) / weights.sum()
-    for beta in _SHORT_BETAS:
-        with warnings.catch_warnings(action="ignore", category=PlsiWarning):
-            model = fit(weights, k, beta, max_iter=_SHORT_ITERATIONS, n_threads=n_threads, **options)
-        distances = [np.abs(topic - overall).sum() / 2 for topic in model.p_col_given_z]
-        if np.quantile(distances, 0.1) > _FAINT:
-            return model if count_distinct(model.p_col_given_z, n_threads) == k else None
-    return None
+def _is_member(texts: Evidence, labels: Labels, k: int) -> NDArray[np.bool_]:
+    """False for a text, such as "No comment", that shares no word with a different text of its cluster.
 
-
-def fit_topics(
-    passages: sparse.csr_array,
-    counts: sparse.csr_array,
-    k: int | str = "auto",
-    beta: float | str = "auto",
-    *,
-    seeds: Sequence[Sequence[int]] = (),
-    init: Model | None = None,
-    weighting: bool = True,
-    seed: int = 0,
-    n_threads: int | None = None,
-    **options: Any,
-) -> Model:
-    """Topics learnt from `passages`, none of them empty, with the mixtures of the documents `counts`.
-
-    The first have the columns `seeds`. The others come largest first, or in the order of `init`.
+    Where most of a cluster's texts are such, they are what it is about.
     """
-    n_threads, k_search = resolve_threads(n_threads), list[tuple[int, float]]()
-    if isinstance(k, str):
-        k, k_search = choose_k(as_csr(passages, n_threads), seed, Group(), 0, n_threads)
-        k = max(_readable(k, [strength for _, strength in k_search], passages.shape), len(seeds) + 1)
-    is_short = passages.nnz < _SHORT * passages.shape[0]
-    weights = weighted(passages, is_short) if weighting else passages
-    options |= {"init": init, "prior": _prior(seeds, weights, k), "seed": seed, "n_threads": n_threads}
-    model = _fit_short(weights, k, **options) if is_short and beta == "auto" and not init else None
-    model = model or fit(weights, k, beta, **options)
-    model.p_z_given_row, model.k_search = model.p_z_given_row[:0].copy(), k_search  # to free its memory
-    del weights
+    words, is_first = texts.words, ~is_repeat(texts.words)
+    present = replace(words, data=np.ones(words.nnz, np.float32))
+    n_texts = cluster_counts(_scaled(present, is_first), labels, k)
+    is_shared = n_texts[words.indices, labels[row_of_entries(words)]] > 1
+    is_linked = row_sums(words, is_shared.astype(np.float32)) > 0
+    is_mostly_linked = 2 * np.bincount(labels, is_linked, k) > np.bincount(labels, minlength=k)
+    return is_linked | ~is_mostly_linked[labels]
 
-    model = of_documents(model, counts, n_threads)
-    if init is None:
-        is_free = np.arange(model.k) >= len(seeds)
-        order = np.argsort(np.where(is_free, -model.p_z, -2), kind="stable")
-        model.p_col_given_z, model.p_z = model.p_col_given_z[order], model.p_z[order]
-        model.p_z_given_row = model.p_z_given_row.take(order, axis=1)
-    return model
+
+def _single_topics(texts: Evidence, labels: Labels, k: int) -> SingleTopics:
+    features, is_member = without(texts.features, UNKNOWN), _is_member(texts, labels, k)
+    weights = information(features, labels, k) * texts.feature_novelty
+    weights[UNKNOWN] = 0
+    rows = weighted(damped(features), weights)
+    counts = cluster_counts(_scaled(rows, is_member), labels, k)
+    sizes = np.bincount(labels, minlength=k).astype(np.float32)
+    origin = _origin(texts)
+    centres = centres_of(texts.directions(origin), labels, k) if origin.size else np.empty((k, 0), np.float32)
+    return SingleTopics(weights, smoothing_of(rows), as_csr(counts[:, :k].T), sizes, origin, centres)
+
+
+def _likeliest(single: SingleTopics, texts: Evidence, n_threads: int) -> Labels:
+    blocks = np.array_split(np.arange(len(texts)), 1 + len(texts) // _BLOCK)
+    found = [single.posterior(texts.take(rows), n_threads).argmax(axis=1) for rows in blocks]
+    return np.concatenate(found).astype(np.int32)
+
+
+def _calibrated(classifier: Classifier, texts: Evidence, runs: list[Labels], n_threads: int) -> Classifier:
+    """With the usual support of a text, and with the chance that another seed agrees on it.
+
+    The two halves of the runs stand for two seeds. Whether they agree on a text is predicted, by logistic
+    regression, from how often they do in its topic and from that topic's lead in the text.
+    """
+    assert classifier.single
+    k, mixtures = classifier.k, classifier.mixtures(texts, n_threads)
+    usual_support = np.median(classifier.single.support(texts, mixtures, n_threads), axis=0).clip(1e-3)
+    one, other = consensus(runs[::2], k), consensus(runs[1::2], k)
+    agrees, topic = renumbered(other, one, k) == one, mixtures.argmax(axis=1)
+    log_odds = np.log((1 + np.bincount(topic, agrees, k)) / (1 + np.bincount(topic, ~agrees, k)))
+    predictors = np.column_stack([np.ones(len(topic)), log_odds[topic], lead(mixtures)])
+    base, of_topic, of_lead = _logistic_regression(predictors, agrees)
+    calibration = np.append(base + of_topic * log_odds, of_lead).astype(np.float32)
+    return replace(classifier, usual_support=usual_support, calibration=calibration)
+
+
+def _logistic_regression(predictors: NDArray[np.float64], outcomes: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """By Newton's method, with a standard normal prior."""
+    weights = np.zeros(predictors.shape[1])
+    for _ in range(12):
+        chances = logistic(np.einsum("dp,p->d", predictors, weights))
+        gradient = np.einsum("dp,d->p", predictors, outcomes - chances) - weights
+        hessian = np.einsum("dp,dq->pq", predictors * (chances * (1 - chances))[:, None], predictors)
+        weights += np.linalg.solve(hessian + np.eye(len(weights)), gradient)
+    return weights
+
+
+def refit(
+    earlier: Solution,
+    as_before: tuple[Evidence, Evidence],
+    documents: Evidence,
+    passages: Evidence,
+    fitter: Fitter,
+    seeds: Sequence[Sequence[int]] = (),
+) -> Solution:
+    """The `earlier` topics fitted again, and edited as they were.
+
+    `as_before` has the documents and the passages once more, counted by the earlier topics' words.
+    """
+
+    def start(classifier: Classifier, texts: Evidence) -> Labels:
+        return classifier.predict(texts, fitter.n_threads).mixtures.argmax(axis=1).astype(np.int32)
+
+    first = start(earlier.classifier, as_before[1])
+    solution = fitter.fit(documents, earlier.classifier.k, passages, () if earlier.edits else seeds, first)
+    for edit in earlier.edits:
+        if edit.part:
+            rows = np.flatnonzero(solution.topic == edit.topics[0])
+            first = start(edit.part, as_before[0].take(rows))
+            edit = edit._replace(part=fitter.fit(documents.take(rows), edit.part.k, start=first).classifier)
+        solution = solution.edited(edit, fitter.n_threads)
+    return solution

@@ -1,7 +1,7 @@
 """Topics, and the documents that they were learnt from or applied to."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from plsi.model.fitted import Model
 from plsi.topics.documents import Documents
 from plsi.topics.groups import Groups
 from plsi.topics.seeds import read_names
+from plsi.topics.solution import Solution
 from plsi.topics.tables import write_shares
 
 NAMED_BY = 3  # words, unless the user names a topic
@@ -42,7 +43,7 @@ class Topics:
     transform = LazyMethod("plsi.topics.building")
     count = LazyMethod("plsi.topics.building")
 
-    model: Model
+    solution: Solution
     documents: Documents
     frequencies: NDArray[np.int64]  # of each word in the documents
     coherence: NDArray[np.float64]  # the NPMI of each topic's top ten words, over the documents
@@ -52,6 +53,11 @@ class Topics:
     seeds: dict[str, list[str]]  # of the first topics, by their names
     word_lists: dict[str, list[str]]  # "stop_words" and "term_list", for a refit
     given_names: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def model(self) -> Model:
+        """The topics as a PLSI model, with a row for each document and a column for each word."""
+        return self.solution.model
 
     @property
     def k(self) -> int:
@@ -171,15 +177,16 @@ class Topics:
         write_shares(path, keys, self._headings(), np.vstack([one.shares for one in found.values()]), force)
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
-        meta, members = replace(self.model, row_labels=None).contents()
+        meta, members = self.solution.contents(evidence=bool(self.documents.excerpts))
         members |= self.documents.members() | {name: getattr(self, name) for name in _MEMBERS}
         write_archive(path, self.kind, meta | {"topics": self.meta}, members, force=force)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Topics":
-        model = Model.from_archive(archive)
+        solution = Solution.from_archive(archive)
+        model = solution.model
         topics = cls(
-            model,
+            solution,
             Documents.from_archive(archive, model.shape[0]),
             archive.array("frequencies", np.int64),
             archive.array("coherence", np.float64),

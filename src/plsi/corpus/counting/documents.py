@@ -13,7 +13,7 @@ from plsi.corpus.counting.cells import Seen, count_cells
 from plsi.corpus.stream import _stream
 from plsi.corpus.stream.tokens import DOCUMENT, MARKERS, Tokens
 from plsi.corpus.words.headwords import Headwords
-from plsi.corpus.words.phrases import Phrase, PhraseFinder, Spans
+from plsi.corpus.words.phrases import Phrase, PhraseFinder
 from plsi.matrix.rows import Integers, offsets, ranges, winners
 
 COPIED_WORDS = 5  # fewer, such as "too expensive", are what many people write by themselves
@@ -43,17 +43,6 @@ def copies(tokens: Tokens, bounds: Integers, word_of_type: Integers) -> NDArray[
     return is_copy
 
 
-def _apart(spans: Spans) -> Spans:
-    """Of spans that overlap, the one that begins first, and of those the longest."""
-    spans = spans.take(np.lexsort((-spans.ends, spans.starts)))
-    settled = []
-    while len(spans.ids):
-        is_free = spans.starts >= np.append(0, np.maximum.accumulate(spans.ends)[:-1])
-        settled.append(spans.take(is_free))
-        spans = spans.take(spans.starts >= np.maximum.accumulate(spans.ends * is_free))
-    return Spans.joined(settled)
-
-
 @dataclass(frozen=True)
 class ByDocument:
     """What the columns are, and how a text is read into them. A token counts once: a term hides its words.
@@ -74,9 +63,8 @@ class ByDocument:
         columns: dict[Phrase, int] = {(word,): at for word, at in enumerate(of_word.tolist()) if at >= 0}
         columns.update(zip(headwords.terms.phrases, headwords.of_term.tolist(), strict=True))
 
-        of_type = np.where(
-            words.tagged(Pos.SYM), 0, words.of_type
-        )  # an address may have a word for its lemma
+        # An address may have a word for its lemma.
+        of_type = np.where(words.tagged(Pos.SYM), 0, words.of_type)
         word_of_form = winners(tokens.form, of_type, tokens.count, len(tokens.strings))
         is_used = np.zeros(len(words.spellings) + 1, bool)
         is_used[list(chain.from_iterable(columns))] = True
@@ -114,17 +102,12 @@ class ByDocument:
         """From the start and the end of some whole sentences to the column of each token there, or -1."""
         word_of_type = self.words_of(tokens)
         n_words = 1 + max(chain.from_iterable(self.columns), default=0)
-        singles = {phrase[0]: column for phrase, column in self.columns.items() if len(phrase) == 1}
-        column_of_word = np.full(n_words, -1, np.int32)
-        column_of_word[list(singles)] = list(singles.values())
-        terms = [phrase for phrase in self.columns if len(phrase) > 1]
-        finder, column_of_term = PhraseFinder(terms, n_words), np.array([self.columns[one] for one in terms])
+        finder, column_of = PhraseFinder(list(self.columns), n_words), np.array([*self.columns.values()])
 
         def columns_in(start: int, end: int) -> NDArray[np.int32]:
             words = word_of_type.take(tokens.stream[start : end + 1])
-            columns, spans = column_of_word.take(words), _apart(finder.find(words, 0))
-            columns[ranges(spans.starts, spans.ends - spans.starts)] = -1
-            columns[spans.starts] = column_of_term[spans.ids]
+            spans, columns = finder.longest(words), np.full(len(words), -1, np.int32)
+            columns[spans.starts] = column_of[spans.ids]
             return columns
 
         return columns_in
