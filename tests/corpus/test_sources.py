@@ -124,8 +124,9 @@ def test_a_corpus_keeps_its_options(tmp_path):
         count(corpus, lang="en")
 
 
-def test_a_ten_megabyte_line_with_no_full_stop(tmp_path, cli):
-    result = cli("triples", write(tmp_path / "a.txt", "\n" + "word " * 2_000_000))
+def test_a_ten_megabyte_line_with_no_full_stop(tmp_path, cli, nlp):
+    """It is too long for a parser. The built-in reader has no such limit."""
+    result = cli("triples", "--parser", "spacy", write(tmp_path / "a.txt", "\n" + "word " * 2_000_000))
     assert result.status == 1
     assert "a.txt, line 2: skipped 10,000,000 characters" in result.err
 

@@ -100,7 +100,7 @@ def test_a_bad_count_is_named(form, value, cause):
     [
         ("indices", lambda a: np.r_[a[:-1], 50], "index 50 is outside 0 to"),
         ("indices", lambda a: np.r_[-1, a[1:]], "index -1 is outside 0 to"),
-        ("indices", lambda a: np.append(a[:-1], 2**32 + 39), "index 4294967335 is outside"),
+        ("indices", lambda a: np.append(a[:-1], [2**32 + 39]), "index 4294967335 is outside"),
         ("indices", lambda a: a + 0.5, "indices are float64, not integers"),
         ("indptr", lambda a: a[:-1], "indptr must be .. integers that rise"),
         ("indptr", lambda a: np.r_[a[:-1], a[-1] + 5], "indptr must be .. integers that rise"),

@@ -220,8 +220,9 @@ class Corpus:
         return self.choice.parser == BUILT_IN and any(source.format in RAW for source in self.sources)
 
     def require_trees(self) -> None:
-        """Refuse raw text unless the parser gives dependency trees."""
-        if any(source.format in RAW for source in self.sources) and not self.choice.gives_trees:
+        """Refuse raw text unless the parser gives dependency trees. An empty file needs no parser."""
+        raw = [source for source in self.sources if source.format in RAW]
+        if raw and not self.choice.gives_trees and any(document.paragraphs for document in documents(raw)):
             raise InputError(self.choice.without_trees)
 
     def parse(

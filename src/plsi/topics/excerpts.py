@@ -22,7 +22,7 @@ def excerpts(
     tokens, columns_in = read.tokens, counter.reader(read.tokens)
     chosen: list[tuple[range, range]] = []  # the sentences of each excerpt, and those of its document
     for weights, own in zip(p_word_given_topic, rows, strict=True):
-        roots = np.append(np.sqrt(weights), 0)
+        roots = np.append(np.sqrt(weights), [0])
         for start, end in read.stretches(own):
             first, last = np.searchsorted(tokens.sentence_starts[:-1], [start, end]).tolist()
             places = tokens.sentence_starts[first:last] - start

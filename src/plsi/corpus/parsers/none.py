@@ -114,7 +114,7 @@ class Reader:
             form, lemma, upos = (column.take(numbers) for column in self._types)
             lines = np.frombuffer(block.text, np.uint8).copy()
             lines[starts[sentences[1:]] - 1] = ord("\n")
-            offsets = np.append(starts[sentences], len(lines)) + len(spooled.bytes)
+            offsets = np.append(starts[sentences], [len(lines)]) + len(spooled.bytes)
             spooled.bytes.append(lines)
             yield Batch.without_trees(
                 form=form,
