@@ -28,6 +28,7 @@ from plsi.corpus.words.tagger import CLASSES, PATH, features_of
 LEAST_USES = 3  # of a feature, for it to have weights
 LEAST_BESIDE = 150  # and for it to have a say about its neighbours
 LEVELS = 24  # integers stand for the weights from 0 to 1
+MOST = 110  # so that a token's 36 weights, times 8, fit the kernel's 16 bits
 
 
 def masc_texts(folder):
@@ -86,7 +87,7 @@ def fit(tokens):
         average=True,
     )
     model.set_params(random_state=0).fit(examples, classes[own])
-    *parts, history = np.split(np.rint(LEVELS * model.coef_).clip(-127, 127), np.cumsum(sizes), axis=1)
+    *parts, history = np.split(np.rint(LEVELS * model.coef_).clip(-MOST, MOST), np.cumsum(sizes), axis=1)
     weights = np.stack([np.pad(part, ((0, 0), (0, len(kept) - part.shape[1]))) for part in parts], axis=1)
     return {
         "features": features[kept].astype(np.uint32),

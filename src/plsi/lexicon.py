@@ -1,5 +1,6 @@
 """Find a word as people type it, or say why it is not there."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
@@ -10,7 +11,10 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.io.storage import Archive
-from plsi.scripts import lower_case
+from plsi.scripts import lower_case, plain_form
+
+# A hyphen or a blank that a word may do without. Re-sign is not resign, nor co-op coop, nor 1-2 12.
+JOINT = re.compile(r"[- ](?<=[^\W\d].)(?<!\bre.)(?<!\bco.)(?=\w)", re.IGNORECASE)
 
 
 class UnknownWord(InputError, KeyError):
@@ -27,7 +31,13 @@ class UnknownWord(InputError, KeyError):
 
 def fold(word: str) -> str:
     """What spellings of a word have in common across letter case, Unicode forms and joining blanks."""
-    return "_".join(lower_case(unicodedata.normalize("NFKC", word)).casefold().split())
+    plain = word if word.isascii() else plain_form(unicodedata.normalize("NFKC", word))
+    return "_".join(lower_case(plain).casefold().split())
+
+
+def solid(word: str) -> str:
+    """What "top up", "Top-up" and "topup" have in common."""
+    return (word if word.isalpha() else JOINT.sub("", word)).lower()
 
 
 def _by_fold(items: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -98,6 +108,10 @@ class Lexicon:
     def _folded_rare(self) -> dict[str, int]:
         return _by_fold(self.rare.items())
 
+    @cached_property
+    def _solid_ids(self) -> dict[str, int]:
+        return {solid(word): at for word, at in reversed(self._ids.items())}
+
     def __len__(self) -> int:
         return len(self.words)
 
@@ -118,13 +132,15 @@ class Lexicon:
         return np.array([-1 if at is None else at for at in found], np.int64)
 
     def index(self, word: str, scope: str = "in the corpus") -> int:
-        """The position of `word`, as `find` gives it, or an `UnknownWord` error that says why not.
+        """The position of `word`, or an `UnknownWord` error that says why there is none.
 
-        `scope` says where words were looked for.
+        It is as `find` gives it, or else that of a spelling with other hyphens. `scope` says where words were
+        looked for.
         """
         if not isinstance(word, str):
             raise InputError(f"a word must be a string, not {word!r}")
         found = self.find(word)
+        found = self._solid_ids.get(solid(word)) if found is None else found
         if found is not None:
             return found
         count = self._folded_rare.get(fold(word))

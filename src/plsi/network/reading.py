@@ -4,21 +4,24 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import combinations, repeat
+from itertools import compress, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus.words.phrases import Phrase, PhraseFinder
 from plsi.errors import InputError
 from plsi.io.storage import Archive
 from plsi.lexicon import Lexicon, fold
+from plsi.matrix.rows import offsets, ranges
 from plsi.scripts import UNSPACED
 
 Text = str | Iterable[str]
 Located = tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]  # nodes, starts and ends
 
 _REMEMBERED = 1 << 18  # distinct strings whose look-ups are kept
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 class Reading(NamedTuple):
@@ -50,53 +53,27 @@ def _unit() -> re.Pattern[str]:
     return re.compile(rf"({contraction}|{letter}+(?:[{marks}]+{letter}*)*|[^\s_][\u3099\u309a\uff9e\uff9f]?)")
 
 
-def _key(unit: str) -> str:
-    return fold(unit).replace("’", "'")
+def _key(part: str) -> str:
+    """Of a unit, or of the blanks between two. No form spans an empty line."""
+    if part.replace("_", "").strip():
+        return fold(part).replace("’", "'")
+    return "\n" if part.count("\n") > 1 else " " * bool(part)
 
 
-def _joint(gap: str, unit: str) -> str:
-    """What stands for the blanks before `unit`.
+class _Keys:
+    """Runs of strings, each with its node. The first node for a run stays."""
 
-    No form spans an empty line, and a wrapped line does not cut a word of an unspaced script.
-    """
-    n_lines = gap.count("\n")
-    if n_lines > 1:
-        return "\n"
-    return " " if gap and not (n_lines and re.match(f"[{UNSPACED}]", unit)) else ""
+    def __init__(self, runs: Iterable[tuple[Sequence[str], int]]) -> None:
+        self.numbers: dict[str, int] = {}  # from 1; any other string is 0
+        nodes: dict[Phrase, int] = {}
+        for keys, node in runs:
+            nodes.setdefault(tuple(self.numbers.setdefault(key, len(self.numbers) + 1) for key in keys), node)
+        nodes.pop((), None)
+        self.finder = PhraseFinder(list(nodes), len(self.numbers) + 1)
+        self.nodes = np.array(list(nodes.values()), np.int32)
 
-
-class _Phrases:
-    """Runs of keys, each written as one string, and the node of each."""
-
-    def __init__(self) -> None:
-        self.nodes: dict[str, int] = {}
-        self.beginnings: set[str] = set()
-
-    def add(self, pieces: Iterable[str], node: int) -> None:
-        """Each piece after the first is a joint and a key. The first node for a phrase stays."""
-        phrase = ""
-        for piece in pieces:
-            self.beginnings.add(phrase)
-            phrase += piece
-        self.nodes.setdefault(phrase, node)
-
-    def take_longest(
-        self, keys: list[str], joint: Callable[[int], str], nodes: NDArray[np.int32]
-    ) -> NDArray[np.int64]:
-        """Put phrases in place of their keys' `nodes`. Returns the last key of what begins at each."""
-        lasts, taken = np.arange(len(keys)), 0
-        for first in [at for at, key in enumerate(keys) if key in self.beginnings]:
-            if first < taken:
-                continue
-            last, phrase = first, keys[first]
-            while phrase in self.beginnings and last + 1 < len(keys):
-                last += 1
-                phrase += joint(last) + keys[last]
-                if phrase in self.nodes:
-                    taken = last + 1
-                    nodes[first:taken] = -1
-                    nodes[first], lasts[first] = self.nodes[phrase], last
-        return lasts
+    def numbered(self, keys: Iterable[str]) -> NDArray[np.int32]:
+        return np.fromiter(map(self.numbers.get, keys, repeat(0)), np.int32)
 
 
 class NodeFinder:
@@ -117,7 +94,7 @@ class NodeFinder:
         )
         self._lemma_nodes = _Memo(self._node_of_lemma)
         self._lemma_keys = _Memo(self._key_of_lemma)
-        self._unit_keys = _Memo(_key)
+        self._part_keys = _Memo(_key)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return NodeFinder, (self.lexicon, self.cased, self.terms)
@@ -157,12 +134,10 @@ class NodeFinder:
         return fold(lemma if node < 0 else self.lexicon.words[node])
 
     @cached_property
-    def _terms(self) -> _Phrases:
-        phrases = _Phrases()
-        for term, *lemmas in self.terms:
-            first, *others = map(self._key_of_lemma, lemmas)
-            phrases.add([first, *(f" {key}" for key in others)], self.lexicon.index(term))
-        return phrases
+    def _terms(self) -> _Keys:
+        return _Keys(
+            (list(map(self._key_of_lemma, lemmas)), self.lexicon.index(term)) for term, *lemmas in self.terms
+        )
 
     def _among_lemmas(self, text: Iterable[str]) -> Located:
         try:
@@ -170,36 +145,50 @@ class NodeFinder:
             nodes = np.fromiter(map(self._lemma_nodes.__getitem__, lemmas), np.int32, len(lemmas))
         except TypeError as error:
             raise InputError(f"a text is a string or a list of lemmas: {error}") from None
-        keys = list(map(self._lemma_keys.__getitem__, lemmas))
-        lasts = self._terms.take_longest(keys, lambda _: " ", nodes)
-        return nodes, np.arange(len(nodes)), lasts + 1
+        terms = self._terms.finder.longest(self._terms.numbered(map(self._lemma_keys.__getitem__, lemmas)))
+        ends = np.arange(len(nodes)) + 1
+        nodes[ranges(terms.starts, terms.ends - terms.starts)] = -1
+        nodes[terms.starts], ends[terms.starts] = self._terms.nodes[terms.ids], terms.ends
+        return nodes, np.arange(len(nodes)), ends
 
     # Raw text
 
     @cached_property
-    def _forms(self) -> _Phrases:
+    def _forms(self) -> _Keys:
         """A form outranks a node's own name."""
-        lexicon, phrases = self.lexicon, _Phrases()
+        lexicon = self.lexicon
         aliases = [(lexicon.find(word, aliases=False), form) for form, word in lexicon.aliases.items()]
         cased = [(node, form) for form, node in self.cased.items() if node >= 0]
-        for node, form in [*aliases, *enumerate(lexicon.words), *cased]:
-            parts = ["", form] if form.isascii() and form.isalnum() else _unit().split(form.strip())
-            gaps, units = ["", *parts[2::2]], parts[1::2]
-            if node is not None:
-                phrases.add(
-                    (_joint(gap, unit) + _key(unit) for gap, unit in zip(gaps, units, strict=False)), node
-                )
-        return phrases
+
+        def keys(form: str) -> list[str]:
+            if form.isascii() and form.isalnum():
+                return [form.lower()]
+            return list(filter(None, self._keys(_unit().split(form.strip()))))
+
+        forms = [*aliases, *enumerate(lexicon.words), *cased]
+        return _Keys((keys(form), node) for node, form in forms if node is not None)
+
+    def _keys(self, parts: list[str]) -> list[str]:
+        """Of blanks and units by turns. Blanks that part nothing have an empty key."""
+        keys = list(map(self._part_keys.__getitem__, parts))
+        if not all(map(str.isascii, parts)):
+            for at in range(2, len(parts) - 1, 2):
+                if "\n" in parts[at] and keys[at] == " " and _UNSPACED.match(parts[at + 1]):
+                    keys[at] = ""  # a wrapped line does not cut a word of an unspaced script
+        return keys
 
     def _in_raw_text(self, text: str) -> Located:
-        parts = _unit().split(text)  # blanks and units by turns
-        bounds = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
-        gaps, units = parts[::2], parts[1::2]
-        keys = list(map(self._unit_keys.__getitem__, units))
-        any_case = map(self._forms.nodes.get, keys, repeat(-1))
-        nodes = np.fromiter(map(self.cased.get, units, any_case), np.int32, len(units))
-        lasts = self._forms.take_longest(keys, lambda at: _joint(gaps[at], keys[at]), nodes)
-        return nodes, bounds[:-1:2], bounds[1::2][lasts]
+        parts = _unit().split(text)
+        keys = self._keys(parts)
+        bounds = offsets(np.fromiter(map(len, parts), np.int64, len(parts)))
+        places = np.fromiter(compress(count(), keys), np.int64)
+        found = self._forms.finder.longest(self._forms.numbered(filter(None, keys)))
+        firsts, lasts, nodes = places[found.starts], places[found.ends - 1], self._forms.nodes[found.ids]
+        if self.cased:
+            singles = np.flatnonzero(firsts == lasts)
+            units = map(parts.__getitem__, firsts[singles].tolist())
+            nodes[singles] = list(map(self.cased.get, units, nodes[singles].tolist()))
+        return nodes, bounds[firsts], bounds[lasts + 1]
 
     def locate(self, text: Text) -> Located:
         """The nodes of `text`, with the start and the end of each. The longest that is known wins."""
@@ -214,12 +203,8 @@ class NodeFinder:
         """For each term, the shorter nodes that it holds."""
         found: dict[int, list[int]] = {}
         for term, *lemmas in self.terms:
-            keys = list(map(self._key_of_lemma, lemmas))
-            runs = (" ".join(keys[start:end]) for start, end in combinations(range(len(keys) + 1), 2))
-            held = {
-                *map(self._lemma_nodes.__getitem__, lemmas),
-                *map(self._terms.nodes.get, runs, repeat(-1)),
-            }
+            shorter = self._terms.finder.find(self._terms.numbered(map(self._key_of_lemma, lemmas)))
+            held = {*map(self._lemma_nodes.__getitem__, lemmas), *self._terms.nodes[shorter.ids].tolist()}
             node = self.lexicon.index(term)
             found.setdefault(node, []).extend(sorted(held - {-1, node}))
         return found

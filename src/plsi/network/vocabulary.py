@@ -79,7 +79,7 @@ def _headwords(
     least = int(words.counts[eligible].min()) if len(eligible) else 1
     pos = np.where(np.isin(words.of_type, eligible), 0, -1)
     listed = [*mapped, *phrases, *naming.terms]
-    headwords, _ = choose_headwords(words, least, n_threads, terms=terms, listed=listed, pos=pos)
+    headwords, _ = choose_headwords(words, least, n_threads, terms=terms, listed=listed, pos=pos, join=terms)
     headwords = naming.rename_terms(headwords)
     if not naming.terms:
         return headwords, np.zeros(len(headwords), bool)

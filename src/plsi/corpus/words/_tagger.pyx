@@ -1,10 +1,12 @@
 """Tag a stream from left to right, by sums of integer weights."""
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport INT16_MIN, int16_t, int32_t, int64_t, uint8_t
 
 cpdef enum:
     CLASSES = 8
     REACH = 2  # tokens on each side have a say
+
+ctypedef int16_t[5][CLASSES] Scores
 
 
 def tag(
@@ -21,12 +23,14 @@ def tag(
     cdef int32_t own, before, after, far_before, far_after
     cdef int z, best, last = CLASSES, before_last = CLASSES
     cdef int16_t[CLASSES] total
+    cdef int16_t most
     cdef const int16_t* given
+    cdef Scores* of_type = <Scores*> &scores[0, 0, 0]
     with nogil:
         for at in range(start, end):
             own = stream[at]
             if own < markers:
-                classes[at], last, before_last = 0, CLASSES, CLASSES
+                last = before_last = CLASSES
                 continue
             before, after = stream[at - 1], stream[at + 1]
             far_before = before if before < markers else stream[at - 2]
@@ -34,12 +38,14 @@ def tag(
             given = &history[has_capital[own], before_last, last, 0]
             for z in range(CLASSES):
                 total[z] = (
-                    given[z] + scores[far_before, 0, z] + scores[before, 1, z] + scores[own, 2, z]
-                    + scores[after, 3, z] + scores[far_after, 4, z]
+                    given[z] + of_type[far_before][0][z] + of_type[before][1][z] + of_type[own][2][z]
+                    + of_type[after][3][z] + of_type[far_after][4][z]
                 )
-            best = 0
-            for z in range(1, CLASSES):
-                best = z if total[z] > total[best] else best
+            # With the class in its low bits, the greatest total tells the best class without a branch.
+            most = INT16_MIN
+            for z in range(CLASSES):
+                most = max(most, <int16_t> (total[z] * CLASSES + z))
+            best = most & (CLASSES - 1)
             classes[at], before_last, last = best, last, best
 
 

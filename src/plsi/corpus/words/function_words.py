@@ -4,6 +4,8 @@ Some languages have a list of their closed classes. For the others there are lis
 hold such words as "money" and "water". Those are only a hint, which the spread of a word must bear out.
 """
 
+from itertools import chain
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -11,7 +13,7 @@ from scipy import sparse
 from plsi.corpus.annotation import Pos
 from plsi.corpus.stream.tokens import Tokens
 from plsi.corpus.words._shapes import Has
-from plsi.corpus.words.languages import languages_with_stop_words, stop_words, word_lists
+from plsi.corpus.words.languages import function_word_hints, languages_with_stop_words, stop_words, word_lists
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import follows_determiners
 from plsi.matrix.rows import Integers, offsets, ranges
@@ -71,18 +73,16 @@ def _other_languages(
     sentences: sparse.csr_array, tokens: Tokens, strings: Strings, is_function: NDArray[np.bool_]
 ) -> list[tuple[str, Integers]]:
     """Each with its sentences: those that have more of its stop words than function words of the corpus."""
-    form, languages = strings.lower[tokens.form], languages_with_stop_words()
-    languages = [language for language in languages if language != tokens.language]
-    may_hint = ~is_function & tokens.tagged(Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.ADV) & ~tokens.is_name
-    hints = [
-        np.flatnonzero(strings.among(word_lists(one).closed or stop_words(one))[form] & may_hint)
-        for one in languages
-    ]
-    bounds = offsets(list(map(len, hints)))
-    by_language = sparse.csc_array(
-        (np.ones(bounds[-1]), np.concatenate(hints), bounds), (len(form), len(hints))
-    )
-    votes = (sentences @ by_language).toarray()
+    languages = [language for language in languages_with_stop_words() if language != tokens.language]
+    may_hint = tokens.tagged(Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.ADV) & ~is_function & ~tokens.is_name
+    types = np.flatnonzero(may_hint & (sentences.sum(axis=0) > 0))
+    types = types[np.argsort(tokens.count[types], kind="stable")]  # a form's commonest type stands for it
+    forms = strings.spell(strings.lower[tokens.form[types]])
+    type_of = dict(zip(forms, types.tolist(), strict=True))
+    hints = [[type_of[hint] for hint in type_of.keys() & function_word_hints(one)] for one in languages]
+    entries = np.fromiter(chain.from_iterable(hints), np.int64)
+    arrays = np.ones(len(entries)), entries, offsets(list(map(len, hints)))
+    votes = (sentences @ sparse.csc_array(arrays, (len(tokens.form), len(hints)))).toarray()
     foreign = np.flatnonzero(votes.max(axis=1, initial=0) > np.maximum(1, sentences @ is_function))
     # Close languages share stop words. A tie goes to the one that more of the sentences are in.
     winner = (votes[foreign] + votes[foreign].sum(axis=0) / (1 + votes[foreign].sum())).argmax(axis=1)

@@ -21,8 +21,7 @@ class Declension:
 
     def __init__(self, words: Words, nouns: Integers) -> None:
         tokens, self._words = words.tokens, words
-        is_plain = words.strings.lower[words.string[words.of_type]] == tokens.lower[tokens.form]
-        is_wanted = np.isin(words.of_type, nouns) & is_plain
+        is_wanted = np.isin(words.of_type, nouns) & words.is_as_shown
         has_capital = words.strings.have(Has.CAPITAL)[tokens.form]
         is_adjective = (words.is_content & ~has_capital) | words.tagged(Pos.ADJ, Pos.ADV)
         kinds = [words.written_as(one.split()) for one in (_FEMININE, _OTHER, _MASCULINE, _NEUTER)]

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.stream.tokens import lots
-from plsi.corpus.words.languages import HEAD_FIRST, word_lists
 from plsi.corpus.words.phrases import PhraseFinder, Spans
 from plsi.corpus.words.spelling import Terms
 from plsi.corpus.words.words import Words
@@ -71,18 +70,12 @@ class Headwords:
     def word(self) -> Integers:
         """The word of each; for a term, that of its head."""
         single = self.of_type >= 0
-        word = winners(
+        of_singles = winners(
             self.of_type[single], self.words.of_type[single], self.words.tokens.count[single] + 1, len(self)
         )
-        language = self.words.tokens.language
-        linker = self.words.find(word_lists(language).linkers).max(initial=0) if self.terms.phrases else 0
-        word[self.of_term] = [
-            phrase[0]
-            if language in HEAD_FIRST
-            else phrase[phrase.index(linker) - 1 if linker in phrase[1:] else -1]
-            for phrase in self.terms.phrases
-        ]
-        return word.clip(0)
+        word = np.zeros(len(self), np.int64)
+        word[self.of_term] = [phrase[self.words.head_of(phrase)] for phrase in self.terms.phrases]
+        return np.where(of_singles >= 0, of_singles, word)
 
     def left_out(self) -> dict[str, int]:
         """The content words that are no headwords, and how often each occurred."""

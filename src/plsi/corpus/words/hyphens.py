@@ -1,6 +1,6 @@
 """Spellings that differ only in a hyphen or a blank: "top up", "top-up" and "topup"."""
 
-import re
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.phrases import Phrase
 from plsi.corpus.words.words import Words
+from plsi.lexicon import JOINT, solid
 
-# To re-sign is not to resign, nor is a co-op a coop; and 1-2 is not 12.
-_JOINT = re.compile(r"(?<=[^\W\d])(?<!\bre)(?<!\bco)[- ](?=\w)", re.IGNORECASE)
 _PARTICLES = "up down in out on off over back".split()
 
 
-def solid(spelling: str) -> str:
-    """What all those spellings have in common. A word in capitals keeps them: "US" is not "us"."""
-    return spelling if spelling.isupper() and spelling.isalpha() else _JOINT.sub("", spelling).lower()
+def joined_spellings(spellings: Sequence[str]) -> list[str]:
+    """A key that is the same for all those spellings. Letter case alone still parts "US" from "us"."""
+    known = set(spellings)
+    return [one if one.isalpha() and one.lower() in known else solid(one) for one in spellings]
 
 
 def spaced_spellings(words: Words, of_types: NDArray[np.bool_]) -> list[Phrase]:
@@ -24,7 +24,7 @@ def spaced_spellings(words: Words, of_types: NDArray[np.bool_]) -> list[Phrase]:
     wanted = np.unique(words.of_type[of_types])
     strings = words.strings.lower[words.string[wanted]]
     parts = [
-        _JOINT.split(text) for text in words.strings.spell(strings[words.strings.have(Has.HYPHEN)[strings]])
+        JOINT.split(text) for text in words.strings.spell(strings[words.strings.have(Has.HYPHEN)[strings]])
     ]
     for particle in _PARTICLES if words.tokens.language == "en" else ():
         ending = strings[

@@ -42,6 +42,11 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(listed) | with_both_apostrophes(word for word in listed if "'" in word)
 
 
+def function_word_hints(language: str) -> Iterable[str]:
+    """The best list that there is, by which to notice the language."""
+    return _tables().get(language, {}).get("closed", "").split() or stopwords(language)
+
+
 def languages_with_stop_words() -> list[str]:
     return sorted(langs())
 

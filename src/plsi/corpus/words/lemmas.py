@@ -165,7 +165,7 @@ def _by_ending(
         stems = strings.find(text.removesuffix(ending) + replacement for text in texts)
         is_used = uses[strings.lower[stems]] > RARE * uses[strings.lower[tokens.form[types]]]
         for at in np.flatnonzero(is_used & (stems > 0)).tolist():
-            if look_up(texts[at]) != texts[at]:  # "news" is a word of its own
+            if pos == Pos.VERB or look_up(texts[at]) != texts[at]:  # "news" is a word of its own
                 lemma[types[at]] = stems[at]
 
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from plsi.corpus.stream import _stream
 from plsi.corpus.words.german import Declension
-from plsi.corpus.words.languages import HEAD_FIRST
 from plsi.corpus.words.phrases import Phrase, PhraseFinder, Spans
 from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers, offsets, ranges
@@ -26,7 +25,7 @@ _NO_BLANK = re.compile(
 
 def joined(forms: Sequence[str]) -> str:
     text = " ".join(forms)
-    return text if "".join(forms).isalnum() and text.isascii() else _NO_BLANK.sub("", text)
+    return text if text.isascii() and "".join(forms).isalnum() else _NO_BLANK.sub("", text)
 
 
 class _Way(NamedTuple):
@@ -50,8 +49,7 @@ class Terms(NamedTuple):
         tokens, (spans, counts) = words.tokens, _distinct_spellings(words, phrases, n_threads)
         types = tokens.stream[ranges(spans.starts, spans.ends - spans.starts)]
         forms, bounds = words.strings.spell(tokens.form[types]), offsets(spans.ends - spans.starts).tolist()
-        lemmas = words.strings.lower[words.string[words.of_type[types]]]
-        is_plain = (tokens.lower[tokens.form[types]] == lemmas).tolist()
+        is_plain = words.is_as_shown[types].tolist()
         written: list[list[_Way]] = [[] for _ in phrases]
         for term, (start, end), count in zip(
             spans.ids.tolist(), pairwise(bounds), counts.tolist(), strict=True
@@ -97,14 +95,13 @@ def _usual(words: Words, phrase: Phrase, ways: list[_Way]) -> list[str]:
     lemmas, language = [words.spellings[word] for word in phrase], words.tokens.language
     if not ways:
         return lemmas
-    has_linker = language == "en" and "of" in lemmas[1:]
-    head = 0 if language in HEAD_FIRST else lemmas.index("of", 1) - 1 if has_linker else -1
+    head = words.head_of(phrase)
 
     def votes(way: _Way) -> int:
         is_lower_case = language != "de" and "".join(way.forms).islower()
         return -way.minus_count * PLAIN_VOTES ** way.is_plain[head] * LOWER_CASE_VOTES**is_lower_case
 
-    forms = max(ways, key=votes).forms.copy()
+    forms = (max(ways, key=votes) if len(ways) > 1 else ways[0]).forms.copy()
     if lemmas[0].islower() and forms[0].istitle() and "".join(forms[1:]).islower():  # it began a sentence
         forms[0] = forms[0].lower()
     uses = -sum(way.minus_count for way in ways)

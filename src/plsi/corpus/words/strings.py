@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.corpus._counter import Counter
 from plsi.corpus.words import _shapes
 from plsi.matrix.rows import Integers
 
@@ -16,7 +17,8 @@ class Strings:
     def __init__(self, texts: list[str], lower: NDArray[Any]) -> None:
         self.texts, self.lower = texts, lower.astype(np.int64)
         self.hashes, self.kinds, self.lengths = _shapes.describe(texts)
-        self._order = np.argsort(self.hashes)
+        self._ids = Counter()
+        self._ids.number(self.hashes)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -43,9 +45,7 @@ class Strings:
         return np.array([one[:size] == other[:size] for one, other, size in pairs], bool)
 
     def find(self, texts: Iterable[str]) -> Integers:
-        hashes = _shapes.describe(list(texts))[0]
-        ids = self._order.take(np.searchsorted(self.hashes, hashes, sorter=self._order), mode="clip")
-        return np.where(self.hashes[ids] == hashes, ids, 0)
+        return self._ids.find(_shapes.describe(list(texts))[0]).clip(0)
 
     def among(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """Which strings are one of `texts`."""
@@ -59,9 +59,7 @@ class Strings:
         place = {texts[at]: at for at in np.flatnonzero(self.find(texts) == 0).tolist() if texts[at]}
         new = list(place)
         (hashes, has, lengths), ids = _shapes.describe(new), np.arange(len(new)) + len(self)
-        rising = np.argsort(hashes)
-        places = np.searchsorted(self.hashes, hashes[rising], sorter=self._order)
-        self._order = np.insert(self._order, places, ids[rising])
+        self._ids.number(hashes)
         self.texts = self.texts + new
         self.lower = np.append(self.lower, ids if lower is None else lower[list(place.values())])
         self.hashes, self.kinds = np.append(self.hashes, hashes), np.append(self.kinds, has)
@@ -71,7 +69,6 @@ class Strings:
     def commonest(self, counts: NDArray[Any], n: int | None = None) -> Integers:
         """The ids of the `n` largest positive counts. Ties go by hash, not by the order of reading."""
         least = np.partition(counts, -n)[-n] if n and n < len(counts) else 0
-        is_kept = np.zeros(len(self), bool)
-        is_kept[: len(counts)] = (counts >= least) & (counts > 0)
-        ids = self._order[is_kept[self._order]]
+        ids = np.flatnonzero((counts >= least) & (counts > 0))
+        ids = ids[np.argsort(self.hashes[ids])]
         return ids[np.argsort(-counts[ids], kind="stable")][:n]

@@ -65,7 +65,7 @@ def tag_english(tokens: Tokens, strings: Strings, n_threads: int) -> Tokens:
         scores += tagger.weights.take(tagger.features.find(features), axis=0)
     classes, has_capital = tokens.blank(np.uint8), tokens.form != tokens.lower[tokens.form]
 
-    classes[:] = 0  # the markers at the ends are in no chunk
+    classes[:] = 0  # for the markers
 
     def tag(chunk: tuple[int, int]) -> None:
         _tagger.tag(tokens.stream, *chunk, MARKERS, scores, has_capital, tagger.history, classes)

@@ -113,9 +113,12 @@ def _phrases(levels: list[Runs], kept: list[Mask]) -> list[Phrase]:
 
 def _is_also_one_word(words: Words, pairs: NDArray[np.int64], least: int) -> Mask:
     """As "time zone" is, in a text that often has "timezone" or "time-zone"."""
-    halves = [words.strings.spell(words.string[half]) for half in pairs.T]
-    found = (words.find(map(joint.join, zip(*halves, strict=True))) for joint in ("", "-"))
-    return np.add(*(words.counts[one] for one in found)) >= least
+    strings = words.strings
+    uses = np.bincount(strings.lower[words.string], words.counts, len(strings))
+    uses[0] = 0
+    halves = [strings.spell(strings.lower[words.string[half]]) for half in pairs.T]
+    solid, hyphenated = (strings.find(map(joint.join, zip(*halves, strict=True))) for joint in ("", "-"))
+    return uses[solid] + uses[hyphenated] >= least
 
 
 def find_terms(words: Words, least: int, n_threads: int) -> tuple[list[Phrase], list[Phrase]]:
@@ -138,8 +141,8 @@ def find_terms(words: Words, least: int, n_threads: int) -> tuple[list[Phrase], 
         is_odd = (joints[:, 1:] & joints[:, :-1] | is_article[phrases[:, 1:]]) & ~after_linker
         fits = ~joints[:, 0] & ~joints[:, -1] & ~is_odd.any(axis=1) & (phrases[:, 0] != phrases[:, 1])
         if level.length == 2:
-            weak = np.flatnonzero(fits & (holds < FIXED))
-            holds[weak[_is_also_one_word(words, phrases[weak], least)]] = FIXED
+            pairs = np.flatnonzero(fits)
+            holds[pairs[_is_also_one_word(words, phrases[pairs], least)]] = 1
 
         runs = level.only(fits & (holds >= LOOSE))
         verbs = [_share(words, runs, words.tagged(Pos.VERB), at) for at in range(runs.length)]

@@ -10,7 +10,7 @@ from plsi.corpus.annotation import Pos
 from plsi.corpus.parsers.none import dictionary
 from plsi.corpus.words.abbreviations import Abbreviation
 from plsi.corpus.words.headwords import Headwords
-from plsi.corpus.words.hyphens import solid, spaced_spellings
+from plsi.corpus.words.hyphens import joined_spellings, spaced_spellings
 from plsi.corpus.words.listed import TermMatcher
 from plsi.corpus.words.phrases import Phrase
 from plsi.corpus.words.spelling import Terms
@@ -40,6 +40,8 @@ def parts_of_speech(words: Words, least: int) -> Integers:
     believed[:, 0] = True
     inflected = np.bincount(word, tokens.count * (own == 1) * is_inflected, n_words)
     believed[:, 1] |= inflected > INFLECTED_SHARE * uses[:, 1]
+    # Where "planning" is a noun, its other uses make no verb "planning".
+    believed[:, 1] &= words.share((own == 1) & is_inflected & words.is_as_shown) == 0
     believed &= uses >= least
     is_content = words.is_content & (uses.sum(axis=1) > 0)[word]
     pos = np.where(believed[word, own] & (own >= 0), own, uses.argmax(axis=1)[word])
@@ -89,7 +91,7 @@ def choose_headwords(
     unseen = list({fold(text): text for text in listed[::-1] if fold(text) not in known}.values())
     headwords = Headwords.of(words, of_type, [*spellings, *unseen], spelt)
     tags = np.pad(single_pos, (0, len(headwords) - len(single_pos)))
-    keys = list(map(solid, headwords.spellings)) if join else headwords.spellings
+    keys = joined_spellings(headwords.spellings) if join else headwords.spellings
     return _merged(headwords, tags, keys)
 
 

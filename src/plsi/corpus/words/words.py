@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_uppercase
@@ -16,7 +16,7 @@ from plsi.corpus.annotation import Pos
 from plsi.corpus.stream.tokens import MARKERS, Tokens
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.function_words import function_types
-from plsi.corpus.words.languages import NOUNS_IN_CAPITALS, word_lists
+from plsi.corpus.words.languages import HEAD_FIRST, NOUNS_IN_CAPITALS, word_lists
 from plsi.corpus.words.lemmas import is_attested, mended_lemmas
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import with_guessed_tags
@@ -66,7 +66,7 @@ class Words:
         is_function, is_foreign = function_types(tokens, strings, word, guessed)
         is_apart = is_function & (np.bincount(word, tokens.count * ~is_function) > 0)[word]
         lemma[is_apart], word[is_apart] = form[is_apart], form[is_apart]
-        is_acronym = _acronyms(tokens, strings, is_function) & (tokens.tagged(*CONTENT_TAGS) | guessed)
+        is_acronym = _acronyms(tokens, strings, is_function) & tokens.tagged(*CONTENT_TAGS)
         lemma[is_acronym] = word[is_acronym] = tokens.form[is_acronym]
 
         upos = np.where(is_acronym & guessed, Pos.PROPN, tokens.upos)
@@ -145,6 +145,11 @@ class Words:
         is_content[:MARKERS] = False
         return is_content
 
+    @cached_property
+    def is_as_shown(self) -> NDArray[np.bool_]:
+        """Which types are spelt as their word is, but for letter case."""
+        return self.strings.lower[self.tokens.form] == self.strings.lower[self.string][self.of_type]
+
     def share(self, of_types: NDArray[Any]) -> NDArray[np.float64]:
         """The share of each word's uses that these types have."""
         return np.bincount(self.of_type, self.tokens.count * of_types) / self.counts.clip(1)
@@ -152,6 +157,20 @@ class Words:
     def share_after(self, of_types: NDArray[np.bool_]) -> NDArray[np.float64]:
         """The share of each word's uses that follow one of these types."""
         return self.share(self.tokens.share_beside(of_types, -1))
+
+    def head_of(self, phrase: Sequence[int]) -> int:
+        """The place of a term's head: first or last, or before a preposition, as in "fight against fraud"."""
+        if self.tokens.language in HEAD_FIRST:
+            return 0
+        before = (at - 1 for at in range(1, len(phrase)) if phrase[at] in self._prepositions)
+        return next(before, len(phrase) - 1)
+
+    @cached_property
+    def _prepositions(self) -> set[int]:
+        is_preposition = self.tagged(Pos.ADP, Pos.PART) & ~self.written_as(
+            ["'s", "’s", "'", "’", "-", "and", "or"]
+        )
+        return set(np.flatnonzero(self.share(is_preposition) > 0.5).tolist())
 
     def written_as(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """Which types have one of these forms, once in lower case."""
