@@ -1,5 +1,7 @@
 """The page of topics, driven in a real browser."""
 
+import base64
+import zlib
 from itertools import combinations
 
 import numpy as np
@@ -16,7 +18,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def topics():
     themes = {name: [*words, "hotel"] for name, words in toy.THEMES.items()}
-    return plsi.Topics.build(toy.reviews(themes=themes), by=["date", "theme"])
+    return plsi.Topics.build(toy.reviews(themes=themes), 4, by=["date", "theme"])
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +34,7 @@ def texts(page, selector):
 
 
 def percents(page, selector):
-    return [float(text.removesuffix("%")) / 100 for text in texts(page, selector)]
+    return [float(text.partition("%")[0]) / 100 for text in texts(page, selector)]
 
 
 def words(topics, z, relevance=1):
@@ -41,17 +43,15 @@ def words(topics, z, relevance=1):
 
 def test_from_a_glance_to_one_topic(visit, file, topics):
     page = visit(file)
-    assert texts(page, ".glance p") == [", ".join(words(topics, z)) for z in range(4)]
+    assert texts(page, ".glance p[dir]") == [", ".join(words(topics, z)) for z in range(4)]
     assert percents(page, ".topic-head .share") == pytest.approx(topics.shares, abs=0.0051)
-    page.click("#choice summary")
-    assert texts(page, "#choice .caption")[0].startswith("With 4 topics")
     page.fill("#topic-search", "Card")
     assert texts(page, "#topic-cards .match") == ["credit card"]
 
     page.click(".glance")
     assert texts(page, "#topic-words bdi") == words(topics, 2)
-    assert texts(page, "#topic q") == topics.documents.excerpts[2]
-    assert texts(page, ".quotes bdi") == [name for name, _ in topics.top_documents(2)]
+    assert texts(page, "#topic q") == topics.examples(2)
+    assert texts(page, ".quotes bdi") == [topics.ids[row] for row, _ in topics.quotes[2]]
     peak = topics.shares_by("date").shares[2, 2]
     assert texts(page, "#topic .caption") == [f"Highest in 2024-03: {peak:.0%} of 60 documents"]
     page.locator("#topic [type=range]").fill("0.6")
@@ -67,29 +67,60 @@ def test_shares_over_time_and_by_category(visit, file, topics):
     page = visit(file, "#view=by0")
     page.select_option("#by select", "falling")
     assert texts(page, "#by .number")[0] == "0"
+    assert texts(page, "#by .trend")[0].startswith("Falling: ")
     page.locator("#by .chart").first.press("End")
     assert texts(page, "#by .caption")[0].startswith("2024-04: ")
     page.click("text=By theme")
     found = np.reshape(percents(page, ".heat td:not(.all)"), (4, 4))
     np.testing.assert_allclose(found.T, topics.shares_by("theme").shares, atol=0.0051)
+    assert page.locator(".heat .higher").count() == 4
     page.click(".heat button[title=travel]")
     assert texts(page, ".heat .number")[0] == "3"
 
 
-def test_names_are_typed_kept_downloaded_and_read_back(visit, file, topics, tmp_path):
+def test_edits_are_made_kept_downloaded_and_applied(visit, cli, file, topics, tmp_path):
     page, name = visit(file), f'=SUM("a") {MARKUP}'
     page.get_by_label("Name of topic 1").fill(name)
+    for button, numbers in ("#merge", [0, 2]), ("#drop", [1]), ("#drop", [3]), ("#split", [0]):
+        for z in numbers:
+            page.get_by_label(f"Select topic {z}").check()
+        page.click(button)
+    page.locator("#pending li", has_text=name).get_by_text("Undo").click()
     page.reload()
+    assert texts(page, ".fate") == [f"Merged with 2 {topics.names[2]} · To be split in 2", "To be dropped"]
     page.click("text=By theme")
     assert name in texts(page, ".heat bdi")
     with page.expect_download() as download:
         page.click("#download")
-    download.value.save_as(tmp_path / "names.tsv")
-    assert "\t=" not in (tmp_path / "names.tsv").read_text()
+    download.value.save_as(tmp_path / "edits.json")
     topics.save(tmp_path / "t.plsi")
-    named = plsi.load(tmp_path / "t.plsi")
-    named.rename(tmp_path / "names.tsv")
-    assert named.given_names == {1: name}
+    cli("topics", tmp_path / "t.plsi", "--edits", tmp_path / "edits.json", "-o", tmp_path / "edited.plsi")
+    edited = plsi.load(tmp_path / "edited.plsi")
+    assert edited.names[1] == name
+    assert edited.assign().topic.tolist() == np.array([0, 1, 2, -1])[topics.assign().topic].tolist()
+
+
+def test_in_a_notebook_its_links_stay_in_the_frame(visit, topics, tmp_path):
+    notebook = (
+        f"<meta charset=utf-8><nav><a aria-current=page>Notebook</a></nav>{topics.show()._repr_html_()}"
+    )
+    (tmp_path / "notebook.html").write_text(notebook, "utf-8")
+    frame = visit(tmp_path / "notebook.html").frame_locator("iframe")
+    frame.locator(".glance").nth(2).click()
+    assert frame.locator("#topic q").first.text_content() == topics.examples(2)[0]
+
+
+def test_it_shows_no_address_or_long_number_of_a_key(visit, tmp_path):
+    rows = [
+        row | {"id": f"user{at}@example.org", "card": f"4111 1111 1111 111{at % 2}"}
+        for at, row in enumerate(toy.reviews())
+    ]
+    view(plsi.Topics.build(rows, 4, field="text", by="card"), tmp_path / "a.html")
+    packed = visit(tmp_path / "a.html").locator("#part-main").text_content()
+    data = zlib.decompress(base64.b64decode(packed))[4:].decode()
+    assert '"column":"card"' in data
+    assert "example.org" not in data
+    assert "1111 111" not in data
 
 
 @pytest.mark.parametrize("k", [1, 2, 4])

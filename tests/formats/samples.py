@@ -30,7 +30,7 @@ def answers(saved):
             saved.words,
             saved.ids,
             saved.names,
-            saved.documents.excerpts,
+            [saved.examples(z) for z in range(saved.k)],
             saved.shares_by("date").labels,
         ]
         mixtures = saved.transform(["Two credit cards and a taxi."])

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -23,10 +24,12 @@ from plsi.matrix.label_files import read_labels
 from plsi.network.naming import read_mapping
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.topics.dates import as_times
-from plsi.topics.seeds import read_names, read_seeds
+from plsi.topics.edits import identity
+from plsi.topics.seeds import read_seeds
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
 from tests.fuzz.damage import damaged, fuzz
+from tests.topics.toy import reviews
 
 
 def read_raw(path, **options):
@@ -70,6 +73,16 @@ def read_dates(path):
     assert times is None or len(times) == len(cells)
 
 
+@cache
+def toy_topics():
+    return plsi.Topics.build(reviews()[:40], 4)
+
+
+def read_edits(path):
+    path.write_bytes(path.read_bytes().replace(b"THESE", identity(toy_topics()).encode()))
+    assert toy_topics().edit(path).k
+
+
 def saved(save, matrix):
     file = io.BytesIO()
     save(file, matrix)
@@ -81,6 +94,7 @@ TREES = ("# newdoc id = a\n# text = John gave\n1-2\tJohn's" + "\t_" * 8 + "\n" +
 PLUS = b"# global.columns = ID FORM UPOS HEAD DEPREL\n1\tOwls\tNOUN\t2\tnsubj\n2\thunt\tVERB\t0\troot\n"
 FRAME = pd.DataFrame({"id": [7, 8], "text": ["Owls hunt.", None]})
 RECORD = b'{"id": "a", "text": "Dogs chase cats.\\n\\nOwls hunt."}'
+EDITS = b'{"topics": "THESE", "names": {"0": "Food"}, "merge": [[0, 1]], "split": {"0": 2}, "drop": [3]}'
 FILES = {
     "a.txt": (read_raw, "Dogs chase\ncats.\n\n犬が走る。\n".encode()),
     "a.txt.gz": (read_raw, gzip.compress(RECORD[12:], mtime=0)),
@@ -113,7 +127,8 @@ FILES = {
     "seeds.txt": (read_seeds, b"food: tea, hot dog\ntaxi bus\n"),
     "seeds.csv": (read_seeds, b'topic,word\nfood,"tea, pie"\nroad,bus\n'),
     "seeds.json": (read_seeds, b'{"food": ["tea", "pie"], "road": "bus"}'),
-    "names.tsv": (lambda path: read_names(path, 2), b'topic\tname\tshare\n0\t"A ""b"""\t0.5\n1\t\t0.5\n'),
+    "names.tsv": (read_edits, b'topic\tname\tshare\n0\t"A ""b"""\t0.5\n1\t\t0.5\n'),
+    "edits.json": (read_edits, EDITS),
     "dates.tsv": (read_dates, b"word\n2024-01-15T10:30:00Z\n25/03/2024 1:05 pm\n3 March 2024\nQ1 2024\n"),
     "days.tsv": (read_dates, b"word\n45000\n45001.5\n"),
     "docword.txt": (read_matrix, b"2\n3\n2\n1 1 3\n2 3 1\n"),

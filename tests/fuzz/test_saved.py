@@ -55,7 +55,7 @@ def files(tmp_path_factory):
     for recipe in "default", "hindle":
         plsi.Thesaurus.build(corpus, recipe).save(folder / recipe)
     plsi.Network.build(network_toy.write(folder / "n.conllu", network_toy.corpus())).save(folder / "network")
-    plsi.Topics.build(reviews()[:40], 3, by=["date", "theme"]).save(folder / "topics")
+    plsi.Topics.build(reviews()[:40], 3, by=["date", "theme"], subtopics=True).save(folder / "topics")
     pack([X], folder / "matrix")
     fit(folder / "finished")
     save = Checkpoint.save
@@ -92,6 +92,7 @@ def uses(loaded, folder):
         yield lambda: finite([str(loaded), loaded.top_words(0, relevance=0.5), loaded.top_documents(0)])
         yield lambda: [loaded.write_table(folder / "table.csv"), loaded.write_shares(folder / "shares.csv")]
         yield lambda: finite(loaded.transform(["A credit card and a taxi."]))
+        yield lambda: [loaded.merge([0, 1]).split(0).drop([1]).summary(), loaded.trends()]
         yield lambda: plsi.Topics.build(reviews()[:20], init=loaded)
         return
     if hasattr(loaded, "p_z"):
@@ -132,6 +133,9 @@ def test_the_undamaged_file_answers_everything(kind, files, tmp_path):
 
 
 def changed_array(array, random):
+    if not array.size:
+        return np.ones(2, array.dtype)
+
     def with_value(value):
         changed = array.copy()
         changed.flat[random.choice([0, -1, random.randrange(array.size), slice(None)])] = value

@@ -14,10 +14,15 @@ def test_from_a_table_to_topics_tables_and_back(cli, table, topics, tmp_path, mo
     monkeypatch.chdir(tmp_path)
     result = cli("topics", table, *"-o t.plsi --table m.csv --by Date --by theme --shares s.tsv".split())
     assert result.out.startswith(f"{topics}\n\nBy Date (month)")
-    assert "\n2024-04  30  " in result.out
-    assert "4 topics in 300 documents, 44 words and terms; 2 without a counted word; 1 repeated" in result.err
+    assert f"\n  rising   [3] {topics.names[3]}: from 0.0% to " in result.out
+    assert f"\n  food has more of [0] {topics.names[0]}: " in result.out
+    assert (
+        "300 documents, 44 words and terms; 2 without a counted word; 2 without a topic; 1 repeated"
+        in result.err
+    )
     written = pd.read_csv("m.csv", index_col="position", dtype={"topic": "Int64"})
-    pd.testing.assert_frame_equal(written, topics.to_frame(), check_dtype=False, atol=1e-4)
+    frame = topics.to_frame()
+    pd.testing.assert_frame_equal(written[list(frame)], frame, check_dtype=False, atol=1e-4)
     shares = pd.read_csv("s.tsv", sep="\t")
     assert list(shares.group) == ["2024-01", "2024-02", "2024-03", "2024-04", *toy.THEMES]
     np.testing.assert_allclose(shares.iloc[4:, 3:], topics.shares_by("theme").shares, atol=1e-4)
@@ -94,9 +99,10 @@ def test_a_mistake_is_one_line_and_nothing_is_lost(
 
 def test_saved_topics_can_be_stripped_of_their_excerpts(cli, topics, tmp_path):
     topics.save(tmp_path / "t.plsi")
-    assert topics.documents.excerpts
+    assert topics.examples(0)[0].encode() in (tmp_path / "t.plsi").read_bytes()
     cli("topics", tmp_path / "t.plsi", "--no-examples", "-o", tmp_path / "u.plsi")
-    assert not plsi.load(tmp_path / "u.plsi").documents.excerpts
+    assert plsi.load(tmp_path / "u.plsi").examples(0) == []
+    assert topics.examples(0)[0].encode() not in (tmp_path / "u.plsi").read_bytes()
 
 
 def test_lists_of_words_are_in_the_named_encoding(cli, table, tmp_path):

@@ -37,7 +37,7 @@ def test_with_a_parser_that_leaves_documents_out(rows, need, tmp_path):
     )
     assert all(
         any(word in quotes[0] for word in toy.THEMES[theme])
-        for theme, quotes in zip(toy.themes_of(topics), topics.documents.excerpts, strict=True)
+        for theme, quotes in zip(toy.themes_of(topics), map(topics.examples, range(topics.k)), strict=True)
     )
 
 

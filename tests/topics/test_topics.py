@@ -72,7 +72,7 @@ def test_a_few_long_documents_are_learnt_from_and_quoted_by_passage():
     topics = plsi.Topics.build(books, 4)
     assert set(toy.themes_of(topics)) == set(toy.THEMES)
     assert np.sort(topics.mixtures)[:, 1:] == pytest.approx(1 / 3, abs=0.05)
-    for theme, quotes in zip(toy.themes_of(topics), topics.documents.excerpts, strict=True):
+    for theme, quotes in zip(toy.themes_of(topics), map(topics.examples, range(topics.k)), strict=True):
         assert sum(quotes[0].count(word) for word in toy.THEMES[theme]) > 15
 
 
@@ -87,10 +87,10 @@ def test_new_text_is_read_as_the_fitted_text_was(topics, table, rows, tmp_path):
     assert mixtures[0].argmax() == 2
     np.testing.assert_array_equal(mixtures[1:], [topics.shares] * 3)
     assert (loaded.transform([""]).shape, loaded.transform([]).shape) == ((1, 4), (0, 4))
-    assert (str(loaded), loaded.ids, loaded.documents.excerpts) == (
+    assert (str(loaded), loaded.ids, loaded.quotes) == (
         str(topics),
         topics.ids,
-        topics.documents.excerpts,
+        topics.quotes,
     )
 
 
@@ -150,7 +150,7 @@ def test_the_vocabulary_follows_the_options(rows):
     assert not [word for word in words if " " in word]
 
 
-def test_no_address_is_saved(rows, tmp_path):
+def test_no_address_of_a_text_is_saved(rows, tmp_path):
     private = [
         {
             "id": f"guest{at}@example.org",
@@ -163,13 +163,12 @@ def test_no_address_is_saved(rows, tmp_path):
     ]
     private[0]["id"] = "593891099434983425"
     topics = plsi.Topics.build(private, 4, by="by")
-    with pytest.warns(PlsiWarning, match="addresses are not saved"):
-        topics.save(tmp_path / "t.plsi")
+    topics.save(tmp_path / "t.plsi")
     saved = (tmp_path / "t.plsi").read_bytes()
-    assert not [one for one in (b"example.org", b"annlee", b"7946", b"Zanzibar") if one in saved]
-    assert plsi.load(tmp_path / "t.plsi").ids[:2] == ["593891099434983425", "[…] 1"]
+    assert not [one for one in (b"bob@", b"annlee", b"7946", b"Zanzibar") if one in saved]
+    assert plsi.load(tmp_path / "t.plsi").ids[:2] == ["593891099434983425", "guest1@example.org"]
     assert topics.ids[1] == "guest1@example.org"
-    assert not plsi.Topics.build(rows, 4, examples=False).documents.excerpts
+    assert not plsi.Topics.build(rows, 4, examples=False).examples(0)
 
 
 @pytest.mark.parametrize(

@@ -3,22 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.model.backend import Floats
-
-_SAMPLED_DOCUMENTS = 50_000
 _NEIGHBOURS, _STEPS = 4.0, 300  # that a topic is drawn to, about; and of the descent
 COLOURS = 8
-
-
-def similarities(p_word_given_topic: Floats, mixtures: Floats) -> NDArray[np.float64]:
-    """From -1 to 1: how far two topics exceed the others in the same words, and in the same documents."""
-    total = np.zeros((len(p_word_given_topic),) * 2)
-    for vectors, axis in (p_word_given_topic, 0), (mixtures[:: 1 + len(mixtures) // _SAMPLED_DOCUMENTS].T, 1):
-        roots = np.sqrt(vectors)
-        roots -= roots.mean(axis=axis, keepdims=True)
-        roots /= np.linalg.norm(roots, axis=1, keepdims=True) + 1e-9
-        total += roots @ roots.T / 2
-    return total
 
 
 def places(similar: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -42,13 +28,3 @@ def places(similar: NDArray[np.float64]) -> NDArray[np.float64]:
     points = points - points.mean(axis=0)
     points = points @ np.linalg.svd(points, full_matrices=False)[2].T  # the long side lies across
     return (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-9)
-
-
-def colours(points: NDArray[np.float64]) -> list[int]:
-    """One for each region of the map."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    if len(points) <= COLOURS:
-        return list(range(len(points)))
-    regions = fcluster(linkage(points, "ward"), min(COLOURS, max(4, len(points) // 4)), "maxclust").tolist()
-    return list(map(list(dict.fromkeys(regions)).index, regions))

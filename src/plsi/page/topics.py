@@ -2,85 +2,130 @@
 
 import hashlib
 import json
-from itertools import chain, repeat
+import shlex
 from typing import Any
 
 import numpy as np
 
+from plsi.addresses import shown_keys
 from plsi.matrix.rows import largest
 from plsi.page import topic_map
 from plsi.page.packing import Part
 from plsi.topics import Topics
-from plsi.topics.documents import QUOTED, savable
+from plsi.topics.documents import SHOWN
+from plsi.topics.edits import identity
+from plsi.topics.shares import compare, shares_in
+from plsi.topics.themes import similarities, themes_of
+from plsi.topics.topics import children_of, found_name, words_of
 
 _RELEVANCES = np.linspace(0, 1, 6)  # the stops of the page's slider
-_RELATED, _CATEGORIES, _PERIODS = 4, 40, 2000
+_RELATED, _CATEGORIES, _PERIODS, _NEW_WORDS = 4, 40, 2000, 30
 
 
 def _rounded(values: Any) -> Any:
     return np.round(np.asarray(values, np.float64), 4).tolist()
 
 
-def _words(topics: Topics, z: int, n: int) -> list[tuple[str, float, float]]:
-    """The words that any stop of the slider shows, each with its weight and the part of it that z has."""
-    weights = topics.model.p_col_given_z[z]
-    columns = np.unique(np.concatenate([largest(topics.relevances(z, one), n) for one in _RELEVANCES]))
-    parts = weights[columns] / (topics.k * topics.p_word[columns])
-    return list(
-        zip([topics.words[at] for at in columns], weights[columns].tolist(), parts.tolist(), strict=True)
-    )
+def _known(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def _words(topics: Topics, n: int) -> list[list[tuple[str, float, float]]]:
+    """The words that any stop of the slider shows, each with its weight and the topic's part of it."""
+    totals = dict(zip(topics.words, topics.model.p_col_given_z.sum(axis=0).tolist(), strict=True))
+    found = []
+    for z in range(topics.k):
+        weights = dict(pair for one in _RELEVANCES for pair in topics.top_words(z, n, relevance=one))
+        ordered = sorted(weights.items(), key=lambda pair: -pair[1])
+        found.append([(word, weight, weight / totals[word]) for word, weight in ordered])
+    return found
 
 
 def _shares_by(topics: Topics, column: str) -> dict[str, Any]:
-    labels, sizes, shares, period = topics.shares_by(column)
+    groups = topics.documents.groups[column]
+    labels, sizes, shares, period = shares_in(topics, groups)
     shown = np.sort(largest(sizes, _PERIODS if period else _CATEGORIES))
-    starts = topics.documents.groups[column].starts
-    labels = savable([labels[at] for at in shown])
+    labels, changes = [labels[at] for at in shown], None
+    if comparison := compare(topics, groups):
+        rows = slice(None) if period else [comparison.labels.index(label) for label in labels]
+        names = "signs", "change", "low", "high"
+        changes = {name: _rounded(getattr(comparison.changes, name)[rows].T) for name in names}
     return {
         "column": column,
         "period": period,
-        "labels": labels,
-        "hours": np.array(starts, "M8[h]")[shown].astype(np.int64).tolist() if period else None,
+        "labels": labels if period else shown_keys(labels),
+        "hours": np.array(groups.starts, "M8[h]")[shown].astype(np.int64).tolist() if period else None,
         "sizes": sizes[shown].tolist(),
         "shares": _rounded(shares[shown].T),
+        "changes": changes,
         "unshown": int(np.count_nonzero(sizes)) - len(shown),
     }
 
 
-def topics_part(topics: Topics, n: int, examples: bool) -> Part:
-    documents, k = topics.documents, topics.k
-    similar = topic_map.similarities(topics.model.p_col_given_z, topics.mixtures)
+def _named(topics: Topics, z: int) -> dict[str, Any]:
+    """What topics and subtopics both have."""
+    given = topics.given_names.get(z, "")
+    return {"z": z, "given": given, "found": found_name(topics, z), "share": float(topics.shares[z])}
+
+
+def _subtopics(subtopics: Topics, numbers: list[int], examples: bool) -> list[dict[str, Any]]:
+    return [
+        _named(subtopics, z)
+        | {"words": words_of(subtopics, z, 10), "example": "".join(subtopics.examples(z, 1)) * examples}
+        for z in numbers
+    ]
+
+
+def _documents(topics: Topics, examples: bool) -> list[list[tuple[str, float, str]]]:
+    """The id, the topic's share and the excerpt of each topic's examples."""
+    quotes = [own[:SHOWN] for own in topics.quotes]
+    rows = sorted({one.row for own in quotes for one in own})
+    ids = dict(zip(rows, shown_keys([topics.ids[row] for row in rows]), strict=True))
+    return [
+        [(ids[row], _rounded(topics.mixtures[row, z]), text * examples) for row, text in own]
+        for z, own in enumerate(quotes)
+    ]
+
+
+def topics_part(topics: Topics, n: int, examples: bool, file: str | None = None) -> Part:
+    """`file` is the name of the saved topics, for the command that applies the edits."""
+    similar = similarities(topics)
     places = topic_map.places(similar)
-    colours = topic_map.colours(places)
     np.fill_diagonal(similar, 0)
-    main = np.bincount(topics.mixtures.argmax(axis=1)[documents.lengths > 0], minlength=k)
-    listed = []
-    for z, (rows, _) in enumerate(documents.typical(topics.mixtures, range(k), QUOTED)):
-        texts = chain(documents.excerpts[z] if examples and documents.excerpts else (), repeat(None))
-        ids = savable([topics.ids[row] for row in rows])
-        listed.append(
-            {
-                "name": topics.given_names.get(z, ""),
-                "share": float(topics.shares[z]),
-                "coherence": float(topics.coherence[z]),
-                "main": int(main[z]),
-                "place": _rounded(places[z]),
-                "colour": colours[z],
-                "related": largest(similar[z], _RELATED).tolist(),
-                "words": _words(topics, z, n),
-                "documents": list(zip(ids, _rounded(topics.mixtures[rows, z]), texts, strict=False)),
-            }
-        )
-    by = (_shares_by(topics, column) for column in documents.groups)
-    identity = json.dumps([topics.words_for(z, 10) for z in range(k)])
+    themes = themes_of(topics)
+    colours = {z: at for at, theme in enumerate(themes) for z in theme.topics}
+    sizes = np.bincount(topics.solution.topic + 1, minlength=topics.k + 1).tolist()
+    words, documents, children = _words(topics, n), _documents(topics, examples), children_of(topics)
+    listed = [
+        {
+            **_named(topics, z),
+            "coherence": _known(topics.coherence[z]),
+            "stability": _known(topics.stability[z]),
+            "main": sizes[z + 1],
+            "place": _rounded(places[z]),
+            "colour": colours.get(z, z) % topic_map.COLOURS,
+            "related": largest(similar[z], _RELATED).tolist(),
+            "words": words[z],
+            "documents": documents[z],
+            "subtopics": _subtopics(topics.subtopics, children[z], examples) if topics.subtopics else [],
+        }
+        for z in range(topics.k)
+    ]
+    by = (_shares_by(topics, column) for column in topics.documents.groups)
+    edition = json.dumps([identity(topics), topics.names, topics.subtopics and topics.subtopics.names])
     return {
         "topics": listed,
+        "themes": [theme._asdict() for theme in themes],
         "by": [one for one in by if one["labels"]],
         "n": n,
         "documents": len(topics.ids),
-        "empty": int(np.count_nonzero(documents.lengths == 0)),
+        "unassigned": sizes[0],
+        "misfits": topics.misfits if examples else [],
+        "new_words": [word for word, _ in topics.new_words[:_NEW_WORDS]],
         "vocabulary": len(topics.words),
-        "strengths": _rounded([strength for _, strength in topics.model.k_search]),
         "lang": topics.meta["corpus"]["lang"],
-        "identity": hashlib.sha256(identity.encode()).hexdigest()[:12],
+        "identity": identity(topics),
+        "edition": hashlib.sha256(edition.encode()).hexdigest()[:12],  # The browser keeps edits under it.
+        "can_split": topics.solution.evidence is not None,
+        "command": f"plsi topics {shlex.quote(file or 'topics.plsi')} --edits edits.json -o edited.plsi",
     }

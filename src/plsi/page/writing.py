@@ -22,13 +22,16 @@ from plsi.page.topics import topics_part
 from plsi.page.words import word_part
 from plsi.runtime.threads import resolve_threads
 from plsi.similarity.judgements import JudgementRows
+from plsi.topics.topics import quotes_texts
 
 MAX_NEIGHBOURS = 1000
 _ASSETS = Path(__file__).with_name("assets")
 # They share one scope, and each uses only those before it while loading.
 _SCRIPTS = """dom parts lexicon decisions chart graph explanation activation
     pair queue words classes review text convergence main"""
-_TOPIC_SCRIPTS = "dom parts chart topic-list topic-shares topic-overview topic-map topic-detail topic-main"
+_TOPIC_SCRIPTS = (
+    "dom parts chart topic-edits topic-list topic-shares topic-overview topic-map topic-detail topic-main"
+)
 
 
 def view(
@@ -85,7 +88,7 @@ def view(
         convergence, parts["classes"] = model_parts(source, n)
         main |= convergence | {"summary": source.describe()}
     elif kind == "topics":
-        main |= topics_part(source, n, examples)
+        main |= topics_part(source, n, examples, name)
     else:
         review, parts["exported"] = review_parts(source, judgements, path, since, encoding)
         lists = source.entry_neighbours(n)
@@ -98,15 +101,15 @@ def view(
         packing = {name: pool.submit(packed, part) for name, part in chain(parts.items(), later)}
     texts = {name: future.result() for name, future in packing.items()}
     with write_text(path) as file:
-        file.write(_page(main["title"], texts, kind == "topics"))
-    return "sentences0" in texts or (kind == "topics" and examples and bool(source.documents.excerpts))
+        file.write(assembled(main["title"], texts, kind == "topics"))
+    return "sentences0" in texts or (kind == "topics" and examples and quotes_texts(source))
 
 
 def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
-def _page(title: str, parts: dict[str, str], of_topics: bool) -> str:
+def assembled(title: str, parts: dict[str, str], of_topics: bool) -> str:
     script = "\n".join(_asset(f"{name}.js") for name in (_TOPIC_SCRIPTS if of_topics else _SCRIPTS).split())
     return Template(_asset("topics.html" if of_topics else "page.html")).substitute(
         title=escape(title).encode(errors="replace").decode(),  # a file's name need not be UTF-8

@@ -1,4 +1,4 @@
-"""Topics: what the documents of a corpus are about (docs/topics.md)."""
+"""Topics: what the documents of a corpus are about (docs/guide/topics.md)."""
 
 from plsi.topics.topics import Topics
 

@@ -26,11 +26,13 @@ from plsi.matrix.rows import Integers, column_totals
 from plsi.model.backend import Floats, backend_for
 from plsi.model.coherence import npmi, top_columns
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.documents import QUOTED, Documents
+from plsi.topics.describing import described, named
+from plsi.topics.documents import Documents
+from plsi.topics.editing import with_subtopics
 from plsi.topics.evidence import Evidence
-from plsi.topics.excerpts import excerpts
 from plsi.topics.fitting import MAX_K, Fitter, learnable, refit
 from plsi.topics.groups import Groups
+from plsi.topics.new_words import new_words
 from plsi.topics.reading import Reading
 from plsi.topics.seeds import Seeds, expanded, read_seeds
 from plsi.topics.solution import Solution
@@ -49,6 +51,7 @@ def build(
     date_order: str | None = None,
     seeds: Any = None,
     init: Topics | StrPath | None = None,
+    subtopics: bool = False,
     encoder: StrPath | bool | None = None,
     stop_words: WordList | None = None,
     term_list: WordList | None = None,
@@ -70,6 +73,7 @@ def build(
             "dmy", "mdy" or "ymd" where they do not show it.
         seeds: words that steer the first topics: {name: words}, lists of words, or a file.
         init: earlier topics, or their file. They keep their numbers, names, seeds and lists of words.
+        subtopics: also divide each topic, into `Topics.subtopics`. A refit has them if `init` has.
         encoder: a sentence-transformers model, by name or folder, whose vectors count beside the words.
             True takes one that suits the language.
         stop_words: words to leave out, beside the function words. `term_list` has those to keep.
@@ -127,20 +131,23 @@ def build(
         solution = fitter.fit(documents, k, passages, seed_columns)
     solution.model.col_labels = counter.spellings
     solution = replace(solution, features=vocabulary.features._replace(encoder=model.name if model else None))
-    described = source.description | {
+    reading_meta = source.description | {
         "lang": read.tokens.language,
         "field": source.field,
         "read": source.report(),
     }
-    return Topics(
-        **_findings(solution, read, counter, groups, examples),
+    topics = Topics(
+        **_findings(solution, read, counter, groups),
         phrases=[[column, *words] for words, column in counter.columns.items()],
         forms=counter.forms,
-        meta={"corpus": described},
+        meta={"corpus": reading_meta},
         seeds={name: [word for word in words if not is_address(word)] for name, words in seeds.items()},
         word_lists=lists,
         given_names=names,
     )
+    if subtopics or (earlier and earlier.subtopics):
+        topics = with_subtopics(topics, seed, n_threads)
+    return named(described(topics, read, counter, examples), earlier)
 
 
 def apply(
@@ -154,12 +161,28 @@ def apply(
     n_threads: int | None = None,
     **reading: Any,
 ) -> Topics:
-    """The same topics in other documents, read as the fitted ones were: their ids, mixtures and tables."""
+    """The same topics in other documents, which are read as the fitted ones were. Nothing is fitted.
+
+    The result has their mixtures, trends and table, and says what is new in `misfits` and `new_words`.
+    The options are those of `build`.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> later = plsi.Topics.build("messages.csv", k=8).apply("next-week.csv")
+        >>> "locker" in dict(later.new_words)
+        True
+    """
     source, n_threads = _corpus(corpus, topics, reading), resolve_threads(n_threads)
     read = Reading.of(source)
     groups = read.groups(by, period, date_order)
-    solution = topics.solution.apply(_evidence(topics, source, read, n_threads), n_threads)
-    return replace(topics, **_findings(solution, read, _vocabulary(topics).counter, groups, examples))
+    vocabulary, evidence = _vocabulary(topics), _evidence(topics, source, read, n_threads)
+
+    def applied(level: Topics) -> Topics:
+        findings = _findings(level.solution.apply(evidence, n_threads), read, vocabulary.counter, groups)
+        return replace(level, **findings, subtopics=level.subtopics and applied(level.subtopics))
+
+    found = described(applied(topics), read, vocabulary.counter, examples)
+    return replace(found, new_words=new_words(read, vocabulary, len(topics.ids), n_threads))
 
 
 def _are_texts(items: Any) -> bool:
@@ -285,7 +308,7 @@ def _seed_columns(seeds: Seeds, columns: Mapping[str, int]) -> list[list[int]]:
 
 
 def _findings(
-    solution: Solution, read: Reading, counter: ByDocument, groups: Mapping[str, Groups], examples: bool
+    solution: Solution, read: Reading, counter: ByDocument, groups: Mapping[str, Groups]
 ) -> dict[str, Any]:
     """The fields of `Topics` that depend on the documents."""
     assert solution.evidence is not None
@@ -293,10 +316,6 @@ def _findings(
     is_copy = np.zeros(len(read.ids), bool)
     is_copy[read.rows] = copies(read.tokens, read.bounds, counter.words_of(read.tokens).astype(np.int64))
     documents = Documents(read.ids, solution.evidence.lengths.astype(np.int32), is_copy, groups)
-    if examples:
-        typical = documents.typical(model.p_z_given_row, range(model.k), QUOTED)
-        quoted = excerpts(read, counter, model.p_col_given_z, [rows for rows, _ in typical])
-        documents = replace(documents, excerpts=quoted)
     model.row_labels = read.ids
     return {
         "solution": solution,

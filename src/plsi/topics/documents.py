@@ -1,23 +1,32 @@
 """What is kept of the documents, and how it is saved."""
 
-import re
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.addresses import is_address, masked
-from plsi.errors import PlsiWarning
 from plsi.io.storage import Archive
-from plsi.matrix.rows import Integers, largest
-from plsi.model.backend import Floats
 from plsi.topics.groups import PERIODS, Groups
 
-QUOTED = 5  # typical documents of each topic
-_MARK = re.compile(r"[@/\\]|www\.")
+SHOWN = 5  # examples of a topic
+
+
+class Example(NamedTuple):
+    row: int
+    text: str  # an excerpt, or "" if none is kept
+
+
+@dataclass(frozen=True)
+class Input:
+    """What the documents were read from, which gives a table its first columns. It is never saved."""
+
+    columns: Callable[[], dict[str, list[Any]]]
+    paths: list[str]
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return type(None), ()  # The rows are in a temporary file of this process.
 
 
 @dataclass(frozen=True)
@@ -26,33 +35,18 @@ class Documents:
     lengths: NDArray[np.int32]  # the uses of words that were counted
     is_copy: NDArray[np.bool_]  # of an earlier one
     groups: Mapping[str, Groups] = field(default_factory=dict)  # by the name of the column
-    excerpts: Sequence[list[str]] = ()  # of each topic's typical documents, if they are kept
 
-    def typical(self, mixtures: Floats, topics: Sequence[int], n: int) -> list[tuple[Integers, Floats]]:
-        """For each topic, the `n` documents that are most about it, and their scores.
-
-        The score is the topic's share, lowered for a document shorter than most: one word shows little.
-        """
+    def trust(self) -> NDArray[np.float32]:
+        """1 for most documents, 0 for a copy, and between for one so short that it shows little."""
         usual = np.median(self.lengths[self.lengths > 0]) if self.lengths.any() else 1
-        trust = (np.sqrt(np.minimum(self.lengths / usual, 1)) * ~self.is_copy).astype(np.float32)
-        found = []
-        for z in topics:
-            scores = mixtures[:, z] * trust
-            best = largest(scores, n)
-            found.append((best, scores[best]))
-        return found
+        return (np.sqrt(np.minimum(self.lengths / usual, 1)) * ~self.is_copy).astype(np.float32)
 
     def members(self) -> dict[str, Any]:
-        described = [
-            [name, savable(one.labels, f"values of {name!r:.60}"), one.period, one.starts]
-            for name, one in self.groups.items()
-        ]
         return {
-            "ids": savable(self.ids, "ids"),
+            "ids": self.ids,
             "lengths": self.lengths,
             "is_copy": self.is_copy,
-            "excerpts": list(self.excerpts),
-            "groups": described,
+            "groups": [[name, one.labels, one.period, one.starts] for name, one in self.groups.items()],
             **{f"groups/{at}": one.of_document for at, one in enumerate(self.groups.values())},
         }
 
@@ -62,9 +56,8 @@ class Documents:
             str(name): Groups(labels, archive.array(f"groups/{at}", np.int32), period, starts)
             for at, (name, labels, period, starts) in enumerate(archive.json("groups", list[list]))
         }
-        excerpts = archive.json("excerpts", list[list[str]])
         arrays = archive.array("lengths", np.int32), archive.array("is_copy", bool)
-        documents = cls(archive.json("ids", list[str]), *arrays, groups, excerpts)
+        documents = cls(archive.json("ids", list[str]), *arrays, groups)
         if not (
             len(documents.ids) == n > 0
             and all(array.shape == (n,) for array in arrays)
@@ -91,15 +84,3 @@ def _is_whole(groups: Groups, n_documents: int) -> bool:
             )
         )
     )
-
-
-def savable(texts: list[str], what: str | None = None) -> list[str]:
-    """Without e-mail addresses, URLs and paths. A long number stays, since tables are joined by those."""
-    private = [at for at, text in enumerate(texts) if _MARK.search(text) and is_address(text)]
-    if private and what:
-        message = f"addresses are not saved: […] and a position stand for {len(private):,} of the {what}"
-        warnings.warn(message, PlsiWarning, stacklevel=4)
-    texts = texts.copy()
-    for at in private:
-        texts[at] = f"{masked(texts[at])} {at}"
-    return texts

@@ -11,7 +11,7 @@ from typing import Any
 from plsi.errors import InputError
 from plsi.io.files import StrPath
 from plsi.io.layout import REMARK, Table, TableOptions
-from plsi.io.tables import Column, named_positions, read_rows, read_table
+from plsi.io.tables import Column, named_positions, read_rows
 from plsi.io.text import composed, format_suffix, read_text
 
 Seeds = dict[str, list[str]]  # by the topic's name
@@ -101,13 +101,3 @@ def expanded(seeds: Seeds, known: Iterable[str]) -> Seeds:
         return ("*" in word and fnmatch.filter(plain, word.lower())) or [word]
 
     return {name: list(dict.fromkeys(chain(*map(matches, words)))) for name, words in seeds.items()}
-
-
-def read_names(path: StrPath, k: int, encoding: str | None = None) -> dict[int, str]:
-    """The table that the page downloads: a topic's number, and its name."""
-    names = {}
-    for row in read_table(path, [Column("topic", numeric=True), Column("name", optional=True)], encoding):
-        if (z := row.whole("topic")) >= k:
-            raise row.error(f"there is no topic {z}; they go from 0 to {k - 1}")
-        names[z] = row["name"]
-    return names

@@ -1,247 +1,232 @@
 """Topics, and the documents that they were learnt from or applied to."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plsi.errors import InputError, import_extra, real_number, whole_number
-from plsi.io.files import StrPath
-from plsi.io.storage import Archive, write_archive
+from plsi.errors import real_number, whole_number
 from plsi.lazy import LazyFunction, LazyMethod
-from plsi.matrix.rows import largest
+from plsi.matrix.rows import Integers, largest
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
-from plsi.topics.documents import Documents
-from plsi.topics.groups import Groups
-from plsi.topics.seeds import read_names
+from plsi.topics.documents import SHOWN, Documents, Example, Input
+from plsi.topics.naming import Candidates
 from plsi.topics.solution import Solution
-from plsi.topics.tables import write_shares
 
-NAMED_BY = 3  # words, unless the user names a topic
-
-
-class Shares(NamedTuple):
-    """The topics' shares in each category or period."""
-
-    labels: list[str]
-    sizes: NDArray[np.int64]  # documents with words
-    shares: NDArray[np.float64]  # (labels, k): their mean mixture, or NaN if there are none
-    period: str | None
+READING = ("lang", "parser", "model", "field")  # of meta["corpus"]: other text is read with the same
+_NAMING_WORDS = 3  # They name a topic that has no phrase.
 
 
 @dataclass(eq=False, repr=False)
 class Topics:
-    """Make one with `build`, or open one with `plsi.load`. `meta` records how the corpus was read."""
+    """What the documents of a corpus are about. Make them with `build`, or open them with `plsi.load`.
+
+    Topics are numbered from 0. In a notebook they show as a table, and `show` gives their whole page.
+
+    Attributes:
+        coherence: (k,): how often each topic's first ten words meet in a document (their NPMI), from -1 if
+            they never do, through 0 by chance, to 1 if they never part. It is NaN where it is not known.
+        subtopics: if `build` was asked for them, `Topics` that divide each of these; otherwise None.
+        parents: the topic of each subtopic.
+        misfits: excerpts of some documents that fit no topic.
+        new_words: after `apply`, the words that the topics do not know, each with its number of documents.
+        frequencies: how often each of `words` occurs in the documents.
+        documents: their `lengths` are the numbers of words that were counted in each.
+        meta: how the corpus was read.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> topics = plsi.Topics.build("messages.csv", k=8)
+        >>> topics.mixtures.shape
+        (4004, 8)
+    """
 
     kind = "topics"
     build = LazyFunction("plsi.topics.building")
     apply = LazyMethod("plsi.topics.building")
     transform = LazyMethod("plsi.topics.building")
     count = LazyMethod("plsi.topics.building")
+    assign = LazyMethod("plsi.topics.assigning")
+    rename = LazyMethod("plsi.topics.editing")
+    merge = LazyMethod("plsi.topics.editing")
+    split = LazyMethod("plsi.topics.editing")
+    drop = LazyMethod("plsi.topics.editing")
+    edit = LazyMethod("plsi.topics.editing")
+    shares_by = LazyMethod("plsi.topics.shares")
+    trends = LazyMethod("plsi.topics.shares")
+    differences = LazyMethod("plsi.topics.shares")
+    summary = LazyMethod("plsi.topics.tables")
+    to_frame = LazyMethod("plsi.topics.tables")
+    write_table = LazyMethod("plsi.topics.tables")
+    write_shares = LazyMethod("plsi.topics.tables")
+    plot_words = LazyMethod("plsi.topics.plots")
+    plot_trends = LazyMethod("plsi.topics.plots")
+    listing = LazyMethod("plsi.topics.listing")
+    _repr_html_ = LazyMethod("plsi.topics.listing")
+    save = LazyMethod("plsi.topics.saving")
+    from_archive = LazyFunction("plsi.topics.saving")
+    show = LazyMethod("plsi.page.notebook")
 
     solution: Solution
     documents: Documents
-    frequencies: NDArray[np.int64]  # of each word in the documents
-    coherence: NDArray[np.float64]  # the NPMI of each topic's top ten words, over the documents
+    frequencies: NDArray[np.int64]
+    coherence: NDArray[np.float64]
     phrases: list[list[int]]  # a column, then its words. With `forms`, they say how a text is read
     forms: dict[str, int]
     meta: dict[str, Any]
     seeds: dict[str, list[str]]  # of the first topics, by their names
     word_lists: dict[str, list[str]]  # "stop_words" and "term_list", for a refit
-    given_names: dict[int, str] = field(default_factory=dict)
+    given_names: dict[int, str] = field(default_factory=dict)  # by the user
+    found_names: dict[int, str] = field(default_factory=dict)  # among the `candidates`
+    candidates: Candidates | None = None
+    quotes: list[list[Example]] = field(default_factory=list)  # of each topic
+    misfits: list[str] = field(default_factory=list)
+    new_words: list[tuple[str, int]] = field(default_factory=list)
+    subtopics: "Topics | None" = None
+    parents: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    input: Input | None = None
+
+    def __dir__(self) -> list[str]:
+        return [name for name in super().__dir__() if name not in _INTERNAL]
 
     @property
     def model(self) -> Model:
-        """The topics as a PLSI model, with a row for each document and a column for each word."""
+        """The PLSI model behind the topics. Its `p_col_given_z` has each topic's weights for `words`."""
         return self.solution.model
 
     @property
     def k(self) -> int:
+        """The number of topics."""
         return self.model.k
 
     @property
     def words(self) -> list[str]:
+        """The words and terms that are counted."""
         return self.model.col_labels or []
 
     @property
     def ids(self) -> list[str]:
+        """Of each document: the value of its `id` column, or else its file's name and its place there."""
         return self.documents.ids
 
     @property
     def mixtures(self) -> Floats:
-        """(documents, k). A document without a counted word has the topics' overall shares."""
+        """(documents, k): each document's shares of the topics, which sum to 1.
+
+        A document without a counted word has the topics' overall shares.
+        """
         return self.model.p_z_given_row
 
     @property
     def shares(self) -> Floats:
-        """The mean mixture of the documents that have words."""
+        """(k,): the mean mixture of the documents."""
         return self.model.p_z
 
     @property
+    def stability(self) -> NDArray[np.floating]:
+        """(k,): from 0 to 1, how well each topic recurs with another seed. It is NaN for topics of 0.2.0."""
+        return self.solution.stability
+
+    @property
     def names(self) -> list[str]:
-        """Those that were given, or else each topic's first words."""
-        return [self.given_names.get(z) or self.words_for(z) for z in range(self.k)]
-
-    def words_for(self, z: int, n: int = NAMED_BY) -> str:
-        return ", ".join(word for word, _ in self.top_words(z, n))
-
-    def rename(self, names: Mapping[int, str] | StrPath, *, encoding: str | None = None) -> None:
-        """By their numbers, or from the table that the page downloads. An empty name takes one back."""
-        names = names if isinstance(names, Mapping) else read_names(names, self.k, encoding)
-        checked = {self._topic(z): " ".join(str(name).split()) for z, name in names.items()}
-        self.given_names = {z: name for z, name in (self.given_names | checked).items() if name}
-
-    def _topic(self, z: int) -> int:
-        return whole_number("z", z, 0, self.k - 1)
+        """Each topic's name: the one that you gave it, or else a phrase that is typical of it alone."""
+        return [self.given_names.get(z) or found_name(self, z) for z in range(self.k)]
 
     @cached_property
-    def p_word(self) -> Floats:
-        """Each word's weight in the mean topic."""
+    def _p_word(self) -> Floats:
         return self.model.p_col_given_z.mean(axis=0).clip(np.finfo(np.float32).tiny)
-
-    def relevances(self, z: int, relevance: float) -> Floats:
-        """P(w|z) / P(w)^(1 - relevance) for each word, after Sievert and Shirley."""
-        power = real_number("relevance", relevance, 0, 1) - 1
-        return self.model.p_col_given_z[self._topic(z)] * (self.p_word**power if power else 1)
 
     def top_words(self, z: int, n: int = 10, *, relevance: float = 1.0) -> list[tuple[str, float]]:
         """The most telling words of topic `z`, with their weights P(w|z).
 
         A `relevance` under 1 favours the words that other topics lack.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8, seeds={"money back": ["refund"]})
+            >>> "refund" in dict(topics.top_words(0, 3))
+            True
         """
-        best = largest(self.relevances(z, relevance), whole_number("n", n, 1))
-        return [(self.words[at], float(self.model.p_col_given_z[z, at])) for at in best.tolist()]
+        weights = self.model.p_col_given_z[checked_number(self, z)]
+        power = real_number("relevance", relevance, 0, 1) - 1
+        # This is the relevance of Sievert and Shirley.
+        best = largest(weights * self._p_word**power if power else weights, whole_number("n", n, 1))
+        return [(self.words[at], float(weights[at])) for at in best.tolist()]
 
     def top_documents(self, z: int, n: int = 5) -> list[tuple[str, float]]:
-        """The ids of the typical documents, each with the topic's share of it, lowered if it is short."""
-        ((positions, scores),) = self.documents.typical(
-            self.mixtures, [self._topic(z)], whole_number("n", n, 1)
-        )
-        return [(self.ids[at], score) for at, score in zip(positions.tolist(), scores.tolist(), strict=True)]
+        """The ids of the `n` most typical documents of topic `z`, with scores. `examples` gives texts.
 
-    def shares_by(
-        self, by: str | Iterable[Any], *, period: str | None = None, date_order: str | None = None
-    ) -> Shares:
-        """By a column that `build` was given as `by`, or by a category or a date for each document."""
-        if not isinstance(by, str):
-            if len(cells := list(by)) != len(self.ids):
-                raise InputError(f"by has {len(cells):,} values for {len(self.ids):,} documents")
-            groups = Groups.of(cells, str(getattr(by, "name", None) or "value"), "by", period, date_order)
-        elif by in self.documents.groups and not (period or date_order):
-            groups = self.documents.groups[by]
-        else:
-            raise InputError(f"give by={by!r:.60} and its options to build, or give the column's values here")
-        numbers = np.where(self.documents.lengths > 0, groups.of_document + 1, 0)
-        sizes = np.bincount(numbers, minlength=len(groups.labels) + 1)[1:]
-        totals = [np.bincount(numbers, column, len(sizes) + 1)[1:] for column in self.mixtures.T]
-        shares = np.column_stack(totals) / np.where(sizes, sizes, np.nan)[:, None]
-        return Shares(groups.labels, sizes, shares, groups.period)
+        The score is the topic's share of the document, lowered if that is short or untypical.
 
-    def _headings(self) -> list[str]:
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> len(plsi.Topics.build("messages.csv", k=8).top_documents(0, n=3))
+            3
+        """
+        scores = self.mixtures[:, checked_number(self, z)] * typicality(self)
+        return [(self.ids[at], float(scores[at])) for at in largest(scores, whole_number("n", n, 1)).tolist()]
+
+    def examples(self, z: int, n: int = SHOWN) -> list[str]:
+        """Up to `n` texts of topic `z`: the most central, and then those that show its other sides.
+
+        They are excerpts in which addresses are masked. Topics built with `examples=False` have none.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8, seeds={"money back": ["refund"]})
+            >>> "refund" in topics.examples(0)[0]
+            True
+        """
         return [
-            f"topic {z}" + (f": {name}" if (name := self.given_names.get(z)) else "") for z in range(self.k)
+            one.text for one in self.quotes[checked_number(self, z)][: whole_number("n", n, 1)] if one.text
         ]
 
-    def _keys(self) -> dict[str, Any]:
-        lengths = self.documents.lengths
-        main = [z if z >= 0 else None for z in np.where(lengths, self.mixtures.argmax(axis=1), -1).tolist()]
-        return {"position": range(len(lengths)), "id": self.ids, "words": lengths.tolist(), "topic": main}
-
-    def to_frame(self) -> Any:
-        """A pandas frame with a row for each document, in the input's order.
-
-        It has the id, the number of counted words, the largest topic if there are any, and the mixture.
-        """
-        pandas = import_extra("pandas", "pandas")
-        keys = pandas.DataFrame(self._keys()).astype({"topic": "Int64"}).set_index("position")
-        return keys.join(pandas.DataFrame(self.mixtures, columns=self._headings()))
-
-    def write_table(self, path: StrPath, *, force: bool = False) -> None:
-        """What `to_frame` has, as CSV or TSV by the suffix."""
-        write_shares(path, self._keys(), self._headings(), self.mixtures, force)
-
-    def write_shares(self, path: StrPath, *, force: bool = False) -> None:
-        """The shares by each column that `build` was given, as CSV or TSV by the suffix."""
-        found = {name: self.shares_by(name) for name in self.documents.groups}
-        if not found:
-            raise InputError(f"{path}: there are no groups to write; name a column (--by)")
-        keys = {
-            "column": [name for name, one in found.items() for _ in one.labels],
-            "group": [label for one in found.values() for label in one.labels],
-            "documents": [size for one in found.values() for size in one.sizes.tolist()],
-        }
-        write_shares(path, keys, self._headings(), np.vstack([one.shares for one in found.values()]), force)
-
-    def save(self, path: StrPath, *, force: bool = False) -> None:
-        meta, members = self.solution.contents(evidence=bool(self.documents.excerpts))
-        members |= self.documents.members() | {name: getattr(self, name) for name in _MEMBERS}
-        write_archive(path, self.kind, meta | {"topics": self.meta}, members, force=force)
-
-    @classmethod
-    def from_archive(cls, archive: Archive) -> "Topics":
-        solution = Solution.from_archive(archive)
-        model = solution.model
-        topics = cls(
-            solution,
-            Documents.from_archive(archive, model.shape[0]),
-            archive.array("frequencies", np.int64),
-            archive.array("coherence", np.float64),
-            archive.json("phrases", list[list[int]]),
-            archive.json("forms", dict[str, int]),
-            dict(archive.meta["topics"]),
-            archive.json("seeds", dict[str, list[str]]),
-            archive.json("word_lists", dict[str, list[str]]),
-            {int(z): name for z, name in archive.json("given_names", dict[str, str]).items()},
-        )
-        numbers = {word for phrase in topics.phrases for word in phrase[1:]}
-        if not (
-            topics.frequencies.shape == (len(topics.words),) == model.shape[1:]
-            and topics.coherence.shape == (model.k,)
-            and (np.abs(topics.coherence) < 2).all()
-            and np.isfinite(model.p_z_given_row).all()
-            and all(len(phrase) > 1 and 0 <= phrase[0] < len(topics.words) for phrase in topics.phrases)
-            and len(topics.documents.excerpts) in (0, model.k)
-            and numbers == set(range(1, len(numbers) + 1)) >= set(topics.forms.values())
-            and all(isinstance(topics.meta["corpus"][name], str | list | None) for name in READING)
-        ):
-            raise ValueError("the parts of the topics do not fit together")
-        model.row_labels = topics.ids
-        return topics
-
     def describe(self) -> str:
-        """Such as "32 topics in 9,960 documents, 9,412 words and terms"."""
+        """One line, such as "32 topics in 9,960 documents, 9,412 words and terms"."""
         topics = f"{self.k:,} topic{'s' * (self.k > 1)}"
-        return f"{topics} in {len(self.ids):,} documents, {len(self.words):,} words and terms"
+        subtopics = f" with {self.subtopics.k:,} subtopics" if self.subtopics else ""
+        return f"{topics}{subtopics} in {len(self.ids):,} documents, {len(self.words):,} words and terms"
 
     def __repr__(self) -> str:
         return f"<plsi topics: {self.describe()}>"
 
-    def _lines(self, n: int) -> Iterable[tuple[int, str, str]]:
-        for z in range(self.k):
-            name = f"{self.given_names[z]}: " if z in self.given_names else ""
-            yield z, f"{self.shares[z]:.1%}", name + self.words_for(z, n)
-
-    def listing(self, n: int = 10) -> str:
-        """A line for each topic: its number, its share and its first `n` words."""
-        width = len(str(self.k - 1))
-        return "\n".join(f"{z:{width}} {share:>6}  {words}" for z, share, words in self._lines(n))
-
-    __str__ = listing
-
-    def _repr_html_(self) -> str:
-        from html import escape
-
-        rows = "".join(
-            f"<tr><td>{z}</td><td>{share}</td><td style='text-align:left'>{escape(words)}</td></tr>"
-            for z, share, words in self._lines(10)
-        )
-        head = "<tr><th>topic</th><th>share</th><th style='text-align:left'>words</th></tr>"
-        return f"<p>{self.describe()}</p><table>{head}{rows}</table>"
+    def __str__(self) -> str:
+        return str(self.listing())
 
 
-READING = ("lang", "parser", "model", "field")  # of meta["corpus"]: other text is read with the same
-_MEMBERS = ("frequencies", "coherence", "phrases", "forms", "seeds", "word_lists", "given_names")
+def checked_number(topics: Topics, z: int) -> int:
+    return whole_number("a topic's number", z, 0, topics.k - 1)
+
+
+def words_of(topics: Topics, z: int, n: int) -> str:
+    return ", ".join(word for word, _ in topics.top_words(z, n))
+
+
+def found_name(topics: Topics, z: int) -> str:
+    return topics.found_names.get(z) or words_of(topics, z, _NAMING_WORDS)
+
+
+def typicality(topics: Topics) -> Floats:
+    """From 0 to 1, how well each document would serve as an example."""
+    trust, central = topics.documents.trust(), topics.solution.typicality
+    # Topics of release 0.2.0 do not know how central a document is.
+    return trust * central / central.max().clip(1e-9) if topics.solution.classifier.single else trust
+
+
+def quotes_texts(topics: Topics) -> bool:
+    return any(one.text for own in topics.quotes for one in own)
+
+
+def children_of(topics: Topics) -> list[list[int]]:
+    """The subtopics of each topic, largest first."""
+    children: list[list[int]] = [[] for _ in range(topics.k)]
+    for at in np.argsort(-topics.subtopics.shares, kind="stable").tolist() if topics.subtopics else ():
+        children[topics.parents[at]].append(at)
+    return children
+
+
+_INTERNAL = {"kind", "from_archive", "solution", "phrases", "forms", "seeds", "word_lists", "given_names"}
+_INTERNAL |= {"found_names", "candidates", "quotes", "input"}

@@ -10,7 +10,7 @@ function marked(text, words) {
 class ExploreView {
   constructor(topics) {
     Object.assign(this, { topics, relevance: 1 });
-    addEventListener("renamed", () => byId("explore").hidden || drawMap(topics, this.topic));
+    addEventListener("edited", () => byId("explore").hidden || drawMap(topics, this.topic));
   }
 
   enter(route) {
@@ -39,13 +39,15 @@ class ExploreView {
         "div",
         { class: "facts" },
         fact(asPercent(topic.share), "share", "Its mean share of a document"),
-        fact(asCount(topic.main), "documents mainly about it", "Those in which it is the largest topic"),
-        fact(topic.coherence.toFixed(2), "coherence", "NPMI of its first ten words: 0 if they meet by chance, 1 if they never part"),
+        fact(asCount(topic.main), "documents", "Those that were given this topic"),
+        topic.stability !== null && fact(topic.stability.toFixed(2), "stability", "From 0 to 1: how well the topic recurs with another seed"),
+        topic.coherence !== null && fact(topic.coherence.toFixed(2), "coherence", "NPMI of its first ten words: 0 if they meet by chance, 1 if they never part"),
       ),
+      topic.subtopics.length > 1 && [html("h2", {}, "Subtopics"), html("ol", { class: "subtopics" }, topic.subtopics.map((one) => this.subtopic(one)))],
       html("h2", {}, "Words", html("label", { class: "note" }, "frequent", slider, "exclusive")),
       html("ol", { id: "topic-words", class: "bars" }),
       topics.data.by.filter(isTimeline).map((by) => this.shares(by)),
-      topic.documents.length > 0 && [html("h2", {}, "Typical documents"), html("ol", { class: "quotes" }, topic.documents.map((one) => this.quote(...one)))],
+      topic.documents.length > 0 && [html("h2", {}, "Examples"), html("ol", { class: "quotes" }, topic.documents.map((one) => this.quote(...one)))],
       topics.data.by.filter((by) => !isTimeline(by)).map((by) => this.shares(by)),
       topic.related.length > 0 && [html("h2", {}, "Related topics"), html("div", { class: "related" }, topic.related.map((z) => topics.link(topics.all[z])))],
     );
@@ -60,6 +62,12 @@ class ExploreView {
     fill(byId("topic-words"), words.map(row));
   }
 
+  subtopic(one) {
+    const input = this.topics.nameInput("subtopic_names", one, `Name of subtopic ${one.z}`);
+    const head = html("div", { class: "topic-head" }, input, html("span", { class: "share" }, asPercent(one.share)));
+    return html("li", {}, head, note(one.words), one.example && html("q", { dir: "auto" }, one.example));
+  }
+
   quote(id, share, text) {
     return html("li", {}, text && html("q", { dir: "auto" }, marked(text, this.topic.first)), note(html("bdi", {}, id), ` · ${asPercent(share)} this topic`));
   }
@@ -70,10 +78,10 @@ class ExploreView {
     if (isTimeline(by)) {
       const holder = html("div");
       queueMicrotask(() => timeChart(holder, by, this.topic, 150)); // once it has a width
-      return [heading("Share by "), holder];
+      return [heading("Share by "), note(trendText(by, this.topic)), holder];
     }
     const shown = values.length > 12 ? largest(values, 10) : range(values.length);
-    const row = (i) => html("li", {}, html("bdi", {}, by.labels[i]), track(values[i] / highest(values)), html("span", { class: "score" }, asPercent(values[i])));
+    const row = (i) => html("li", {}, html("bdi", {}, by.labels[i], arrow(by.changes?.signs[this.topic.z][i])), track(values[i] / highest(values)), html("span", { class: "score" }, asPercent(values[i])));
     return [heading(values.length > 12 ? "Highest shares by " : "Share by "), html("ol", { class: "bars wide" }, shown.map(row))];
   }
 }

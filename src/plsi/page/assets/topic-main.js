@@ -19,7 +19,17 @@ function route() {
 }
 
 if (topics.data.lang) document.querySelector("main").lang = topics.data.lang;
-byId("download").addEventListener("click", () => topics.download());
+byId("download").addEventListener("click", () => topics.edits.download());
+const countEdits = () => fill(byId("download").lastChild, topics.edits.count() > 0 && String(topics.edits.count()));
+addEventListener("edited", countEdits);
+countEdits();
+// In a notebook the page has no address of its own, and a link would load the notebook in its place.
+addEventListener("click", (event) => {
+  const target = event.target.closest("a")?.getAttribute("href");
+  if (location.protocol !== "about:" || !target?.startsWith("#")) return;
+  event.preventDefault();
+  location.hash = target;
+});
 let drawnWidth = innerWidth;
 addEventListener("resize", () => {
   if (innerWidth !== drawnWidth || !narrowScreen.matches) shown.view.resized(); // a phone's keyboard changes the height

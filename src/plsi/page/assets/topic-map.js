@@ -29,7 +29,7 @@ function separate(boxes, width, height) {
 function drawMap(topics, chosen) {
   const { width, height } = byId("map").getBoundingClientRect();
   const labelled = new Set(topics.bySize.slice(0, (width * height) / ROOM_FOR_A_LABEL));
-  const linesOf = (topic) => (topic.name.trim() ? [topic.name.trim()] : topic.first.slice(0, 2)).map(clipped);
+  const linesOf = (topic) => [clipped(topics.nameOf(topic))];
   const margin = Math.min(width, height) * (0.08 + 0.4 / topics.all.length);
   const boxes = topics.all.map((topic) => {
     const r = Math.max(4, Math.sqrt((0.11 * topic.share * width * height) / Math.PI));

@@ -1,21 +1,23 @@
-// All topics at a glance, and why there are so many.
+// All topics at a glance. Many topics are folded under a few broad themes.
 
 class OverviewView {
   constructor(topics) {
-    const { documents, vocabulary, empty, by } = topics.data;
-    Object.assign(this, { topics, timeline: by.find(isTimeline) });
-    this.cards = new LongList(byId("topic-cards"), 200, (topic) => this.card(topic));
+    const { documents, vocabulary, unassigned, misfits, new_words: newWords, by } = topics.data;
+    Object.assign(this, { topics, timeline: by.find(isTimeline), opened: new Set() });
+    this.bar = new EditBar(topics, () => this.list());
     fill(byId("overview-title"), `${plural(topics.all.length, "topic")} in ${plural(documents, "document")}`);
     fill(
       byId("overview-facts"),
-      `From ${asCount(vocabulary)} words and terms${empty ? `; ${plural(empty, "document has", "documents have")} none of them` : ""}. `,
+      `From ${asCount(vocabulary)} words and terms. `,
       this.timeline && `Lines run from ${this.timeline.labels[0]} to ${this.timeline.labels.at(-1)}. `,
-      "Click a name to type your own, or the words for more.",
+      topics.data.themes.length ? "Click a theme to see its topics." : "Click a topic's words for its examples.",
     );
     byId("topic-search").addEventListener("input", () => this.list());
-    byId("choice").addEventListener("toggle", () => this.resized());
-    byId("choice").hidden = topics.data.strengths.length < 3;
-    byId("choice").firstChild.append(`Why ${plural(topics.all.length, "topic")}?`);
+    const [summary, quotes, words] = byId("misfits").children;
+    byId("misfits").hidden = !unassigned && !newWords.length;
+    fill(summary, `${plural(unassigned, "document fits", "documents fit")} no topic`);
+    fill(quotes, misfits.map((text) => html("li", {}, html("q", { dir: "auto" }, text))));
+    fill(words, newWords.length > 0 && `New words: ${newWords.join(", ")}`);
   }
 
   enter() {
@@ -30,46 +32,81 @@ class OverviewView {
     this.list();
   }
 
+  resized() {}
+
   list() {
+    const { topics } = this;
+    const { themes } = topics.data;
     this.query = byId("topic-search").value.trim().toLowerCase();
-    const found = this.topics.bySize.filter((topic) => [topic.name, ...topic.words.map(([word]) => word)].some((word) => this.matches(word)));
+    const isFound = (z) => [topics.nameOf(topics.all[z]), ...topics.all[z].words.map(([word]) => word)].some((word) => this.matches(word));
+    const found = topics.bySize.filter(({ z }) => topics.edits.groupOf(z)[0] === z && topics.edits.groupOf(z).some(isFound));
+    const isThemed = themes.length > 0 && !this.query;
     byId("no-topics").hidden = found.length > 0;
-    this.cards.show(found);
+    byId("topic-cards").classList.toggle("themed", isThemed);
+    fill(byId("topic-cards"), isThemed ? themes.map((theme, i) => this.theme(theme, i, found)) : found.slice(0, 200).map((topic) => this.card(topic)));
+    this.bar.update();
   }
 
   matches(word) {
-    return (/^[a-z]/.test(this.query) ? ` ${word.toLowerCase()}`.includes(` ${this.query}`) : word.toLowerCase().includes(this.query));
+    return /^[a-z]/.test(this.query) ? ` ${word.toLowerCase()}`.includes(` ${this.query}`) : word.toLowerCase().includes(this.query);
+  }
+
+  theme({ name, share, topics: numbers }, i, found) {
+    const own = found.filter(({ z }) => numbers.includes(z));
+    const cards = html("div", { class: "multiples" });
+    const fillCards = () => cards.hasChildNodes() || fill(cards, own.map((topic) => this.card(topic)));
+    const ontoggle = ({ target }) => {
+      this.opened[target.open ? "add" : "delete"](i);
+      fillCards();
+    };
+    if (this.opened.has(i)) fillCards();
+    const first = own.slice(0, 6).map((topic) => this.topics.nameOf(topic));
+    return html(
+      "details",
+      { class: `theme colour${this.topics.all[numbers[0]].colour}`, open: this.opened.has(i) ? "" : null, ontoggle },
+      html(
+        "summary",
+        {},
+        html("b", { dir: "auto" }, name),
+        html("span", { class: "share" }, asPercent(share)),
+        html("span", { class: "note" }, `${plural(own.length, "topic")}: ${first.join(" · ")}${own.length > first.length ? " …" : ""}`),
+      ),
+      cards,
+    );
+  }
+
+  /** What the edits will do to a topic, which is the first of its `group`. */
+  fate(group) {
+    const { split, drop } = this.topics.edits.state;
+    const [{ z }, ...others] = group;
+    return joined(
+      others.length && `Merged with ${others.map((one) => `${one.z} ${this.topics.nameOf(one)}`).join(", ")}`,
+      split[z] && `To be split${split[z] === "auto" ? "" : ` in ${split[z]}`}`,
+      drop.includes(z) && "To be dropped",
+    );
   }
 
   card(topic) {
-    const { topics, query } = this;
+    const { topics, query, timeline } = this;
+    const group = topics.edits.groupOf(topic.z).map((z) => topics.all[z]);
+    const share = group.reduce((sum, one) => sum + one.share, 0);
     const sought = query ? topic.words.map(([word]) => word).filter((word) => this.matches(word)).slice(0, 3) : [];
-    const words = [...new Set([...topic.first.slice(0, 12), ...sought])];
+    const words = [...new Set([...group.flatMap((one) => one.first.slice(0, Math.ceil(12 / group.length))), ...sought])];
+    const subtopics = group.flatMap((one) => one.subtopics).sort((a, b) => b.share - a.share);
+    const subtopic = (one) => html("li", {}, html("bdi", {}, topics.nameOf(one, "subtopic_names")), html("span", { class: "score" }, asPercent(one.share)));
     return html(
       "article",
-      { class: `card colour${topic.colour}` },
-      topics.head(topic, html("span", { class: "share" }, asPercent(topic.share))),
-      track(topic.share / topics.bySize[0].share),
+      { class: `card colour${topic.colour}${topics.edits.state.drop.includes(topic.z) ? " dropped" : ""}` },
+      topics.head(topic, html("span", { class: "share" }, asPercent(share)), this.bar.checkbox(topic)),
+      track(Math.min(1, share / topics.bySize[0].share)),
+      this.fate(group) && html("p", { class: "fate" }, this.fate(group)),
       html(
         "a",
         { class: "glance", href: topics.address(topic) },
         html("p", { dir: "auto" }, words.map((word, i) => [i > 0 && ", ", query && this.matches(word) ? html("b", { class: "match" }, word) : word])),
-        this.timeline && sparkline(this.timeline, topic),
+        subtopics.length > 1 && html("ol", {}, subtopics.slice(0, 5).map(subtopic), subtopics.length > 5 && html("li", { class: "note" }, `and ${subtopics.length - 5} more`)),
+        timeline && group.length === 1 && [sparkline(timeline, topic), note(timeline.changes.signs[topic.z] ? trendText(timeline, topic) : "Steady")],
       ),
     );
-  }
-
-  resized() {
-    const [, text, holder] = byId("choice").children;
-    const strengths = this.topics.data.strengths.slice(1).sort((a, b) => b - a); // the first is only the words' frequencies
-    if (!byId("choice").open) return;
-    fill(text, "Each further topic adds a weaker pattern than the last. The number was chosen where they stop falling steeply, unless the documents are too few to show that. Ask for more (-k) for finer topics, or fewer for broader ones.");
-    lineChart(holder, {
-      label: "The strength of each further topic",
-      xs: strengths.map((_, i) => i + 2),
-      lines: [{ values: strengths, colour: 0 }],
-      describe: (i) => `With ${i + 2} topics, the last has strength ${strengths[i].toFixed(3)}`,
-      start: this.topics.all.length - 2,
-    });
   }
 }

@@ -25,17 +25,19 @@ function timeChart(holder, { column, labels, hours, sizes, shares }, topic, heig
   });
 }
 
-/** The slope of a topic's share over time, with each period weighed by its documents. */
-function trend({ hours, sizes, shares }, topic) {
-  const middle = hours.reduce((sum, hour, i) => sum + hour * sizes[i], 0) / sizes.reduce((a, b) => a + b);
-  return hours.reduce((sum, hour, i) => sum + sizes[i] * (hour - middle) * shares[topic.z][i], 0);
-}
+const isTimeline = (by) => by.period && by.labels.length > 1;
+const asPoints = (change) => `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(1)}`;
+const inPoints = (change, low, high) => `${asPoints(change)} points (${asPoints(low)} to ${asPoints(high)})`;
+const arrow = (sign) => sign && html("span", { class: sign > 0 ? "up" : "down" }, sign > 0 ? " ▲" : " ▼");
 
-const isTimeline = (by) => by.period && by.labels.length > 2;
+function trendText({ changes: { signs, change, low, high } }, { z }) {
+  const text = `${["Falling", "Steady", "Rising"][signs[z] + 1]}: ${inPoints(change[z], low[z], high[z])}`;
+  return html("span", { class: `trend ${["down", "steady", "up"][signs[z] + 1]}` }, text);
+}
 
 class SharesView {
   constructor(topics, by) {
-    Object.assign(this, { topics, by, order: "largest" });
+    Object.assign(this, { topics, by, order: "changing" });
   }
 
   enter() {
@@ -56,28 +58,33 @@ class SharesView {
 
   overTime() {
     const { by, topics } = this;
-    const orders = { largest: (topic) => topic.share, rising: (topic) => trend(by, topic), falling: (topic) => -trend(by, topic) };
+    const { signs, change } = by.changes;
+    const orders = {
+      changing: ({ z, share }) => (signs[z] ? 1 + Math.abs(change[z]) : share),
+      largest: ({ share }) => share,
+      rising: ({ z }) => change[z],
+      falling: ({ z }) => -change[z],
+    };
     const grid = html("div", { class: "multiples" });
     const cards = new LongList(grid, 60, (topic) => {
       const holder = html("div");
       queueMicrotask(() => timeChart(holder, by, topic, 124)); // once it has a width
-      return html("article", { class: "card" }, topics.link(topic), holder);
+      return html("article", { class: "card" }, topics.link(topic), note(trendText(by, topic)), holder);
     });
     const show = () => cards.show(this.sorted(orders[(this.order = select.value)]));
     const option = (name) => html("option", { value: name, selected: name === this.order ? "" : null }, `${name[0].toUpperCase()}${name.slice(1)} first`);
     const select = html("select", { "aria-label": "Order", onchange: show }, Object.keys(orders).map(option));
     show();
-    return [`Each topic's share of the documents of each ${by.period}, from ${by.labels[0]} to ${by.labels.at(-1)}. Each chart has its own scale.`, select, grid];
+    return [`Each topic's share of the documents of each ${by.period}, from ${by.labels[0]} to ${by.labels.at(-1)}. Each chart has its own scale. A topic rises or falls only if the interval of its change, which allows for the number of topics, excludes zero.`, select, grid];
   }
 
   byCategory() {
     const { by, topics } = this;
     const cell = (topic, share, i) => {
-      // Blue above the topic's overall share and orange below, but faint while the difference is small.
-      const excess = Math.sqrt(share) - Math.sqrt(topic.share);
-      const strength = Math.min(1, Math.abs(excess) * Math.sqrt(topics.all.length) * 0.9);
-      const style = `background:color-mix(in srgb, var(--${excess > 0 ? "accent" : "second"}) ${(strength * (excess > 0 ? 55 : 32)).toFixed(0)}%, var(--paper))`;
-      return html("td", { style, title: `${by.labels[i]}: ${asCount(share / (topic.share || 1))} times the overall share` }, asPercent(share));
+      if (!by.changes) return html("td", {}, asPercent(share));
+      const [sign, ...change] = ["signs", "change", "low", "high"].map((name) => by.changes[name][topic.z][i]);
+      const title = `${by.labels[i]} against the others: ${inPoints(...change)}`;
+      return html("td", { class: ["lower", "alike", "higher"][sign + 1], title }, asPercent(share), arrow(sign));
     };
     const body = html("tbody");
     const rows = new LongList(body, 100, (topic) =>
@@ -87,13 +94,13 @@ class SharesView {
       buttons.forEach((button, i) => button.setAttribute("aria-pressed", i === column));
       rows.show(this.sorted((topic) => (column ? by.shares[topic.z][column - 1] : topic.share)));
     };
-    const sizes = [topics.data.documents - topics.data.empty, ...by.sizes];
+    const sizes = [topics.data.documents - topics.data.unassigned, ...by.sizes];
     const buttons = ["All", ...by.labels].map((label, i) =>
       html("button", { title: label, onclick: () => sortBy(i) }, html("bdi", {}, label), html("span", { class: "note" }, asCount(sizes[i]))),
     );
     sortBy(0);
     const head = html("thead", {}, html("tr", {}, html("th"), buttons.map((button) => html("th", { scope: "col" }, button))));
-    const help = "Each column adds up to 100%. Blue is above the topic's overall share, and orange below. Click a heading to sort by it.";
+    const help = "Each column adds up to 100%. An arrow marks a share that differs from the other columns by more than chance would give in a table of this size. Click a heading to sort by it.";
     return [help, null, html("div", { class: "card table-holder" }, html("table", { class: "heat" }, head, body))];
   }
 }

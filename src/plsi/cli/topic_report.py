@@ -1,0 +1,102 @@
+"""What `plsi topics` prints after the topics themselves, as text or as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from plsi.topics import Topics
+from plsi.topics.changes import MOST_CATEGORIES
+from plsi.topics.shares import Comparison, compare, difference_columns, trend_columns
+from plsi.topics.themes import themes_of
+from plsi.topics.topics import children_of
+
+_CHANGES, _NEW_WORDS, _EXCERPT_CHARACTERS = 10, 20, 100
+
+
+def _rows(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _topic(topics: Topics, z: int, name: str, n_words: int) -> dict[str, Any]:
+    measures = {"coherence": topics.coherence[z], "stability": topics.stability[z]}
+    return {
+        "topic": z,
+        "name": name,
+        "share": topics.shares[z],
+        **{measure: None if np.isnan(value) else value for measure, value in measures.items()},
+        "words": topics.top_words(z, n_words),
+        "documents": topics.top_documents(z),
+        "examples": topics.examples(z),
+    }
+
+
+def _by(topics: Topics, column: str) -> dict[str, Any]:
+    labels, sizes, shares, period = topics.shares_by(column)
+    rows = [row if size else None for size, row in zip(sizes, shares.tolist(), strict=True)]
+    described = {"period": period, "labels": labels, "documents": sizes, "shares": rows}
+    comparison = compare(topics, topics.documents.groups[column])
+    if period:
+        return described | {"trends": _rows(trend_columns(topics, comparison.changes)) if comparison else []}
+    return described | {"differences": _rows(difference_columns(topics, comparison)) if comparison else []}
+
+
+def as_json(topics: Topics, n_words: int) -> dict[str, Any]:
+    listed = [_topic(topics, z, name, n_words) for z, name in enumerate(topics.names)]
+    if subtopics := topics.subtopics:
+        names = subtopics.names
+        for topic, own in zip(listed, children_of(topics), strict=True):
+            topic["subtopics"] = [_topic(subtopics, z, names[z], n_words) for z in own]
+    return {
+        "topics": listed,
+        "themes": [theme._asdict() for theme in themes_of(topics)],
+        "by": {column: _by(topics, column) for column in topics.documents.groups},
+        "misfits": topics.misfits,
+        "new_words": topics.new_words,
+        "k_search": topics.model.k_search,
+    }
+
+
+def _change_lines(topics: Topics, comparison: Comparison, is_dated: bool) -> Iterator[str]:
+    """Only what chance does not explain, the largest first."""
+    labels, changes = comparison
+    names, places = topics.names, [tuple(place) for place in np.argwhere(changes.signs).tolist()]
+    places.sort(key=lambda at: -abs(changes.after[at] - changes.before[at]))
+    for at in places[:_CHANGES]:
+        z, is_up, before, after = at[-1], changes.low[at] > 0, changes.before[at], changes.after[at]
+        if is_dated:
+            said = f"{'rising ' if is_up else 'falling'}  [{z}] {names[z]}: from {before:.1%} to {after:.1%}"
+        else:
+            said = f"{labels[at[0]]:.30} has {'more' if is_up else 'less'} of [{z}] {names[z]}: "
+            said += f"{after:.1%} against {before:.1%}"
+        yield f"  {said}, {changes.in_points(at)}"
+    if len(places) > _CHANGES:
+        yield f"  and {len(places) - _CHANGES:,} smaller ones, which are in the page and the workbook"
+    if not places:
+        yield f"  No topic {'rises or falls' if is_dated else 'differs'} by more than chance would explain."
+
+
+def changes_by(topics: Topics, column: str) -> Iterator[str]:
+    groups = topics.documents.groups[column]
+    comparison = compare(topics, groups)
+    if not comparison:
+        yield f"By {column}: there is only one {groups.period or 'value'}, and so nothing to compare."
+        return
+    labels, period = comparison.labels, groups.period
+    if period:
+        yield f"By {column} ({period}), from {labels[0]} to {labels[-1]}:"
+    else:
+        which = f"the {len(labels)} largest" if len(labels) == MOST_CATEGORIES else "each"
+        yield f"By {column}, {which} against the others:"
+    yield from _change_lines(topics, comparison, bool(period))
+
+
+def news(topics: Topics) -> Iterator[str]:
+    """What applied topics do not cover."""
+    n_misfits, n_documents = int((topics.solution.topic < 0).sum()), len(topics.ids)
+    said = f"{n_misfits:,} of {n_documents:,} documents ({n_misfits / n_documents:.1%}) fit no topic"
+    yield said + (", such as:" if topics.misfits else ".")
+    for text in topics.misfits:
+        yield f"  {text:.{_EXCERPT_CHARACTERS}}" + "…" * (len(text) > _EXCERPT_CHARACTERS)
+    words = ", ".join(f"{word} ({n:,})" for word, n in topics.new_words[:_NEW_WORDS])
+    yield f"New words, with their numbers of documents: {words}" if words else "There are no new words."

@@ -1,0 +1,65 @@
+"""Choose the documents that stand for a topic: the most central first, then those that add most to it."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from plsi.matrix.rows import Integers, level, offsets, ranges
+from plsi.model.backend import Floats
+from plsi.topics.documents import SHOWN
+from plsi.topics.reading import Reading
+
+_SAMPLE = 200  # The examples are chosen from this many of a topic's documents, and stand for them.
+_SAMPLED_TOKENS = 100_000
+# A large topic keeps spare examples for the parts that it may be split into.
+_MOST_KEPT, _DOCUMENTS_PER_EXAMPLE = 20, 50
+
+
+def _medoids(counts: Any, weights: Floats, n: int) -> list[int]:
+    """Greedily, up to `n` rows such that every row is like one of them. A row counts by its weight."""
+    vectors = sparse.csr_array(counts, dtype=np.float32)
+    vectors.data = np.sqrt(vectors.data)
+    products = (vectors @ vectors.T).toarray()
+    norms = np.sqrt(products.diagonal()).clip(1e-9)
+    similar = products / norms / norms[:, None]
+    covered, chosen = np.zeros(len(similar)), []
+    for _ in range(n):
+        gains = (weights * ((similar - covered).clip(0) @ weights)).round(4)
+        if gains.max() <= 0:
+            break
+        chosen.append(int(gains.argmax()))
+        covered = np.maximum(covered, similar[chosen[-1]])
+    return chosen
+
+
+def _sampled(rows: Integers) -> Integers:
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE)).astype(np.intp)]
+
+
+def of_topic(counts: Any, scores: Floats, members: Integers) -> Integers:
+    """`scores` say how typical of the topic each document is, and `members` are those that it was given."""
+    usable = members[scores[members] > 0]
+    if len(usable) < SHOWN:  # A topic of long documents may lead in none of them.
+        usable = np.argsort(-scores, kind="stable")[: min(SHOWN, np.count_nonzero(scores))]
+    if not len(usable):
+        return usable
+    rows = _sampled(usable)
+    n = int(np.clip(len(members) // _DOCUMENTS_PER_EXAMPLE, SHOWN, _MOST_KEPT))
+    return rows[_medoids(counts[rows], scores[rows] / scores[rows].max(), n)]
+
+
+def of_misfits(read: Reading, misfits: Integers) -> Integers:
+    """They are compared by all their words, since the topics may know none of them."""
+    with_tokens = read.rows[np.diff(read.bounds) > 2]  # A document and a sentence each begin with a marker.
+    rows = _sampled(np.intersect1d(misfits, with_tokens))
+    if not len(rows):
+        return rows
+    starts, ends = np.transpose(read.stretches(rows))
+    sizes = (ends - starts).clip(max=level(ends - starts, _SAMPLED_TOKENS))
+    types = read.tokens.stream[ranges(starts, sizes)]
+    frequencies = read.tokens.count[types]
+    rarities = np.where(frequencies, np.log1p(read.tokens.count.max() / frequencies.clip(1)), 0)
+    counts = sparse.csr_array((rarities**2, read.tokens.word[types], offsets(sizes)))
+    counts.sum_duplicates()
+    return rows[_medoids(counts, np.ones(len(rows), np.float32), SHOWN)]
