@@ -182,21 +182,19 @@ class Corpus:
 
         It is complete once the corpus has been read. What the caller has `known` better takes precedence.
         """
-        tables = [source.rows for source in self.sources if source.rows]
         is_parsed = any(source.format == "conllu" for source in self.sources)
         n_documents = self.n_streamed if is_parsed else None
-        of_rows = {
-            "lines above a header": sum(table.n_titles for table in tables),
-            "rows with no text": sum(table.counts()[1] for table in tables),
-        }
+        if n_documents is None:
+            n_documents = sum(map(_n_documents, self.sources))
+        left_out = sum((one.rows.left_out for one in self.sources if one.rows), Counter(self.left_out))
         with_columns = (one.rows for one in self.sources if one.rows and one.format != "lines")
         report = {
             "files": len(self.sources),
-            "documents": sum(map(_n_documents, self.sources)) if n_documents is None else n_documents,
+            "documents": n_documents,
             "columns": list(dict.fromkeys(field for table in with_columns for field in table.fields)),
             "lang": self.description["lang"],
             "parser": self.description["parser"],
-            "left_out": {cause: n for cause, n in (self.left_out | of_rows).items() if n},
+            "left_out": {cause: n for cause, n in left_out.items() if n},
         } | known
         return report | {"line": report_line(report)}
 
@@ -379,7 +377,7 @@ def _n_documents(source: Source) -> int:
     if source.format == "conllu":
         batches = Reader().batches(ConlluFile(source.path, source.name, source.encoding))
         return sum(len(batch.document_starts) for batch in batches) or int(not SHARD_NAME.match(source.name))
-    return source.rows.counts()[0] if source.rows else int(source.format in RAW)
+    return source.rows.count() if source.rows else int(source.format in RAW)
 
 
 def _size(files: Iterable[Source | ConlluFile]) -> int | None:

@@ -80,7 +80,7 @@ def fits(row: list[str], samples: list[Sample]) -> list[int]:
 
 def header_evidence(row: list[str], below: Sequence[list[str]], usual_names: Collection[str] = ()) -> int:
     """`SURE` or more for a header, `-SURE` or less for a row of data, and between them a doubt."""
-    samples = samples_of([other for other in below if other != row])  # `cat` repeats the header
+    samples = samples_of([other for other in below if other != row] or [[""] * len(row)])  # `cat` repeats it
     prose = [is_prose(sample.cells) and not sample.is_typed for sample in samples]
     evidence = 0
     for at, (cell, sample) in enumerate(zip(map(str.strip, row), samples, strict=False)):

@@ -88,6 +88,7 @@ class Table:
         self._sheet: list[Line] | None = None
         self.sheet_name: str | None = None
         self.separator = ONE_COLUMN
+        self.left_out: Counter[str] = Counter()
         if os.path.isfile(path) and is_workbook(path):
             self._open_sheet()
             return
@@ -106,7 +107,10 @@ class Table:
     def _open_sheet(self) -> None:
         sheets = sheets_of(self.path, self.name, self.options.sheet)
         named = [name for name, rows in sheets.items() if self._named_row(_filled(as_text(rows))) is not None]
-        if len(names := named or list(sheets)) > 1:
+        # A sheet of notes has one column and a few rows.
+        tables = [name for name, rows in sheets.items() if len(rows[0][1]) > 1 or len(rows) > _HEADER_ROWS]
+        self.left_out["other sheets"] = max(0, len(sheets) - 1)
+        if len(names := named or tables or list(sheets)) > 1:
             remedy = "choose one (--sheet)" if self._prose_names else "save one by itself"
             raise InputError(f"{self.name}: has the sheets {str(names)[1:-1]:.300}; {remedy}")
         self.sheet_name = names[0] if names else None
@@ -203,7 +207,8 @@ class Table:
         named = self._named_row(rows)
         self._was_named = named is not None
         top = named if named is not None else self._top(rows) if rows else 0
-        self.n_titles, rows = top, rows[top:]
+        self.left_out["lines above a header"] = top
+        rows = rows[top:]
         self._evidence = SURE if self._was_named else self._header_evidence(rows) if rows else -SURE
         n_header = self.options.header_rows
         self.doubt: InputError | None = None

@@ -121,20 +121,20 @@ def text_column(blocks: Iterable[Columns], place: str) -> str:
             spreads[name].add(cells)
     texts = {name: set(spread.texts) - {""} for name, spread in spreads.items()}
     sizes = {name: spread.size() for name, spread in spreads.items()}
-    usual = [name for name in sizes if sizes[name] and _plain(name).removesuffix("s") in USUAL_NAMES]
+    usual = [name for name in sizes if _plain(name).removesuffix("s") in USUAL_NAMES]
     prose = sorted((name for name in sizes if is_prose(texts[name])), key=sizes.__getitem__, reverse=True)
-    if prose:
-        best, *others = prose
-        leads = all(sizes[best] >= _LEAD * sizes[other] for other in others)
-        has_rival = best not in usual and any(name in usual and name not in prose for name in sizes)
-        if not others and not (has_rival and len(texts[best]) < max(len(texts[name]) for name in usual)):
-            return best
-        if others and leads and (best in usual or _is_running_text(texts[best])):
-            return best
-        cause = f"the texts may be in {listed(dict.fromkeys(prose + usual))}: choose one or several (--field)"
-        raise InputError(f"{place}: {cause}")
-    if len(wordy := usual or [name for name in sizes if sizes[name]]) == 1:
-        return wordy[0]
+    if not prose:
+        if len(wordy := [name for name in usual or sizes if sizes[name]]) == 1:
+            return wordy[0]
+        raise InputError(
+            f"{place}: no column plainly holds the texts; it has {listed(paths)}: choose one (--field)"
+        )
+    best = prose[0]
+    # Answers of a word or two are no prose, but under a usual name they are rivals too.
+    rivals = [name for name in dict.fromkeys(prose + usual) if name != best and sizes[name]]
+    leads = all(sizes[best] >= _LEAD * sizes[name] for name in rivals)
+    if not rivals or (leads and (best in usual or _is_running_text(texts[best]))):
+        return best
     raise InputError(
-        f"{place}: no column plainly holds the texts; it has {listed(paths)}: choose one (--field)"
+        f"{place}: the texts may be in {listed([best, *rivals])}: choose one or several (--field)"
     )

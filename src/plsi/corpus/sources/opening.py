@@ -72,7 +72,7 @@ class Opener:
             if "\t" in opening or any(field.casefold() in opening for field in self.fields):
                 table = self.table(text)
                 is_grid = table.width > 1 and all(len(cells) >= table.width for _, cells in table.sample)
-                if is_grid and table.header and not table.n_titles and table.sample:
+                if is_grid and table.header and not table.left_out.total() and table.sample:
                     is_tabbed = is_named_alone and table.separator == "\t" and table.width > 2
                     return is_tabbed or (bool(self.fields) and self._names_texts(table.header))
         self._tables.pop(text.path, None)
@@ -107,7 +107,7 @@ class Opener:
             elif source.format == "table":
                 table = self.table(source)
                 rows, names = Rows(partial(table_blocks, table), name, self.fields, prefix), table.header
-                rows.n_titles = table.n_titles
+                rows.left_out = table.left_out
             else:
                 opened.append(source)
                 continue

@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, repeat
@@ -62,9 +63,9 @@ class Rows:
         self.parts = [self]
         self.spool: Callable[[], Spool] | None = None
         self.keeps = False
-        self.n_titles = 0  # rows above the header
+        self.left_out: Counter[str] = Counter()
         self._kept: list[tuple[int, int]] | None = None
-        self._counts: tuple[int, int] | None = None
+        self._n_rows: int | None = None
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return type(None), ()  # a worker process is handed its text, and reads no rows
@@ -150,7 +151,7 @@ class Rows:
             n_rows += len(texts)
             n_empty += texts.count("") + sum(map(str.isspace, texts))
             yield block, texts
-        self._counts = n_rows, n_empty
+        self._n_rows, self.left_out["rows with no text"] = n_rows, n_empty
 
     def others(self, block: Block) -> Iterator[dict[str, Any]]:
         """Each row's cells, without its text."""
@@ -158,9 +159,7 @@ class Rows:
         rows = zip(*(block.columns[name] for name in names), strict=True) if names else repeat(())
         return map(dict, map(zip, repeat(names), rows))
 
-    def counts(self) -> tuple[int, int]:
-        """How many rows there are, and how many of them have no text."""
-        if self._counts is None:
-            for _ in self.texts():
-                pass
-        return self._counts or (0, 0)
+    def count(self) -> int:
+        if self._n_rows is None:
+            deque(self.texts(), 0)
+        return self._n_rows or 0
