@@ -27,7 +27,8 @@ def rows(tmp_path, monkeypatch):
 def test_what_was_read_is_said_and_saved(cli, rows, tmp_path, command):
     toy.write(tmp_path / "a.csv", [*rows, {"id": "", "text": ""}])
     result = cli(*command.split(), "a.csv", "-o", "out.plsi", "--summary", "s.json", "--lang", "en")
-    line = "read 81 documents in 1 file, column 'text', language en, parser none; left out: rows with no text (1)"
+    line = "read 81 documents in 1 file, column 'text', language en, parser none"
+    line += "; left out: rows with no text (1)"
     assert result.err.splitlines().count(f"a.csv: {line}") == 1
     report = json.loads((tmp_path / "s.json").read_text())["read"]
     assert (report["documents"], report["columns"], report["line"]) == (81, ["text"], line)

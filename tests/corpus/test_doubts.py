@@ -50,7 +50,8 @@ def test_the_rows_are_those_of_pandas(tmp_path, data, width, separator, quoting)
     try:
         found = Corpus(path).columns()
     except InputError as error:
-        assert "--quoting" in str(error) or "--header-rows" in str(error)
+        if "--quoting" not in str(error) and "--header-rows" not in str(error):
+            raise
         found = Corpus(path, quoting="standard", header_rows=1).columns()
     frame = pd.read_csv(path, sep=separator, dtype=str, keep_default_na=False)
     assert list(found) == header

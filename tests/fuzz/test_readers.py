@@ -23,9 +23,9 @@ from plsi.matrix.files import read_counts
 from plsi.matrix.label_files import read_labels
 from plsi.network.naming import read_mapping
 from plsi.thesaurus.outside.vectors import read_vectors
-from plsi.topics.dates import as_times
 from plsi.topics.edits import identity
 from plsi.topics.seeds import read_seeds
+from plsi.topics.groups import Groups
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
 from tests.fuzz.damage import damaged, fuzz
@@ -68,9 +68,10 @@ def read_two_vectors(path):
 
 
 def read_dates(path):
-    cells = list(dict.fromkeys(read_words(path)))
-    times = as_times(cells or [""], None, lambda at: f"{path}, row {at}")
-    assert times is None or len(times) == len(cells)
+    cells = read_words(path)
+    assert len(
+        Groups.of(cells, "date", str(path), "day" if "45" in "".join(cells) else None, None).of_document
+    ) == len(cells)
 
 
 @cache
@@ -110,6 +111,8 @@ FILES = {
     "texts.csv": (read_raw, b'Title,\nid,text\n1,"Owls, they say,\n""hunt""."\n2,Foxes dig.\n'),
     "texts.tsv": (read_raw, b'a\t"Owls" hunt at night.\nb\t"Foxes dig\ndeep dens."\n'),
     "a.parquet": (read_raw, saved(lambda file, frame: frame.to_parquet(file), FRAME)),
+    "a.xlsx": (read_raw, saved(lambda file, frame: frame.to_excel(file, engine="openpyxl"), FRAME)),
+    "a.ods": (read_raw, saved(lambda file, frame: frame.to_excel(file, engine="odf"), FRAME)),
     "a.conllu": (read_counted, TREES),
     "a.conllup": (read_counted, PLUS),
     "triples.tsv": (

@@ -156,7 +156,5 @@ def test_a_number_is_a_date_only_if_the_user_says_so():
 
 
 def test_a_period_needs_dates():
-    with pytest.raises(
-        InputError, match=r"--period month needs dates; a\.csv, row 1: the shop 'web' is no date"
-    ):
+    with pytest.raises(InputError, match=r"the shop 'web' is no date, but --period month needs dates"):
         labels(["web", "4.2"], "shop", "month")

@@ -189,7 +189,7 @@ class Corpus:
         left_out = sum((one.rows.left_out for one in self.sources if one.rows), Counter(self.left_out))
         with_columns = (one.rows for one in self.sources if one.rows and one.format != "lines")
         report = {
-            "files": len(self.sources),
+            "files": sum(source.format != "spooled" for source in self.sources),
             "documents": n_documents,
             "columns": list(dict.fromkeys(field for table in with_columns for field in table.fields)),
             "lang": self.description["lang"],

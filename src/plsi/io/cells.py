@@ -3,10 +3,10 @@
 import csv
 import datetime
 import io
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, repeat
+from operator import add
 from typing import Any
 
 from plsi.errors import InputError
@@ -42,47 +42,50 @@ def quoted_rows(
     """
     rest, number = iter(lines), 1
     blanks = " \t".replace(separator, "")
-
-    def take(taken: list[str]) -> Iterator[str]:
-        while (line := ahead.popleft() if ahead else next(rest, None)) is not None:
-            taken.append(line)
-            yield line + "\n"
-
-    def next_row() -> tuple[list[str], int]:
-        """Its cells, and how many lines it takes."""
-        taken: list[str] = []
-        cells = None
+    batch = list(islice(rest, BLOCK_ROWS))
+    while batch:
         with suppress(csv.Error):
-            cells = next(split(take(taken), separator, strict=True))
-        if cells is not None and len(taken) == 1:
-            return cells if taken[0].strip(blanks) else [], 1
-        bare = [line.split(separator) for line in taken if line]
-        are_rows = all(len(row) == width for row in bare)
-        if cells is not None:
-            if are_rows and len(bare) == len(taken):
-                check_swallowed(number, bare)
-            return cells, len(taken)
-        has_quoted_cells = any(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in bare[0])
-        if are_rows and not has_quoted_cells:
-            ahead.extendleft(reversed(taken[1:]))
-            return bare[0], 1
-        if len(taken) == 1 and taken[0].count('"') % 2 == 0:
-            return next(split(taken, separator)), 1
-        raise InputError(
-            f"{name}, line {number:,}: a quoted cell is not closed; close it, and double the quotes inside it"
-        )
-
-    while ahead := deque(islice(rest, BLOCK_ROWS)):
-        with suppress(csv.Error):
-            rows = list(split(ahead, separator, strict=True))
-            if len(rows) == len(ahead) and not any(map(str.isspace, ahead)):  # each row is one line
+            rows = list(split(batch, separator, strict=True))
+            if len(rows) == len(batch) and not any(map(str.isspace, batch)):  # each row is one line
                 yield from enumerate(rows, number)
                 number += len(rows)
+                batch = list(islice(rest, BLOCK_ROWS))
                 continue
-        while ahead:
-            row, n_lines = next_row()
-            yield number, row
-            number += n_lines
+        reader: Any = split(map(add, batch, repeat("\n")), separator, strict=True)
+        done = 0
+        try:
+            for cells in reader:
+                start, done = done, reader.line_num
+                if done > start + 1 and (bare := _bare_rows(batch[start:done], separator, width)):
+                    check_swallowed(number + start, bare)
+                yield number + start, cells if len(cells) > 1 or batch[start].strip(blanks) else []
+        except csv.Error:
+            # A cell may run on past the batch. Doubling what is left keeps the time linear.
+            if reader.line_num == len(batch) and (more := list(islice(rest, len(batch) - done))):
+                batch += more
+            else:
+                place = f"{name}, line {number + done:,}"
+                yield number + done, _misquoted_row(place, batch[done : reader.line_num], separator, width)
+                done += 1
+        number += done
+        del batch[:done]
+        batch += islice(rest, max(0, BLOCK_ROWS - len(batch)))
+
+
+def _bare_rows(lines: list[str], separator: str, width: int) -> list[list[str]]:
+    """The lines as rows without quoting, if each is one."""
+    are_rows = all(line.count(separator) + 1 == width for line in lines)
+    return [line.split(separator) for line in lines] if are_rows else []
+
+
+def _misquoted_row(place: str, lines: list[str], separator: str, width: int) -> list[str]:
+    """The cells of the first of `lines`, in which a quote opens that does not close at the end of a cell."""
+    bare = _bare_rows(list(filter(None, lines)), separator, width)
+    if bare and not any(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in bare[0]):
+        return bare[0]
+    if len(lines) == 1 and lines[0].count('"') % 2 == 0:
+        return next(split(lines, separator))
+    raise InputError(f"{place}: a quoted cell is not closed; close it, and double the quotes inside it")
 
 
 def cell_text(value: object) -> str:

@@ -92,7 +92,7 @@ def header_evidence(row: list[str], below: Sequence[list[str]], usual_names: Col
             evidence += SURE
         elif prose[at]:
             evidence += sample.names_prose(cell)
-        elif any(prose) and min(sample.cells.values(), default=0) > 1:  # no label occurs only once
+        elif any(prose) and 1 not in sample.cells.values():  # a label would recur
             evidence += 1
     return evidence
 

@@ -99,7 +99,7 @@ def read_blocks(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     for block in _byte_blocks(path):
         try:
             text = decoder.decode(block, final=not block)
-            n_lines = _count_lines(text.encode() if encoding or b"\r" in block else block)
+            n_lines = _count_lines(text.encode() if encoding or b"\n" not in block else block)
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)

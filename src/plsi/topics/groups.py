@@ -98,8 +98,8 @@ def groups_of(
         times = {key: number_times(column.values) for key, column in columns.items()}
         if all(one is None for one in times.values()):
             first = next(iter(columns.values()), None)
-            cause = f"{first.place(0)} is no date" if first else "name a column of them (--by)"
-            raise InputError(f"--period {period} needs dates; {cause}")
+            cause = f"{first.place(0)} is no date" if first else "no column is named (--by)"
+            raise InputError(f"{cause}, but --period {period} needs dates")
     for key, column in columns.items():
         if times[key] is None and not period:
             column.refuse_doubt()

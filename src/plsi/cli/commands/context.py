@@ -85,7 +85,8 @@ def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str
         raise InputError(
             f"{args.network}: does not record its language; give --lang or --model to parse with"
         )
-    args.report = corpus.report if parse else lambda: corpus.report(parser=BUILT_IN)
+    if corpus.sources[0].format != "spooled":  # texts that were typed as arguments need no report
+        args.report = corpus.report if parse else lambda: corpus.report(parser=BUILT_IN)
     return documents(corpus, network.finder, parse=parse)
 
 

@@ -27,9 +27,11 @@ def _plain(name: str) -> str:
 
 def named(names: Iterable[str], wanted: str) -> str | None:
     """The table's own spelling of a column's name."""
+    names = list(names)
+    if wanted in names:
+        return wanted
     plain = _plain(wanted)
-    found = [name for name in names if _plain(name) == plain]
-    return wanted if wanted in found else next(iter(found), None)
+    return next((name for name in names if _plain(name) == plain), None)
 
 
 def listed(names: Iterable[str]) -> str:
@@ -82,19 +84,16 @@ def paths_in(columns: Columns) -> list[str]:
 
 
 class _Spread:
-    """Every `step`-th filled text of a column of any length."""
+    """The texts in every `step`-th cell of a column of any length."""
 
     def __init__(self) -> None:
         self.texts: list[str] = []
         self.step, self._seen = 1, 0
 
     def add(self, cells: Sequence[Any]) -> None:
-        filled = (
-            [cell for cell in cells if cell is not None] if type(cells) is list else list(filter(None, cells))
-        )
-        chosen = filled[-self._seen % self.step :: self.step]
-        self.texts += [cell[:10_000] if isinstance(cell, str) else "" for cell in chosen]
-        self._seen += len(filled)
+        chosen = cells[-self._seen % self.step :: self.step]
+        self.texts += [cell[:10_000] for cell in chosen if isinstance(cell, str) and cell]
+        self._seen += len(cells)
         if len(self.texts) >= 2 * _SAMPLE:
             self.texts, self.step = self.texts[::2], 2 * self.step
 
@@ -119,7 +118,7 @@ def text_column(blocks: Iterable[Columns], place: str) -> str:
             paths |= dict.fromkeys(paths_in(columns))
         for name, cells in columns.items():
             spreads[name].add(cells)
-    texts = {name: set(spread.texts) - {""} for name, spread in spreads.items()}
+    texts = {name: set(spread.texts) for name, spread in spreads.items()}
     sizes = {name: spread.size() for name, spread in spreads.items()}
     usual = [name for name in sizes if _plain(name).removesuffix("s") in USUAL_NAMES]
     prose = sorted((name for name in sizes if is_prose(texts[name])), key=sizes.__getitem__, reverse=True)

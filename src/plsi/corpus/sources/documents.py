@@ -43,9 +43,8 @@ def _of_rows(source: Source, rows: Rows, cleaner: Cleaner, positions: Iterator[i
     for block, some in rows.texts():
         ids = rows.ids(block)
         names = ids if "".join(ids).isprintable() else map(one_line, ids)
-        fields = zip(
-            names, positions, rows.others(block), map(paragraphs, some), repeat(source), strict=False
-        )
+        cleaned = map(paragraphs if "<" in "".join(some) else cleaner.paragraphs, some)
+        fields = zip(names, positions, rows.others(block), cleaned, repeat(source), strict=False)
         yield from map(partial(tuple.__new__, Document), fields)  # twice as fast as calling the class
 
 

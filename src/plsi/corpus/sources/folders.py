@@ -58,16 +58,16 @@ def _candidates(folder: str) -> dict[str, str | None]:
     return {path: format for path, format in formats.items() if path not in readmes or format in manuals}
 
 
-def _is_own(path: str) -> bool:
-    with open(path, "rb") as file:
-        return bool(_OWN.match(file.read(1000))) or is_own_output(path)
+def _is_own(path: str, format: str | None) -> bool:
+    if format not in ("html", "table") or not os.path.isfile(path):
+        return False
+    with open(path, "rb", buffering=0) as file:
+        return bool(_OWN.match(file.read(1000))) or (format == "table" and is_own_output(path))
 
 
 def _without_own(formats: dict[str, str | None]) -> dict[str, str | None]:
-    """Without the pages, tables and summaries that plsi wrote, unless they are all that there is."""
-    kinds = "html", "table", "jsonl"
-    own = {path for path, one in formats.items() if one in kinds and os.path.isfile(path) and _is_own(path)}
-    others = {path: one for path, one in formats.items() if path not in own}
+    """Without the pages and tables that plsi wrote, unless they are all that there is."""
+    others = {path: one for path, one in formats.items() if not _is_own(path, one)}
     return others if any(others.values()) else formats
 
 

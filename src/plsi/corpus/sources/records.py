@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from plsi.corpus.sources.columns import distinct_names, named
@@ -33,13 +33,13 @@ def table_blocks(table: Table) -> Iterator[Block]:
             raise table.too_wide(number, cells)
         return cells[:width] + [""] * (width - len(cells))
 
-    rows = (
-        cells if len(cells) == width else fitted(number, cells)
-        for number, cells in table.rows(typed=True)
-        if cells
-    )
-    done = 0
-    while block := list(islice(rows, BLOCK_ROWS)):
+    rows, done = table.rows(typed=True), 0
+    while numbered := list(islice(rows, BLOCK_ROWS)):
+        block = [
+            cells if len(cells) == width else fitted(number, cells) for number, cells in numbered if cells
+        ]
+        if not block:
+            continue
         if width > 1 and header in block:  # where `cat` has repeated the header, a row stays for a join
             block = [[""] * width if cells == header else cells for cells in block]
         columns = dict(zip(names, zip(*block, strict=True), strict=True))
@@ -107,13 +107,9 @@ def _values(source: Source) -> Iterator[tuple[Sequence[int], list[Any]]]:
             some = items[start : start + BLOCK_ROWS]
             yield range(start + 1, start + len(some) + 1), some
         return
-    for numbers, texts in _batches(
-        one for one in enumerate(lines, number) if one[1] and not one[1].isspace()
-    ):
-        yield (
-            numbers,
-            [_json(text, name, at, "one whole JSON record") for at, text in zip(numbers, texts, strict=True)],
-        )
+    filled = (one for one in enumerate(lines, number) if one[1] and not one[1].isspace())
+    for numbers, texts in _batches(filled):
+        yield numbers, list(map(_json, texts, repeat(name), numbers, repeat("one whole JSON record")))
 
 
 def record_block(values: Sequence[Any], numbers: Sequence[Any], field: str) -> Block:

@@ -13,7 +13,7 @@ def _counted(n: int, noun: str) -> str:
 def report_line(report: Mapping[str, Any]) -> str:
     """Such as "read 80 documents in 1 file, column 'text', language en, parser none; left out: nothing"."""
     documents = _counted(report["documents"], "document") if report["documents"] else "triples"
-    parts = [f"read {documents} in {_counted(report['files'], 'file')}"]
+    parts = [f"read {documents}" + (f" in {_counted(report['files'], 'file')}" if report["files"] else "")]
     if columns := report["columns"]:
         parts.append(f"column{'s' * (len(columns) > 1)} {listed(columns)}")
     parts += [f"language {report['lang'] or 'not recorded'}", f"parser {report['parser'] or 'not recorded'}"]

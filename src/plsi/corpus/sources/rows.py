@@ -1,11 +1,9 @@
 """The rows of one table, file of records or frame, whatever its format: their ids, texts and columns."""
 
 import pickle
-import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plsi.corpus.sources.columns import Columns, cells_of, listed, named, paths_in, text_column
@@ -64,6 +62,7 @@ class Rows:
         self.spool: Callable[[], Spool] | None = None
         self.keeps = False
         self.left_out: Counter[str] = Counter()
+        self._fields: list[str] | None = None
         self._kept: list[tuple[int, int]] | None = None
         self._n_rows: int | None = None
 
@@ -93,25 +92,33 @@ class Rows:
             yield block
         self._kept = places
 
-    @cached_property
+    @property
     def fields(self) -> list[str]:
         """The columns of the texts. There are none if there are no rows."""
-        if self.parts[0] is not self:
-            return self.parts[0].fields
-        first = next(self._all_columns(), None)
-        if first is None:
-            return []
-        if not self._given and not named(first, "text"):
-            for part in self.parts:
-                part.keeps = True
-            return [text_column(self._all_columns(), self._name)]
+        leader = self.parts[0]
+        if leader._fields is None:
+            first = next(self._all_columns(), None)
+            leader._fields = [] if first is None else self._named_fields(first) or [self._judged_field()]
+        return leader._fields
+
+    def _named_fields(self, first: Columns) -> list[str]:
         fields = []
-        for wanted in self._given or ["text"]:
+        for wanted in self._given or ["text"] * bool(named(first, "text")):
             self._check(wanted, first)
             name = named(first, wanted) or wanted
-            again = re.compile(re.escape(name) + r" \(\d+\)")  # Jira has a column Comment for each comment
-            fields += [name, *filter(again.fullmatch, first)]
+            # Jira has a column Comment for each comment, and those of one name are told apart by numbers.
+            again = (
+                other
+                for other in first
+                if other.startswith(f"{name} (") and other[len(name) + 2 : -1].isdecimal()
+            )
+            fields += [name, *again]
         return list(dict.fromkeys(fields))
+
+    def _judged_field(self) -> str:
+        for part in self.parts:
+            part.keeps = True
+        return text_column(self._all_columns(), self._name)
 
     def _all_columns(self) -> Iterator[Columns]:
         return (block.columns for part in self.parts for block in part.blocks())
@@ -120,15 +127,15 @@ class Rows:
         """Records differ in their fields, so one that the first lack may come later."""
         found = (cells_of(columns, wanted) for columns in chain([first], self._all_columns()))
         cells = next((cells for cells in found if cells is not None), None)
-        remedy = f"it has {listed(paths_in(first))}: choose one (--field)"
         if cells is None:
-            raise InputError(f"{self._name}: no column {wanted!r:.60}; {remedy}")
-        kinds = {type(cell) for cell in cells if cell_text(cell)}
-        if kinds and not any(issubclass(kind, str | list) for kind in kinds):
-            raise InputError(
-                f"{self._name}: the column {wanted!r:.60} holds {kinds.pop().__name__} values, not texts; "
-                + remedy
-            )
+            cause = f"no column {wanted!r:.60}"
+        elif any(isinstance(cell, str | list) and cell for cell in cells):
+            return
+        elif kind := next((type(cell).__name__ for cell in cells if cell_text(cell)), None):
+            cause = f"the column {wanted!r:.60} holds {kind} values, not texts"
+        else:
+            return
+        raise InputError(f"{self._name}: {cause}; it has {listed(paths_in(first))}: choose one (--field)")
 
     def ids(self, block: Block) -> Sequence[str]:
         """From the column "id"; where that is missing or empty, the file's name and the row's number."""
@@ -143,8 +150,15 @@ class Rows:
 
     def texts(self) -> Iterator[tuple[Block, Sequence[str]]]:
         """Each block with its texts. Those of several columns are joined as paragraphs."""
+        blocks = self.blocks()
+        first = list(islice(blocks, 1))
+        # Where the first rows name the column, a corpus of many small files has each opened only once.
+        if first and self.parts[0]._fields is None:
+            self.parts[0]._fields = self._named_fields(first[0].columns) or None
+        if self.parts[0]._fields is None:
+            blocks, first = self.blocks(), []  # they will have been kept
         fields, n_rows, n_empty = self.fields, 0, 0
-        for block in self.blocks():
+        for block in chain(first, blocks):
             found = (cells_of(block.columns, field) for field in fields)
             parts = [_texts_of(cells) for cells in found if cells is not None] or [("",) * len(block.numbers)]
             texts = parts[0] if len(parts) == 1 else list(map(_text_of, map(list, zip(*parts, strict=True))))
@@ -155,7 +169,8 @@ class Rows:
 
     def others(self, block: Block) -> Iterator[dict[str, Any]]:
         """Each row's cells, without its text."""
-        names = [name for name in block.columns if name not in self.fields]
+        fields = self.fields
+        names = [name for name in block.columns if name not in fields]
         rows = zip(*(block.columns[name] for name in names), strict=True) if names else repeat(())
         return map(dict, map(zip, repeat(names), rows))
 

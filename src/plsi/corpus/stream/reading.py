@@ -11,7 +11,7 @@ import numpy as np
 from plsi.corpus.conllu import ConlluFile, Reader
 from plsi.corpus.corpus import Corpus, Part
 from plsi.corpus.sources.triples import read_entries
-from plsi.corpus.stream.tokens import DOCUMENT, Tokens
+from plsi.corpus.stream.tokens import CHUNK, DOCUMENT, Tokens
 from plsi.corpus.stream.writing import Share, TokenWriter
 from plsi.matrix.csr import divide
 from plsi.matrix.rows import offsets
@@ -53,7 +53,8 @@ def read_tokens(
                 while some := list(islice(blocks, 32)):
                     writer.add_entries([list(chain(*column)) for column in zip(*some, strict=True)])
     tokens = writer.finish_corpus(corpus)
-    corpus.n_streamed = int(np.count_nonzero(tokens.stream[tokens.sentence_starts[:-1]] == DOCUMENT))
+    chunks = (tokens.stream[at : at + CHUNK] for at in range(0, len(tokens.stream), CHUNK))
+    corpus.n_streamed = sum(int(np.count_nonzero(chunk == DOCUMENT)) for chunk in chunks)
     return tokens
 
 
