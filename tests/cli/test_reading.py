@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import signal
 import subprocess
 
@@ -19,7 +20,7 @@ from tests.topics import toy
 def rows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     words = list(toy.THEMES.values())
-    texts = (" ".join((words[n % 4] * 2)[n % 7 :][:6]) + "." for n in range(80))
+    texts = (" ".join(random.Random(n).sample(words[n % 4], 6)) + "." for n in range(80))
     return [{"id": f"r{n}", "text": text} for n, text in enumerate(texts)]
 
 

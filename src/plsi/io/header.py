@@ -63,7 +63,8 @@ class Sample(NamedTuple):
             return -SURE if share(_SENTENCE_ENDS) > 0.5 else 0
         if cell.endswith(("?", ":")):  # a survey's columns are named by its questions
             return 0 if share(("?", ":")) else SURE
-        return 1 if n_words(cell) < min(map(n_words, self.cells)) else -1
+        length = n_words(cell)
+        return 1 if 20 * sum(n_words(text) <= length for text in self.cells) < len(self.cells) else -1
 
 
 def samples_of(rows: Sequence[list[str]]) -> list[Sample]:
@@ -82,19 +83,20 @@ def header_evidence(row: list[str], below: Sequence[list[str]], usual_names: Col
     """`SURE` or more for a header, `-SURE` or less for a row of data, and between them a doubt."""
     samples = samples_of([other for other in below if other != row] or [[""] * len(row)])  # `cat` repeats it
     prose = [is_prose(sample.cells) and not sample.is_typed for sample in samples]
-    evidence = 0
+    signs = []
     for at, (cell, sample) in enumerate(zip(map(str.strip, row), samples, strict=False)):
         if fit := sample.fit(cell):
-            evidence -= SURE * fit
+            signs.append(-SURE * fit)
         elif not cell:  # pandas leaves its index unnamed
-            evidence += 2 * SURE * (at == 0 and sample.is_typed and not sample.has_gaps)
+            signs.append(2 * SURE * (at == 0 and sample.is_typed and not sample.has_gaps))
         elif cell.casefold().rpartition("_")[2].removesuffix("s") in usual_names:
-            evidence += SURE
+            signs.append(SURE)
         elif prose[at]:
-            evidence += sample.names_prose(cell)
+            signs.append(sample.names_prose(cell))
         elif any(prose) and 1 not in sample.cells.values():  # a label would recur
-            evidence += 1
-    return evidence
+            signs.append(1)
+    # Years may head numbers, so a row is surely data only if nothing in it looks like a name.
+    return max(sum(signs), 0) if max(signs, default=0) > 0 else sum(signs)
 
 
 def is_further_header(row: list[str], samples: list[Sample]) -> bool:

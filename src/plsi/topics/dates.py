@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
 
@@ -21,6 +22,7 @@ _HALF_OF_DAY = re.compile(r"(?<![a-z])(?:(p)|a)\.?\s?m\b|(오후|午後|下午)|
 _WORD = re.compile(r"[^\s\d.,;:/()'’-]+")
 _NUMBER = re.compile(r"\d{1,20}(?:[.,]\d{1,20})?")
 _ISO = re.compile(r"\d{4}-(?:w\d\d(?:-\d)?|\d\d-\d\d)")
+_TIMESTAMP = re.compile(r"(?:19|20)\d\d-\d\d-\d\d[ T]\d\d:[^AaPp]*$")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _YEARS = range(1000, 2200)
 _SPREADSHEET_ZERO = np.datetime64("1899-12-30T00")
@@ -155,6 +157,9 @@ def _without_clocks(cells: Sequence[str]) -> Iterator[tuple[str, int]]:
 
 def as_times(cells: Sequence[str], order: str | None, place: Callable[[int], str]) -> Times | None:
     """None unless most of the `cells`, which are distinct, plainly are dates. `place` names one."""
+    if all(map(_TIMESTAMP.match, cells)):  # a database's are all distinct, and NumPy is many times faster
+        with suppress(ValueError):
+            return np.array([cell[: len("2024-03-05T09")] for cell in cells], "M8[h]")
     probe = cells[:: 1 + len(cells) // 100]
     if (
         len(probe) < len(cells)

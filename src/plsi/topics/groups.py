@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -44,19 +45,17 @@ class _Column:
 
     def __init__(self, cells: Sequence[Any], column: str, corpus: str) -> None:
         self._column, self._corpus = column, corpus
-        self._texts = [cell if type(cell) is str else cell_text(cell) for cell in cells]
+        texts = cells if set(map(type, cells)) == {str} else map(cell_text, cells)
+        self._texts = list(map(composed, map(str.strip, texts)))
         counts = Counter(self._texts)
-        self._value_of = {text: composed(text).strip() for text in counts}
-        totals: Counter[str] = Counter()
-        for text, value in self._value_of.items():
-            totals[value] += counts[text]
-        self.values = [value for value in totals if value not in _MISSING]
-        self.sizes = np.array([totals[value] for value in self.values])
+        for missing in _MISSING:
+            del counts[missing]
+        self.values, self.sizes = list(counts), np.array(list(counts.values()))
         if not self.values:
             raise InputError(f"{corpus}: the column {column!r:.60} is empty")
 
     def place(self, at: int) -> str:
-        row = list(map(self._value_of.get, self._texts)).index(self.values[at])
+        row = self._texts.index(self.values[at])
         return f"{self._corpus}, row {row + 1:,}: the {self._column} {self.values[at]!r:.60}"
 
     def refuse_doubt(self) -> None:
@@ -80,8 +79,7 @@ class _Column:
                 )
                 warnings.warn(message, PlsiWarning, stacklevel=5)
         of_value = dict(zip(self.values, groups.of_document.tolist(), strict=True))
-        of_text = {text: of_value.get(value, -1) for text, value in self._value_of.items()}
-        return replace(groups, of_document=np.fromiter(map(of_text.get, self._texts), np.int32))
+        return replace(groups, of_document=np.fromiter(map(of_value.get, self._texts, repeat(-1)), np.int32))
 
 
 def groups_of(

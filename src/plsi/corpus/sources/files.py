@@ -55,7 +55,7 @@ def _real_path(path: str, folders: dict[str, str]) -> str:
 def _named_apart(sources: list[Source]) -> list[Source]:
     """Where two files would have one name, as 2023/0.txt and 2024/0.txt, all are named from above."""
     if (
-        len({source.root for source in sources}) == 1
+        len({source.root for source in sources}) < 2
         or max(Counter(one.short_name for one in sources).values()) == 1
     ):
         return sources
@@ -77,7 +77,7 @@ def _of_paths(roots: list[str], input_format: str | None, opener: Opener) -> Fou
             if source.path.endswith(".conllu") and SHARD_NAME.fullmatch(os.path.basename(source.path)):
                 source = source._replace(format="conllu", encoding=None)
             sources.setdefault(_real_path(source.path, folders), source)  # a file named twice counts once
-    return opener.with_rows(_named_apart(list(sources.values())) if sources else []), n_left_out
+    return list(map(opener.with_rows, _named_apart(list(sources.values())))), n_left_out
 
 
 def _names_a_file(item: Any) -> bool:

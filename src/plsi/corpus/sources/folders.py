@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 
 from plsi.corpus.sources.listings import check_finished
@@ -27,13 +28,13 @@ _NO_TEXT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _README = re.compile(r"(readme|contributing)(\.\w+)?", re.IGNORECASE)
-# How plsi's pages and tables of topics begin, since a user may have copied them or added to them.
-_OWN = re.compile(
-    rb"""<!doctype[ ]html>\n.{0,400}'unsafe-inline';[ ]script-src[ ]'sha256-[^<]*
-      <link[ ]rel="icon"[ ]href="data:,">
-    | (\xef\xbb\xbf)? (position[,\t]id[,\t]words[,\t]topic | column[,\t]group[,\t]documents[,\t]topic)""",
-    re.VERBOSE | re.DOTALL,
+# How plsi's pages begin.
+_OWN_PAGE = re.compile(
+    rb"<!doctype html>\n.{0,400}; script-src 'sha256-[^<]{0,100}<link rel=\"icon\" href=\"data:,\">",
+    re.DOTALL,
 )
+# The columns of its tables of topics, to which a user may have added others.
+_OWN_COLUMNS = {"position", "words", "topic"}, {"column", "group", "documents"}
 
 
 def _walk(folder: str, seen: set[str]) -> Iterator[str]:
@@ -58,17 +59,15 @@ def _candidates(folder: str) -> dict[str, str | None]:
     return {path: format for path, format in formats.items() if path not in readmes or format in manuals}
 
 
-def _is_own(path: str, format: str | None) -> bool:
-    if format not in ("html", "table") or not os.path.isfile(path):
-        return False
-    with open(path, "rb", buffering=0) as file:
-        return bool(_OWN.match(file.read(1000))) or (format == "table" and is_own_output(path))
-
-
-def _without_own(formats: dict[str, str | None]) -> dict[str, str | None]:
-    """Without the pages and tables that plsi wrote, unless they are all that there is."""
-    others = {path: one for path, one in formats.items() if not _is_own(path, one)}
-    return others if any(others.values()) else formats
+def _is_own(source: Source, opener: Opener) -> bool:
+    """Whether it is a page or a table that plsi wrote."""
+    with suppress(InputError, OSError):  # it is reported if the file is read
+        if source.format == "html":
+            with open(source.path, "rb", buffering=0) as file:
+                return bool(_OWN_PAGE.match(file.read(1000)))
+        if source.format == "table":
+            return is_own_output(source.path) or any(own <= set(opener.names(source)) for own in _OWN_COLUMNS)
+    return False
 
 
 def _chosen(sources: list[Source], opener: Opener) -> list[Source]:
@@ -92,18 +91,18 @@ def _chosen(sources: list[Source], opener: Opener) -> list[Source]:
 
 def in_folder(folder: str, input_format: str | None, opener: Opener) -> tuple[list[Source], int]:
     """The files that are taken, and how many are left out for their type."""
-    formats, encoding = _without_own(_candidates(folder)), opener.options.encoding
+    formats, encoding = _candidates(folder), opener.options.encoding
+    parts = (path for path, one in formats.items() if one == "text" and not format_suffix(path))
+    formats |= {path: "table" for path in parts if os.path.isfile(path) and is_parquet(path)}
+    sources = [Source(path, one, path, folder, encoding) for path, one in formats.items() if one]
+    if len(own := {one.path for one in sources if _is_own(one, opener)}) < len(sources):
+        formats = {path: one for path, one in formats.items() if path not in own}
+        sources = [source for source in sources if source.path not in own]
     if input_format:
         # It applies to every file; but among the files of a site, only to the pages.
-        own = [path for path in formats if formats[path] == input_format in MARKUP]
-        taken = [Source(path, input_format, path, folder, encoding) for path in own or formats]
+        pages = [path for path in formats if formats[path] == input_format in MARKUP]
+        taken = [Source(path, input_format, path, folder, encoding) for path in pages or formats]
     else:
-        formats |= {
-            path: "table"
-            for path in formats
-            if not format_suffix(path) and os.path.isfile(path) and is_parquet(path)
-        }
-        sources = [Source(path, one, path, folder, encoding) for path, one in formats.items() if one]
         taken = list(map(opener.with_format, _chosen(sources, opener)))
     if left := sorted(formats.keys() - {source.path for source in taken}):
         message = (

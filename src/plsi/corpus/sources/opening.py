@@ -1,7 +1,7 @@
 """Open a file of many documents: tell texts from triples, and give it the reader of its rows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
 
@@ -9,7 +9,7 @@ from plsi.corpus.sources.columns import USUAL_NAMES, cells_of, named
 from plsi.corpus.sources.parquet import is_parquet, parquet_blocks, parquet_names
 from plsi.corpus.sources.records import json_blocks, line_blocks, table_blocks
 from plsi.corpus.sources.rows import Rows
-from plsi.corpus.sources.source import Source
+from plsi.corpus.sources.source import ROWS, Source
 from plsi.corpus.sources.triples import holds_triples, names_triples
 from plsi.errors import InputError
 from plsi.io.header import is_prose, samples_of
@@ -25,6 +25,8 @@ class Opener:
         self.fields, self.options = fields, options
         self._wanted = fields or ["text"]
         self._tables: dict[str, Table] = {}
+        self._parts: dict[tuple[str, ...], list[Rows]] = defaultdict(list)
+        self._spool = cache(partial(Spool, "u1"))
 
     def _names_texts(self, cells: list[str]) -> bool:
         """A number is the name of a column where there is no header, so a cell of that name shows none."""
@@ -35,12 +37,13 @@ class Opener:
             return self._names_texts(cells) or names_triples(cells)
 
         if source.path not in self._tables:
-            table = Table(source.path, self.options, is_named, name=source.name, prose_names=USUAL_NAMES)
-            is_by_number = self.fields and all(map(str.isdecimal, self.fields))
-            if is_by_number and not table.header:
-                table.doubt = None
-            self._tables[source.path] = table
+            self._tables[source.path] = Table(
+                source.path, self.options, is_named, name=source.name, prose_names=USUAL_NAMES
+            )
         return self._tables[source.path]
+
+    def names(self, table: Source) -> list[str]:
+        return parquet_names(table) if is_parquet(table.path) else self.table(table).header or []
 
     def names_texts(self, source: Source) -> bool:
         """Whether a table or a file of records has a column of the name that was asked for, or "text"."""
@@ -49,8 +52,8 @@ class Opener:
                 for block in json_blocks(source, ""):
                     cells = cells_of(block.columns, self._wanted[0])
                     return cells is not None and not any(isinstance(cell, dict) for cell in cells)
-            elif not is_parquet(source.path):
-                return self._names_texts(self.table(source).header or [])
+            else:
+                return self._names_texts(self.names(source))
         return False
 
     def has_prose(self, source: Source) -> bool:
@@ -89,31 +92,25 @@ class Opener:
             return source
         return source._replace(format="triples")
 
-    def with_rows(self, sources: Iterable[Source]) -> list[Source]:
-        """Tables with the same columns are parts of one."""
-        opened, spool = [], cache(partial(Spool, "u1"))
-        parts: dict[tuple[str, ...], list[Rows]] = defaultdict(list)
-        for source in sources:
-            name, prefix, names = source.name, f"{source.short_name}:", None
-            if source.format == "lines":
-                rows = Rows(partial(line_blocks, source), name, ["text"], prefix)
-            elif source.format == "jsonl":
-                rows = Rows(partial(json_blocks, source, self._wanted[0]), name, self.fields, prefix)
-            elif source.format == "table" and is_parquet(source.path):
-                rows, names = (
-                    Rows(partial(parquet_blocks, source), name, self.fields, prefix),
-                    parquet_names(source),
-                )
-            elif source.format == "table":
-                table = self.table(source)
-                rows, names = Rows(partial(table_blocks, table), name, self.fields, prefix), table.header
-                rows.left_out = table.left_out
-            else:
-                opened.append(source)
-                continue
-            rows.spool = spool
-            if names:
-                rows.parts = parts[tuple(names)]
-                rows.parts.append(rows)
-            opened.append(source._replace(rows=rows))
-        return opened
+    def _rows(self, source: Source) -> Rows:
+        name, prefix = source.name, f"{source.short_name}:"
+        if source.format == "lines":
+            return Rows(partial(line_blocks, source), name, ["text"], prefix)
+        if source.format == "jsonl":
+            return Rows(partial(json_blocks, source, self._wanted[0]), name, self.fields, prefix)
+        if is_parquet(source.path):
+            rows = Rows(partial(parquet_blocks, source), name, self.fields, prefix)
+        else:
+            rows = Rows(partial(table_blocks, self.table(source)), name, self.fields, prefix)
+            rows.left_out = self.table(source).left_out
+        if names := tuple(self.names(source)):  # tables with the same columns are parts of one
+            rows.parts = self._parts[names]
+            rows.parts.append(rows)
+        return rows
+
+    def with_rows(self, source: Source) -> Source:
+        if source.format not in ROWS:
+            return source
+        rows = self._rows(source)
+        rows.spool = self._spool
+        return source._replace(rows=rows)
