@@ -233,9 +233,9 @@ cdef double e_step(
 
 
 cdef inline double whole_e_step(
-    const Walk *s, Py_ssize_t item, const float *own, double total, float *work
+    const Walk *s, Py_ssize_t item, const float *own, double total, float *out, float *work
 ) noexcept nogil:
-    """Leave an item's expected counts in the first of three items' room."""
+    """Give `out` an item's expected counts. `work` is two items long."""
     cdef int64_t end = s.indptr[item + 1]
-    memset(work, 0, s.other.width * sizeof(float))
-    return e_step(s, s.indptr[item], end, end, own, total, work, work + s.other.width)
+    memset(out, 0, s.other.width * sizeof(float))
+    return e_step(s, s.indptr[item], end, end, own, total, out, work)

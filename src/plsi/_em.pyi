@@ -77,7 +77,8 @@ def calibrate(
     n_threads: int,
 ) -> None: ...
 def temper(
-    factor: _Floats,
+    source: _Floats,
+    target: _Floats,
     k: int,
     old_beta: float,
     beta: float,
@@ -88,3 +89,6 @@ def temper(
 ) -> None: ...
 def convert(source: _Floats, target: _Floats, k: int) -> None: ...
 def randomise(factor: _Floats, k: int, key: int, first: int, bounds: _Bounds, n_threads: int) -> None: ...
+def classify(
+    factor: _Floats, k: int, classes: _Bounds, doubt: _Floats, bounds: _Bounds, n_threads: int
+) -> None: ...

@@ -11,7 +11,7 @@ Work comes in chunks, items bounds[c] to bounds[c + 1], each with its own float6
 
 cimport cython
 from cython.parallel cimport prange, threadid
-from libc.math cimport INFINITY, M_LN2, log2f
+from libc.math cimport INFINITY, M_LN2, log2f, powf
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -22,76 +22,7 @@ import numpy as np
 
 include "plsi/_factor.pxi"
 include "plsi/_e_step.pxi"
-
-cdef struct Step:  # see plsi.model.backend.Step
-    float beta
-    float floor
-    float momentum
-    float push
-    float sharpness
-    float next_beta
-
-cdef float FLOOR = -60  # as plsi.model.backend.FLOOR
-cdef float LIMIT = 2  # bits: the largest velocity
-
-
-cdef inline vec power(vec log_p, float exponent, float floor) noexcept nogil:
-    return vexp2(vmul(vset(exponent), vmax(log_p, vset(floor))))
-
-
-cdef float m_step(
-    const Walk *s, Step step, float *work, const float *own, float *velocity, float *out
-) noexcept nogil:
-    """Turn one item's expected counts in work[:width], which sum to 1, into its next tempered vector.
-
-    Leaves the untempered vector in work[:width], and returns its sum. With a velocity, the log-probabilities
-    move on past the EM update by Nesterov's rule: v = (update - now) + momentum v, next = update + push v.
-    """
-    cdef Py_ssize_t width = s.other.width, i, j
-    cdef const float *scale = s.scale
-    cdef float *logs = work + width
-    cdef vec x, v, total = vset(0), floor = vset(step.floor)
-    cdef float norm, beta = step.next_beta or step.beta
-    if velocity == NULL:
-        for i in range(width // WIDTH):
-            vstore(out + i * WIDTH, power(vlog2(vload(work + i * WIDTH)), beta, step.floor))
-        return 1
-    # Short loops: the processor overlaps many of their rounds, and few of a long one's.
-    for i in range(width // WIDTH):
-        vstore(work + i * WIDTH, vlog2(vload(work + i * WIDTH)))
-        vstore(logs + i * WIDTH, vlog2(vload(own + i * WIDTH)))
-    for i in range(width // WIDTH):
-        j = i * WIDTH
-        x = vmax(vmul(vset(step.sharpness), vload(work + j)), floor)
-        v = vfma(vload(logs + j), vset(-1 / step.beta), x)
-        v = vmax(vset(-LIMIT), vmin(vset(LIMIT), vfma(vset(step.momentum), vload(velocity + j), v)))
-        vstore(velocity + j, v)
-        x = vmax(vfma(vset(step.push), v, x), floor)
-        vstore(logs + j, vwhere_less(vset(0), vload(scale + j), x, vset(FLOOR)))
-    for i in range(width // WIDTH):
-        x = vexp2(vload(logs + i * WIDTH))
-        vstore(work + i * WIDTH, x)
-        total = vadd(total, x)
-    norm = vsum(total)
-    v = vset(log2f(norm))
-    for i in range(width // WIDTH):
-        vstore(out + i * WIDTH, power(vsub(vload(logs + i * WIDTH), v), beta, FLOOR))
-    return norm
-
-
-cdef inline void commit(
-    const Factor *f, Py_ssize_t item, const float *tempered, float beta, float *p, float *spare
-) noexcept nogil:
-    """Store p^beta. If that rounds it, `p` follows, so that class totals are those of what is stored."""
-    cdef vec ratio
-    cdef Py_ssize_t i
-    store(f, item, tempered)
-    if f.packed:
-        load(f, item, spare)
-        for i in range(f.width // WIDTH):
-            ratio = vdiv(vload(spare + i * WIDTH), vload(tempered + i * WIDTH))
-            ratio = vfma(ratio, vset(1 / beta), vset(1 - 1 / beta))
-            vstore(p + i * WIDTH, vmul(vload(p + i * WIDTH), ratio))
+include "plsi/_m_step.pxi"
 
 
 def sweep_long(
@@ -171,48 +102,52 @@ def sweep(
     cdef Step move
     if maximises:
         move = step._asdict()
-    cdef Py_ssize_t width = now.width, chunk, item, slot, j
-    cdef Scratch scratch = Scratch(n_threads, 7 * width + LINE)
+    if new.packed and not moving:
+        raise ValueError("a packed factor needs a velocity")
+    cdef Py_ssize_t width = now.width, chunk, item, slot, n
+    cdef Scratch scratch = Scratch(n_threads, (2 * GROUP + 3) * width + 2 * GROUP + LINE)
     cdef float *work
+    cdef float *p
     cdef float *values
-    cdef float *v
+    cdef int64_t *group
     cdef double *mass
-    cdef double share
     cdef bint is_known
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
         work = scratch.of(threadid())
-        values, v, mass = work + 3 * width, work + 4 * width, <double *>(work + 5 * width)
+        values = work + GROUP * width
+        group = <int64_t *>(work + (2 * GROUP + 1) * width)
+        mass = <double *>(group + GROUP)
         memset(mass, 0, (k + 1) * sizeof(double))
-        slot = slots[chunk]
-        for item in range(bounds[chunk], bounds[chunk + 1]):
-            is_known = s.indptr[item + 1] - s.indptr[item] >= long_from
-            slot = slot + is_known
-            if totals[item] == 0:
-                if maximises:
+        slot, item = slots[chunk], bounds[chunk]
+        while item < bounds[chunk + 1]:
+            n = 0
+            while n < GROUP and item < bounds[chunk + 1]:
+                is_known = s.indptr[item + 1] - s.indptr[item] >= long_from
+                if totals[item]:
+                    fetch(item_of(&now, item + 2), now.stride)
+                    claim(item_of(&new, item), new.stride)
+                    claim(item_of(&speed, item), speed.stride * moving)
+                    p = work + n * width
+                    if is_known:
+                        memset(p, 0, width * sizeof(float))
+                        load(&known, slot, p)
+                    else:
+                        load(&now, item, values)
+                        mass[k] += whole_e_step(&s, item, values, totals[item], p, values + width)
+                    if maximises:
+                        group[n] = item
+                        n = n + 1
+                    else:
+                        store(&new, item, p)
+                elif maximises:
                     memcpy(item_of(&new, item), item_of(&now, item), now.stride * sizeof(float))
-                continue
-            fetch(item_of(&now, item + 1), now.stride)
-            claim(item_of(&new, item + 2), new.stride)
-            claim(item_of(&speed, item + 1), speed.stride * moving)
-            load(&now, item, values)
-            if is_known:
-                memset(work, 0, width * sizeof(float))
-                load(&known, slot - 1, work)
+                slot, item = slot + is_known, item + 1
+            if new.packed:
+                packed_m_steps(&s, move, &now, &speed, &new, group, n, &totals[0], work, mass)
             else:
-                mass[k] += whole_e_step(&s, item, values, totals[item], work)
-            if not maximises:
-                store(&new, item, work)
-                continue
-            if moving:
-                load(&speed, item, v)
-            share = totals[item] / m_step(&s, move, work, values, v if moving else NULL, values)
-            if moving:
-                store(&speed, item, v)
-            commit(&new, item, values, move.next_beta or move.beta, work, v)
-            for j in range(k):
-                mass[j] += share * work[j]
+                m_steps(&s, move, &now, &speed if moving else NULL, &new, group, n, &totals[0], work, mass)
         memcpy(&sums[chunk, 0], mass, (k + 1) * sizeof(double))
         restore_denormals(state)
 
@@ -234,7 +169,7 @@ def fold_in(
     cdef Factor found = factor_of(own, k)
     cdef Walk s = walk_over(matrix, factor_of(other, k), scale, True)
     cdef Step move = step._asdict()
-    cdef Step plain = Step(move.beta, move.floor, 0, 0, 1, 0)
+    cdef Step plain = Step(move.beta, move.floor, 0, 0)
     cdef Py_ssize_t width = s.other.width, chunk, item
     cdef Scratch scratch = Scratch(n_threads, 5 * width)
     cdef float *work
@@ -256,12 +191,12 @@ def fold_in(
             age = 0
             quiet = 0
             for iteration in range(max_iter):
-                objective = whole_e_step(&s, item, trial, totals[item], work) / totals[item]
+                objective = whole_e_step(&s, item, trial, totals[item], work, work + width) / totals[item]
                 quiet = quiet + 1 if objective < best + tol else 0
                 if objective >= best or age == 1:  # a plain step cannot be worse, but for rounding
                     best = objective
                     store(&found, item, trial)
-                    m_step(&s, move if age else plain, work, trial, velocity, trial)
+                    m_step(&s, move if age else plain, work, trial, velocity, trial, work + width)
                     age = age + 1
                 else:
                     load(&found, item, trial)
@@ -310,39 +245,63 @@ cdef inline void add_moments(vec *moments, vec weight, vec x) noexcept nogil:
     moments[2] = vfma(vmul(weight, x), x, moments[2])
 
 
-cdef void log_lift(
-    const float *a, const float *b, const float *p_z, const float *log_p_z, Py_ssize_t width, float beta,
-    float *out
+cdef inline void summarise(const vec *moments, float *out) noexcept nogil:
+    """The sum of the weights, and the mean and ln 2 times the variance of x under them."""
+    cdef float sums[4]
+    vsum4(sums, moments[0], moments[1], moments[2], moments[2])
+    cdef float mean = sums[1] / sums[0]
+    out[0], out[1], out[2] = sums[0], mean, <float>M_LN2 * (sums[2] / sums[0] - mean * mean)
+
+
+cdef void lifts_of(
+    const Walk *s, const float *log_p_z, float beta, float *logs, float *lifts, float *summary
 ) noexcept nogil:
-    """With x = log2(P(z|d) / P(z)) and y = log2(P(z|w) / P(z)), sharpening both by g gives a lift of
+    """Turn the tempered vector `logs` into x = log2(P(z|item) / P(z)), and give `lifts` 2^x."""
+    cdef vec moments[3]
+    cdef vec x, lift
+    cdef Py_ssize_t i, j
+    moments[0] = moments[1] = moments[2] = vset(0)
+    for i in range(s.other.width // WIDTH):
+        j = i * WIDTH
+        x = vsub(vmax(vmul(vlog2(vload(logs + j)), vset(1 / beta)), vset(FLOOR)), vload(log_p_z + j))
+        lift = vexp2(x)
+        vstore(logs + j, x)
+        vstore(lifts + j, lift)
+        add_moments(moments, vmul(vload(s.scale + j), lift), x)
+    summarise(moments, summary)
 
-        sum_z P(z) 2^(g (x + y)) / sum_z P(z) 2^(g x) / sum_z P(z) 2^(g y).
 
-    `out` gets its log2, and the two derivatives of that by g, at g = 1: they are moments of x + y, x and y.
-    """
-    cdef vec moments[12]
-    cdef vec x, y, prior, row, column
-    cdef float sums[12]
-    cdef float mean
-    cdef Py_ssize_t i
-    for i in range(12):
-        moments[i] = vset(0)
+cdef void joint_lifts(const Walk *s, const float *row, const float *column, float *summary) noexcept nogil:
+    """`row` and `column` each hold the logs and then the lifts that `lifts_of` gave."""
+    cdef Py_ssize_t width = s.other.width, i, j
+    cdef vec moments[3]
+    cdef vec weight
+    moments[0] = moments[1] = moments[2] = vset(0)
     for i in range(width // WIDTH):
-        prior = vload(log_p_z + i * WIDTH)
-        x = vsub(vmax(vmul(vlog2(vload(a + i * WIDTH)), vset(1 / beta)), vset(FLOOR)), prior)
-        y = vsub(vmax(vmul(vlog2(vload(b + i * WIDTH)), vset(1 / beta)), vset(FLOOR)), prior)
-        prior, row, column = vload(p_z + i * WIDTH), vexp2(x), vexp2(y)
-        add_moments(moments, vmul(vmul(prior, row), column), vadd(x, y))
-        add_moments(moments + 3, vmul(prior, row), x)
-        add_moments(moments + 6, vmul(prior, column), y)
-    for i in range(0, 12, 4):
-        vsum4(sums + i, moments[i], moments[i + 1], moments[i + 2], moments[i + 3])
-    for i in range(0, 9, 3):
-        mean = sums[i + 1] / sums[i]
-        sums[i + 1], sums[i + 2] = mean, <float>M_LN2 * (sums[i + 2] / sums[i] - mean * mean)
-    out[0] = log2f(sums[0] / sums[3] / sums[6])
-    for i in range(1, 3):
-        out[i] = sums[i] - sums[3 + i] - sums[6 + i]
+        j = i * WIDTH
+        weight = vmul(vmul(vload(s.scale + j), vload(row + width + j)), vload(column + width + j))
+        add_moments(moments, weight, vadd(vload(row + j), vload(column + j)))
+    summarise(moments, summary)
+
+
+cdef void calibrate_row(
+    const Walk *s, const Factor *rows, Py_ssize_t item, const float *log_p_z, float beta, float *work, float *out
+) noexcept nogil:
+    cdef float of_row[3]
+    cdef float of_column[3]
+    cdef float of_both[3]
+    cdef float *column = work + 2 * rows.width
+    cdef int64_t p
+    load(rows, item, work)
+    lifts_of(s, log_p_z, beta, work, work + rows.width, of_row)
+    for p in range(s.indptr[item], s.indptr[item + 1]):
+        fetch(item_of(&s.other, s.indices[min(p + 2, s.nnz - 1)]), s.other.stride)
+        load(&s.other, s.indices[p], column)
+        lifts_of(s, log_p_z, beta, column, column + rows.width, of_column)
+        joint_lifts(s, work, column, of_both)
+        out[3 * p] = log2f(of_both[0] / of_row[0] / of_column[0])
+        out[3 * p + 1] = of_both[1] - of_row[1] - of_column[1]
+        out[3 * p + 2] = of_both[2] - of_row[2] - of_column[2]
 
 
 def calibrate(
@@ -357,28 +316,67 @@ def calibrate(
     const int64_t[::1] bounds,
     int n_threads,
 ):
-    """For each non-zero, the three values of `log_lift`."""
+    """For each non-zero, the log2 of its lift, and the two derivatives of that by an exponent g at g = 1.
+
+    With x = log2(P(z|d) / P(z)) and y = log2(P(z|w) / P(z)), raising both factors to g gives a lift of
+
+        sum_z P(z) 2^(g (x + y)) / sum_z P(z) 2^(g x) / sum_z P(z) 2^(g y),
+
+    so the derivatives are moments of x + y, x and y.
+    """
     cdef Factor rows = factor_of(own, k)
     cdef Walk s = walk_over(matrix, factor_of(other, k), p_z, True)
-    cdef Py_ssize_t width = rows.width, chunk, item
-    cdef Scratch scratch = Scratch(n_threads, 2 * width)
-    cdef float *work
-    cdef int64_t p
+    cdef Py_ssize_t chunk, item
+    cdef Scratch scratch = Scratch(n_threads, 4 * rows.width)
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
-        work = scratch.of(threadid())
         for item in range(bounds[chunk], bounds[chunk + 1]):
-            for p in range(s.indptr[item], s.indptr[item + 1]):
-                fetch(item_of(&s.other, s.indices[min(p + 2, s.nnz - 1)]), s.other.stride)
-                load(&rows, item, work)
-                load(&s.other, s.indices[p], work + width)
-                log_lift(work, work + width, s.scale, &log_p_z[0], width, beta, &out[p, 0])
+            if s.indptr[item] < s.indptr[item + 1]:
+                calibrate_row(&s, &rows, item, &log_p_z[0], beta, scratch.of(threadid()), &out[0, 0])
         restore_denormals(state)
 
 
+cdef inline double temper_item(
+    const Factor *f, const Factor *new, Py_ssize_t item, float old_beta, float beta, float *p, float *spare
+) noexcept nogil:
+    """Leaves weights in `p`, and returns their sum."""
+    cdef vec x, total = vset(0)
+    cdef Py_ssize_t vectors = f.width // WIDTH, i
+    load(f, item, p)
+    for i in range(vectors):
+        x = vload(p + i * WIDTH)
+        if old_beta != 1:
+            x = power(vlog2(x), 1 / old_beta, -100 * old_beta)
+        x = vwhere_less(vload(LANE), vset(f.k - i * WIDTH), x, vset(0))
+        vstore(p + i * WIDTH, x)
+        total = vadd(total, x)
+    cdef float norm = vsum(total)
+    for i in range(vectors):
+        x = vmul(vload(p + i * WIDTH), vset(1 / norm))
+        vstore(spare + i * WIDTH, vmax(x, vexp2(vset(FLOOR))) if beta == 1 else power(vlog2(x), beta, FLOOR))
+    store(new, item, spare)
+    return norm
+
+
+cdef inline double temper_packed_item(
+    const Factor *f, Py_ssize_t item, float old_beta, float beta, float *p, float *spare
+) noexcept nogil:
+    """As `temper_item`, in place."""
+    cdef float *rest = spare + f.width
+    cdef Py_ssize_t i
+    load(f, item, spare)
+    for i in range(f.width // WIDTH):
+        vstore(spare + i * WIDTH, vmax(vmul(vrough_log2(vload(spare + i * WIDTH)), vset(1 / old_beta)), vset(FLOOR)))
+        vstore(p + i * WIDTH, vset(0))
+    cdef float norm = exponentiate(f, beta, spare, rest)
+    store_packed(f.stride, beta, spare, rest, powf(norm, -beta), item_of(f, item), 1, p)
+    return norm
+
+
 def temper(
-    float[:, ::1] factor,
+    const float[:, ::1] source,
+    float[:, ::1] target,
     Py_ssize_t k,
     float old_beta,
     float beta,
@@ -387,40 +385,29 @@ def temper(
     double[:, ::1] sums,
     int n_threads,
 ):
-    """Turn weights raised to `old_beta` into distributions raised to `beta`; `sums` gets class totals."""
-    cdef Factor f = factor_of(factor, k)
-    cdef Py_ssize_t width = f.width, chunk, item, i, j
+    """Turn weights raised to `old_beta` into distributions raised to `beta`. `sums` gets the class totals.
+
+    `target` may be `source` itself, or an unpacked factor.
+    """
+    cdef Factor f = factor_of(source, k), new = factor_of(target, k)
+    cdef Py_ssize_t width = f.width, chunk, item, j
     cdef Scratch scratch = Scratch(n_threads, 5 * width)
     cdef double *mass
     cdef float *p
-    cdef float *tempered
-    cdef float norm
-    cdef vec x, total
+    cdef double share
     cdef uint64_t state
     for chunk in prange(bounds.shape[0] - 1, nogil=True, num_threads=n_threads, schedule="dynamic"):
         state = flush_denormals()
         p = scratch.of(threadid())
-        tempered, mass = p + width, <double *>(p + 3 * width)
+        mass = <double *>(p + 3 * width)
         memset(mass, 0, k * sizeof(double))
         for item in range(bounds[chunk], bounds[chunk + 1]):
-            load(&f, item, p)
-            total = vset(0)
-            for i in range(width // WIDTH):
-                x = vload(p + i * WIDTH)
-                if old_beta != 1:
-                    x = power(vlog2(x), 1 / old_beta, -100 * old_beta)
-                x = vwhere_less(vload(LANE), vset(k - i * WIDTH), x, vset(0))
-                vstore(p + i * WIDTH, x)
-                total = vadd(total, x)
-            norm = 1 / vsum(total)
-            for i in range(width // WIDTH):
-                x = vmul(vload(p + i * WIDTH), vset(norm))
-                vstore(p + i * WIDTH, x)
-                x = vmax(x, vexp2(vset(FLOOR))) if beta == 1 else power(vlog2(x), beta, FLOOR)
-                vstore(tempered + i * WIDTH, x)
-            commit(&f, item, tempered, beta, p, tempered + width)
+            if new.packed:
+                share = totals[item] / temper_packed_item(&f, item, old_beta, beta, p, p + width)
+            else:
+                share = totals[item] / temper_item(&f, &new, item, old_beta, beta, p, p + width)
             for j in range(k):
-                mass[j] += totals[item] * p[j]
+                mass[j] += share * p[j]
         memcpy(&sums[chunk, 0], mass, k * sizeof(double))
         restore_denormals(state)
 
@@ -451,4 +438,24 @@ def randomise(
             bits = mix(stream, j)
             values[2 * j] = (<int32_t>(bits >> 41) + <float>0.5) / <float>8388608
             values[2 * j + 1] = (<int32_t>(bits & 8388607) + <float>0.5) / <float>8388608
+        store(&f, item, values)
+
+
+def classify(
+    float[:, ::1] factor,
+    Py_ssize_t k,
+    const int64_t[::1] classes,
+    const float[::1] doubt,
+    const int64_t[::1] bounds,
+    int n_threads,
+):
+    """Fill each item with the weights `doubt`, and with 1 for its own class."""
+    cdef Factor f = factor_of(factor, k)
+    cdef Scratch scratch = Scratch(n_threads, f.width)
+    cdef Py_ssize_t lo = bounds[0], hi = bounds[bounds.shape[0] - 1], item
+    cdef float *values
+    for item in prange(lo, hi, nogil=True, num_threads=n_threads):
+        values = scratch.of(threadid())
+        memcpy(values, &doubt[0], k * sizeof(float))
+        values[classes[item]] = 1
         store(&f, item, values)

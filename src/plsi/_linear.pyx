@@ -14,6 +14,7 @@ VECTOR = WIDTH
 
 cdef enum:
     AHEAD = 6  # non-zeros that are prefetched
+    TILE = 32  # rows that are transposed together
 
 
 cdef inline void gather(
@@ -110,3 +111,14 @@ def eliminate(double[:, ::1] gram, const double[::1] weights, int64_t[::1] order
                 factor = gram[pivot, i]
                 for j in range(gram.shape[1]):
                     gram[i, j] -= factor * gram[pivot, j]
+
+
+def transpose(
+    const float[:, ::1] a, const float[::1] row_scale, const float[::1] column_scale, float[:, ::1] out, int n_threads
+):
+    """out = (row_scale[:, None] * a * column_scale).T"""
+    cdef Py_ssize_t tile, i, j
+    for tile in prange((a.shape[0] + TILE - 1) // TILE, nogil=True, num_threads=n_threads):
+        for j in range(a.shape[1]):
+            for i in range(tile * TILE, min(tile * TILE + TILE, a.shape[0])):
+                out[j, i] = a[i, j] * column_scale[j] * row_scale[i]

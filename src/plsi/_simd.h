@@ -52,6 +52,7 @@ typedef __m512 vec;
 #define visub(a, b) vbits(sub_epi32, a, _mm512_castps_si512(b))
 #define vshift_up(a, n) vbits(slli_epi32, a, n)
 #define vshift_down(a, n) vbits(srai_epi32, a, n)
+#define vmantissa_bits(a) vbits(and_si512, a, _mm512_set1_epi32(0x7FFFFF))
 #define vfrom_int(a) _mm512_cvtepi32_ps(_mm512_castps_si512(a))
 #define vmask_less(a, b) ((unsigned)_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ))
 #define vwhere_less(a, b, yes, no) _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), no, yes)
@@ -77,6 +78,7 @@ typedef __m256 vec;
 #define visub(a, b) vbits(sub_epi32, a, _mm256_castps_si256(b))
 #define vshift_up(a, n) vbits(slli_epi32, a, n)
 #define vshift_down(a, n) vbits(srai_epi32, a, n)
+#define vmantissa_bits(a) vbits(and_si256, a, _mm256_set1_epi32(0x7FFFFF))
 #define vfrom_int(a) _mm256_cvtepi32_ps(_mm256_castps_si256(a))
 #define vmask_less(a, b) ((unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ)))
 #define vwhere_less(a, b, yes, no) _mm256_blendv_ps(no, yes, _mm256_cmp_ps(a, b, _CMP_LT_OQ))
@@ -132,6 +134,7 @@ PLSI_INLINE vec vmax(vec a, vec b) { return vwhere_less(b, a, a, b); }
 #define visub(a, b) vfrom_bits(vto_bits(a) - vto_bits(b))
 #define vshift_up(a, n) vfrom_bits(vto_bits(a) << n)
 #define vshift_down(a, n) vfrom_bits((uvec)((ivec)vto_bits(a) >> n))
+#define vmantissa_bits(a) vfrom_bits(vto_bits(a) & 0x7FFFFF)
 #define vfrom_int(a) vfloats((ivec)vto_bits(a))
 
 #endif
@@ -186,6 +189,15 @@ PLSI_INLINE vec vlog2(vec x) {
     p = vfma(t, p, vset(0.96179884f));
     p = vfma(t, p, vset(2.88539008f));
     return vfma(s, p, vfrom_int(e));
+}
+
+/* log2 to within 0.001, in half the time. Read as an integer, a float is its logarithm joined up by straight
+ * lines between the powers of 2, and a cubic in the mantissa m bends those lines. */
+PLSI_INLINE vec vrough_log2(vec x) {
+    vec m = viadd(vmantissa_bits(x), vset(1.0f));
+    vec p = vfma(m, vset(0.1592200f), vset(-1.0597452f));
+    p = vfma(m, p, vset(2.0646957f));
+    return vfma(m, p, vfma(vfrom_int(x), vset(1.0f / 8388608), vset(-127 - 1.1641705f)));
 }
 
 /* 2^x for x from -125 to 127, to about 2 ulp. Adding 1.5 * 2^23 leaves round(x) in the low bits. */

@@ -26,6 +26,7 @@ cdef extern from "_simd.h" nogil:
     vec vpack(vec first, vec second)
     vec vsecond(vec words)
     vec vlog2(vec a)
+    vec vrough_log2(vec a)
     vec vexp2(vec a)
     vec vwhere_less(vec a, vec b, vec yes, vec no)
     unsigned vmask_less(vec a, vec b)  # bit i is set where a[i] < b[i]

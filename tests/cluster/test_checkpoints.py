@@ -103,8 +103,8 @@ def test_resuming_on_another_cpu(counts):
 )
 def test_every_iteration_is_a_point_to_resume_from(counts, caplog, monkeypatch, options):
     """A signal is sent from the log line of each checkpoint, so no call gets further than two iterations."""
-    monkeypatch.setattr("plsi.model.settings._ROUNDED_WORK", 0)
-    monkeypatch.setattr("plsi.model.run._WINDOW_WORK", 0)
+    monkeypatch.setattr("plsi.model.settings._ROUNDED_COST", 0)
+    monkeypatch.setattr("plsi.model.settings._SMALL", 1)
     caplog.set_level("INFO", "plsi")
     caplog.handler.addFilter(lambda record: "wrote" in record.msg and signal.raise_signal(signal.SIGUSR1))
     options = {"X": counts, **options}
@@ -115,7 +115,7 @@ def test_every_iteration_is_a_point_to_resume_from(counts, caplog, monkeypatch, 
         except SystemExit as stop:
             status = stop.code
     caplog.handler.filters.clear()
-    assert (stops > 12, status) == (True, 75)
+    assert (stops > 7, status) == (True, 75)
     assert signal.getsignal(signal.SIGUSR1) == signal.SIG_DFL
     assert_same_bits(model, plsi.fit(**options))
 

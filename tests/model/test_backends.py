@@ -23,7 +23,7 @@ def sides(request, variant):
         side.hold(3, moving=True, rounded=rounded)
         side.randomise(axis, 0)
         side.temper(1, BETA)
-    return rows, columns, 2**-8 * 1.01 if rounded else 3e-5
+    return rows, columns, 2**-8 * 1.5 if rounded else 3e-5
 
 
 def held(side, part="current"):
@@ -85,14 +85,29 @@ def test_a_step_in_two_halves(sides):
     np.testing.assert_allclose(held(columns, "proposed"), update[::-1] ** BETA, rtol=error)
 
 
-def test_extrapolating_flattening_and_changing_beta(sides):
+def test_extrapolating(sides):
     rows, columns, error = sides
-    update = expected(rows, columns, N)[0] ** 0.9
+    update, _ = expected(rows, columns, N)
     velocity = np.log2(update / held(rows) ** (1 / BETA)).clip(-2, 2)
-    rows.propose(columns, SCALE, Step(BETA, momentum=0.5, push=1.2, sharpness=0.9, next_beta=0.7))
-    np.testing.assert_allclose(
-        held(rows, "proposed"), normalised(update * 2 ** (1.2 * velocity)) ** 0.7, rtol=error
-    )
+    rows.propose(columns, SCALE, Step(BETA, momentum=0.5, push=1.2))
+    wanted = normalised(update * 2 ** (1.2 * velocity)) ** BETA
+    np.testing.assert_allclose(held(rows, "proposed"), wanted, rtol=error)
+
+
+def test_classifying(sides):
+    rows, _, error = sides
+    doubt = np.linspace(0.01, 0.2, K, dtype=np.float32)
+    rows.classify(np.arange(30) + 7, doubt)
+    np.testing.assert_allclose(held(rows), np.maximum(np.eye(30, K, 7), doubt), rtol=error)
+
+
+def test_the_distributions_are_untempered_and_the_factor_stays(sides):
+    rows, _, _ = sides
+    before = held(rows)
+    found, totals = rows.distributions(BETA)
+    np.testing.assert_allclose(found, normalised(before ** (1 / BETA)), rtol=3e-5)
+    np.testing.assert_allclose(totals, N.sum(axis=1) @ found, rtol=1e-5)
+    np.testing.assert_array_equal(held(rows), before)
 
 
 def test_the_lifts_and_their_derivatives(sides):

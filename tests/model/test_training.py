@@ -141,7 +141,7 @@ def test_a_high_beta_is_reached_by_annealing():
 
 @pytest.fixture
 def _rounded(monkeypatch):
-    monkeypatch.setattr("plsi.model.settings._ROUNDED_WORK", 0)
+    monkeypatch.setattr("plsi.model.settings._ROUNDED_COST", 0)
 
 
 @pytest.mark.usefixtures("_rounded")

@@ -19,8 +19,9 @@ BACKENDS = {"cpu": "plsi.model.cpu"}  # by device: a module with a `Side`
 MIN_BETA = 0.01  # below it, undoing the tempering would lose too many digits
 # log2 of the smallest probability. The product of two stays a normal float32, and nothing is stuck at zero.
 FLOOR = -60.0
-# The momentum rule is stable while push < 1 + momentum.
-MOMENTUM, PUSH = 0.7, 1.55
+# Both are multiplied by beta: the lower it is, the sooner EM settles by itself, and more momentum overshoots.
+# The rule is stable while push < 1 + momentum.
+_MOMENTUM, _PUSH = 0.8, 1.75
 
 
 class Step(NamedTuple):
@@ -30,8 +31,10 @@ class Step(NamedTuple):
     floor: float = FLOOR
     momentum: float = 0.0
     push: float = 0.0
-    sharpness: float = 1.0  # the power to which the update is raised: under 1 it anneals
-    next_beta: float = 0.0  # if not 0, the proposal is tempered by this
+
+    @classmethod
+    def extrapolated(cls, beta: float, floor: float) -> "Step":
+        return cls(beta, floor, _MOMENTUM * beta, _PUSH * beta)
 
 
 Part = Literal["current", "proposed", "velocity"]
@@ -62,8 +65,14 @@ class Side(Protocol):
     def randomise(self, key: int, first: int) -> None:
         """Draw weights that depend on the key, the class and first + item alone."""
 
+    def classify(self, classes: NDArray[np.int64], doubt: Floats) -> None:
+        """Give every item the k weights `doubt`, but the weight 1 for its own one of the `classes`."""
+
     def temper(self, old_beta: float, beta: float) -> Doubles:
         """Turn weights raised to `old_beta` into distributions raised to `beta`. Returns the class totals."""
+
+    def distributions(self, beta: float) -> tuple[Floats, Doubles]:
+        """What `temper(beta, 1)` would leave, as a new array of (items, k), and what it would return."""
 
     def expect(self, other: Self, scale: Doubles) -> Floats:
         """The E step alone: each item's expected counts, over its total."""

@@ -1,4 +1,4 @@
-"""Find classes that are copies of others, and put new ones in their place."""
+"""Find classes that are copies of others, and choose where new ones start in their place."""
 
 import math
 
@@ -6,20 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.model import linear
-from plsi.model.backend import Doubles, Factors, Floats
-from plsi.model.seeds import Purpose, spread
-from plsi.runtime.group import Group
+from plsi.model.backend import Doubles, Floats
+from plsi.model.seeds import Purpose, key
 
-# In total variation. Tempering holds two classes apart only at about 1 / beta - 1 or more.
-_MERGING = 0.2
-_IDENTICAL, _COPY = 0.01, 0.07  # the latter is of the distance between classes that are far apart
-_SKETCH = 128  # its length: distances come out within a tenth or so
-_BLOCK = 1 << 18  # values at a time
-
-
-def merging_distance(beta: float) -> float:
-    """Classes nearer than this are on their way to being copies."""
-    return min(_MERGING, (1 / beta - 1) / 2)
+# Distances are total variations. Two classes are copies if they lie within _IDENTICAL of each other, or
+# within _COPY of the distance between classes that are far apart, which is small where structure is faint.
+_IDENTICAL, _COPY = 0.01, 0.07
+_SKETCH = 128  # A sketch of this length gives distances to within a tenth or so.
+_BLOCK = 1 << 18  # Values at a time.
 
 
 def _sketches(p_col_given_z: Floats) -> Floats:
@@ -37,51 +31,31 @@ def _sketches(p_col_given_z: Floats) -> Floats:
     return sketches
 
 
-def originals(p_col_given_z: Floats, distance: float, fixed: int, n_threads: int) -> NDArray[np.int64]:
-    """For each class past the first `fixed`, an earlier one that it copies or is within `distance` of.
-
-    Otherwise itself.
-    """
+def find_copies(p_col_given_z: Floats, n_threads: int, within: float = _COPY) -> list[list[int]]:
+    """The groups of classes that are copies of each other, in rising order."""
     sketches = linear.unit_rows(_sketches(p_col_given_z))
     farthest = math.sqrt(max(0.0, 1 - linear.inner_products(sketches[:1], sketches, 1).min()))
-    distance = max(distance, _IDENTICAL, _COPY * farthest)
-    found, step = np.arange(len(sketches)), 1 + _BLOCK // len(sketches)
-    for at in range(max(1, fixed), len(sketches), step):
+    distance = max(_IDENTICAL, within * farthest)
+    group_of = [[z] for z in range(len(sketches))]
+    step = 1 + _BLOCK // len(sketches)
+    for at in range(1, len(sketches), step):
         cosines = linear.inner_products(sketches[at : at + step], sketches[: at + step], n_threads)
         for z, row in enumerate(cosines, at):
             nearest = row[:z].argmax()
-            # The squared Hellinger distance is the smaller.
-            is_near = 1 - row[nearest] < 1.5 * distance + 1e-4
-            if is_near and np.abs(p_col_given_z[z] - p_col_given_z[nearest]).sum() < 2 * distance:
-                found[z] = found[nearest]
-    return found
+            # The squared Hellinger distance is at most the total variation. The margin is for the sketch.
+            may_be_near = 1 - row[nearest] < 1.5 * distance
+            if may_be_near and np.abs(p_col_given_z[z] - p_col_given_z[nearest]).sum() / 2 < distance:
+                group_of[z] = group_of[nearest]
+                group_of[z].append(z)
+    return [group for z, group in enumerate(group_of) if len(group) > 1 and group[0] == z]
 
 
 def count_distinct(p_col_given_z: Floats, n_threads: int) -> int:
-    return len(np.unique(originals(p_col_given_z, 0.0, 0, n_threads)))
+    return len(p_col_given_z) - sum(len(group) - 1 for group in find_copies(p_col_given_z, n_threads))
 
 
-def refound(
-    factors: Factors, originals: NDArray[np.int64], totals: Doubles, seed: int, group: Group, first_row: int
-) -> bool:
-    """In place: give each copy's share to its original, and start it again from one row. Were there any?"""
-    rows, columns = factors
-    spare = np.flatnonzero(originals != np.arange(len(originals)))
-    if not len(spare):
-        return False
-    # Rows are drawn by their totals, and by their number among all ranks' rows.
-    priorities = totals / (1 - spread(seed, Purpose.FOUNDERS, first_row, len(totals)))
-    own = np.argsort(-priorities, kind="stable")[: len(spare)]
-    drawn = sorted(
-        pair
-        for part in group.collect(list(zip(-priorities[own], first_row + own, strict=True)))
-        for pair in part
-    )
-    mean = columns.mean(axis=0)
-    for z, (priority, founder) in zip(spare, drawn, strict=False):
-        if priority:
-            rows[:, originals[z]] += rows[:, z]
-            rows[:, z], columns[z] = 0, mean
-            if 0 <= founder - first_row < len(rows):
-                rows[founder - first_row] = np.arange(len(columns)) == z
-    return True
+def draw_founders(column_totals: Doubles, n: int, seed: int) -> NDArray[np.int64]:
+    """At most `n` columns that are in use, drawn by their totals."""
+    rng = np.random.default_rng(key(seed, Purpose.FOUNDERS))
+    n = min(n, int(np.count_nonzero(column_totals)))
+    return rng.choice(len(column_totals), n, replace=False, p=column_totals / column_totals.sum())

@@ -66,10 +66,21 @@ class Side:
         for bounds, _ in self._chunks:
             kernels.em.randomise(self._ring[0], self._k, key, first, bounds, self._chunks.n_threads)
 
+    def classify(self, classes: NDArray[np.int64], doubt: Floats) -> None:
+        for bounds, _ in self._chunks:
+            kernels.em.classify(self._ring[0], self._k, classes, doubt, bounds, self._chunks.n_threads)
+
     def temper(self, old_beta: float, beta: float) -> Doubles:
+        return self._temper(self._ring[0], old_beta, beta)
+
+    def distributions(self, beta: float) -> tuple[Floats, Doubles]:
+        values = np.empty((len(self.totals), self._k), np.float32)
+        return values, self._temper(values, beta, 1.0)
+
+    def _temper(self, target: Floats, old_beta: float, beta: float) -> Doubles:
         for bounds, part in self._chunks:
             work = bounds, self._sums[part], self._chunks.n_threads
-            kernels.em.temper(self._ring[0], self._k, old_beta, beta, self.totals, *work)
+            kernels.em.temper(self._ring[0], target, self._k, old_beta, beta, self.totals, *work)
         return self._sums[:, :-1].sum(axis=0)
 
     def expect(self, other: "Side", scale: Doubles) -> Floats:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from plsi.io.storage import Blocks
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import row_of_entries
-from plsi.model.backend import FLOOR, Backend, Doubles, Factors, Part, Side, Step
+from plsi.model import linear
+from plsi.model.backend import FLOOR, Backend, Doubles, Factors, Floats, Part, Side, Step
 from plsi.model.inference import log_likelihood
 from plsi.model.seeds import Purpose, key
 from plsi.runtime.group import Group
@@ -35,17 +36,12 @@ class Em:
     """
 
     def __init__(
-        self, k: int, backend: Backend, group: Group, first_row: int, prior: Csr | None = None
+        self, k: int, backend: Backend, group: Group, first_row: int, n_threads: int, prior: Csr | None = None
     ) -> None:
         """`prior` has pseudo-counts, as (classes, columns)."""
         self.k, self._group, self._first_row, self._prior = k, group, first_row, prior
-        self._backend = backend
-        self.reset()
-
-    def reset(self) -> None:
-        """Let go of the counts and the factors."""
-        k = self.k
-        self._rows, self._columns = self._backend(k), self._backend(k)
+        self._n_threads = n_threads
+        self._rows, self._columns = backend(k), backend(k)
         self.beta, self._accelerate, self.rounded = 1.0, False, False
         self._p_z = self._other_p_z = np.ones(k)
         # What to add to the objective, over beta, for each of the factors that a side holds.
@@ -96,16 +92,13 @@ class Em:
         self._columns.randomise(key(seed, Purpose.COLUMNS), 0)
         self._retemper(1.0, beta)
 
-    def classify(self, classes: NDArray[np.integer], seed: int, beta: float) -> None:
+    def classify(self, classes: NDArray[np.int64], seed: int, beta: float) -> None:
         """Start from one class for each row. The columns follow, by one update from random weights."""
         sizes = np.bincount(classes, minlength=self.k) + 0.0
         self._group.add(sizes)
-        # By their sizes, or it would swamp a small class.
-        doubt = (_DOUBT * (sizes + 1) / (sizes + 1).sum()).astype(np.float32)
-        for block in self._blocks(self._rows):
-            rows = np.tile(doubt, (len(classes[block]), 1))
-            rows[np.arange(len(rows)), classes[block]] = 1
-            self._rows.write("current", block, rows)
+        # The doubt is shared out by the classes' sizes, or it would swamp a small class.
+        doubt = _DOUBT * (sizes + 1) / (sizes + 1).sum()
+        self._rows.classify(classes, doubt.astype(np.float32))
         self._columns.randomise(key(seed, Purpose.COLUMNS), 0)
         self._retemper(1.0, beta)
         self.propose_columns(Step(beta))
@@ -127,9 +120,20 @@ class Em:
         self._p_z = np.ones(self.k)
         self._column_shifts[0] = self._mean_log(weights) + self._entropy
 
-    def temper(self, beta: float) -> None:
-        """Keep the factors, and change beta."""
-        self._retemper(self.beta, beta)
+    def found(self, classes: list[int], founders: NDArray[np.int64], beta: float) -> None:
+        """Start each of these classes again from one column. The next E step moves its rows elsewhere."""
+        for block in self._blocks(self._columns):
+            values = self._columns.read("current", block)
+            values[:, classes] = 2.0**FLOOR
+            for z, column in zip(classes, founders - block.start, strict=True):
+                if 0 <= column < len(values):
+                    values[column, z] = 1
+            self._columns.write("current", block, values)
+        self.temper(beta)
+
+    def temper(self, beta: float, exponent: float = 1.0) -> None:
+        """Change beta. The factors stay, or are raised to an `exponent` that sharpens or flattens them."""
+        self._retemper(self.beta / exponent, beta)
 
     def propose_rows(self, step: Step) -> float:
         """Returns the tempered objective of the current factors."""
@@ -168,12 +172,11 @@ class Em:
         self._column_shifts = self._column_shifts[::-1]
 
     def advance(self, step: Step) -> float:
-        """A whole iteration, which may change beta. Returns the objective before it."""
+        """A whole iteration. Returns the objective before it."""
         objective = self.propose_rows(step)
         self.accept_rows()
         self.propose_columns(step)
         self.accept_columns()
-        self.beta = step.next_beta or step.beta
         return objective
 
     def retreat(self) -> None:
@@ -223,18 +226,23 @@ class Em:
             for block in self._blocks(side):
                 side.write(part, block, arrays[name][block, : self.k])
 
-    def finish(self) -> tuple[Factors, Doubles]:
-        """Give up the working memory for the factors, and the row totals."""
-        self._rows.hold(1)
-        self._columns.hold(1)
-        self.rounded = False
-        self.temper(1.0)
-        p_z_given_row = self._rows.read("current", slice(None))
-        self._rows.hold(0)
-        p_col_given_z = np.empty((self.k, len(self._columns.totals)), np.float32)
-        inverse = (1 / self._p_z).astype(np.float32)
-        for block in self._blocks(self._columns):
-            weights = (self._columns.totals[block, None] / self._total).astype(np.float32)
-            p_col_given_z[:, block] = (self._columns.read("current", block) * inverse * weights).T
+    @property
+    def column_totals(self) -> Doubles:
+        return self._columns.totals
+
+    def classes(self) -> Floats:
+        """P(w|z), as (k, columns)."""
+        p_z_given_col, class_totals = self._columns.distributions(self.beta)
+        p_z, _ = self._shares(class_totals)
+        return linear.transposed(p_z_given_col, self._columns.totals / self._total, 1 / p_z, self._n_threads)
+
+    def finish(self) -> tuple[Factors, Doubles, Doubles]:
+        """Give up the working memory. Returns the factors, the totals of this rank's rows, and P(z)."""
+        self._rows.hold(1, rounded=self.rounded)
+        self._columns.hold(1, rounded=self.rounded)
+        p_col_given_z = self.classes()
         self._columns.hold(0)
-        return (p_z_given_row, p_col_given_z), self._rows.totals
+        p_z_given_row, class_totals = self._rows.distributions(self.beta)
+        self._rows.hold(0)
+        self._group.add(class_totals)
+        return (p_z_given_row, p_col_given_z), self._rows.totals, class_totals / class_totals.sum()

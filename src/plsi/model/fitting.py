@@ -20,7 +20,8 @@ from plsi.model.copies import count_distinct
 from plsi.model.em import Em
 from plsi.model.fitted import Model
 from plsi.model.memory import memory_for
-from plsi.model.settings import Settings, check_settings
+from plsi.model.run import Plan
+from plsi.model.settings import MAX_ITER, TOL, Settings, check_settings
 from plsi.model.start import as_prior, as_start
 from plsi.model.state import State
 from plsi.model.training import Training
@@ -29,8 +30,6 @@ from plsi.runtime.group import Group, group_of
 from plsi.runtime.memory import require_memory
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.stopping import noting_signals
-
-MAX_ITER, TOL = 1000, 1e-4
 
 
 def fit(
@@ -85,7 +84,7 @@ def fit(
         given = as_labelled(X, row_labels, col_labels, n_threads)
         counts = given.widened(max(group.collect(given.counts.n_columns))).counts
         given = given._replace(counts=counts)
-        own_rows, n_rows = _place(counts, settings, group)
+        own_rows, n_rows, nnz = _place(counts, settings, group)
         prior = as_prior(prior, counts.n_columns)
         k_search: list[tuple[int, float]] = []
         if not settings.k:
@@ -109,10 +108,20 @@ def fit(
             store.claimed() if store else nullcontext(),
             progress_bar(progress if group.rank == 0 else False, "fitting") as bar,
         ):
-            em = Em(settings.k, backend, group, own_rows.start, prior)
-            watcher = Watcher(bar, store, signals, group)
-            training = Training(settings, start, em, group, own_rows, n_threads, watcher.after_iteration)
-            model = _train(training, counts, store)
+            shape = n_rows, counts.n_columns
+            training = Training(
+                settings,
+                start,
+                settings.plan(shape, nnz, init),
+                settings.search_plan(shape, nnz),
+                Em(settings.k, backend, group, own_rows.start, n_threads, prior),
+                group,
+                own_rows.start,
+                n_threads,
+                Watcher(bar, store, signals, group).after_iteration,
+                State(searching=settings.has_search(init)),
+            )
+            model = _train(training, counts, own_rows, store)
         model.row_labels, model.col_labels, model.k_search = given.rows, given.columns, k_search
         if given.origin is not None:
             model.params["origin"] = given.origin
@@ -123,8 +132,8 @@ def fit(
     return model
 
 
-def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
-    """This rank's rows among all, and how many there are, once the ranks are seen to agree."""
+def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int, int]:
+    """This rank's rows, and the numbers of all rows and non-zeros, once the ranks are seen to agree."""
     shapes, sizes, requests = zip(*group.collect((counts.shape, counts.nnz, settings)), strict=True)
     heights, widths = zip(*shapes, strict=True)
     if len(set(widths)) > 1:
@@ -136,23 +145,21 @@ def _place(counts: Csr, settings: Settings, group: Group) -> tuple[slice, int]:
             f"the counts are empty or all zero (or under {MIN_COUNT:g}): there is nothing to fit"
         )
     first = sum(heights[: group.rank])
-    return slice(first, first + counts.shape[0]), sum(heights)
+    return slice(first, first + counts.shape[0]), sum(heights), sum(sizes)
 
 
-def _train(training: Training, counts: Csr, store: Checkpoint | None) -> Model:
+def _train(training: Training, counts: Csr, own_rows: slice, store: Checkpoint | None) -> Model:
     settings, group = training.settings, training.group
-    saved = store.load(training.own_rows) if store else None
+    saved = store.load(own_rows) if store else None
     if saved and "p_z" in saved.arrays:  # the fit had finished
         with saved.reading():
             arrays = {name: np.array(array) for name, array in saved.arrays.items()}
-            return _model(saved.state, settings, arrays).checked()
+            return _model(saved.state, settings, training.plan, arrays).checked()
     if saved:
         training.state, training.saved = saved.state, saved
     del saved  # Windows cannot replace a file that is mapped
-    (p_z_given_row, p_col_given_z), totals = training.train(counts)
+    (p_z_given_row, p_col_given_z), totals, p_z = training.train(counts)
     p_row = totals / group.total(totals.sum())
-    p_z = np.einsum("d,dz->z", p_row, p_z_given_row)
-    group.add(p_z)
     p_z_given_row[totals == 0] = p_z
     by_row: dict[str, Any] = {"p_z_given_row": p_z_given_row, "p_row": p_row}
     shared = {"p_col_given_z": p_col_given_z, "p_z": p_z.astype(np.float32)}
@@ -162,17 +169,17 @@ def _train(training: Training, counts: Csr, store: Checkpoint | None) -> Model:
             {name: Blocks(one.shape, one.dtype, [one]) for name, one in by_row.items()},
             shared,
         )
-    return _model(training.state, settings, by_row | shared)
+    return _model(training.state, settings, training.plan, by_row | shared)
 
 
-def _model(state: State, settings: Settings, arrays: dict[str, Any]) -> Model:
+def _model(state: State, settings: Settings, plan: Plan, arrays: dict[str, Any]) -> Model:
     if not state.run:
         raise ValueError("the fit has not finished")
     return Model(
         **arrays,
         beta=state.run.beta,
         history=np.array(state.run.history),
-        converged=state.run.has_converged(settings.tol),
+        converged=state.run.iterations < plan.max_iter or state.run.has_converged(plan),
         params=asdict(settings),
         beta_search=[(beta, score if math.isfinite(score) else None) for beta, score in state.probes],
     )

@@ -41,6 +41,7 @@ def split(X: Any, share: float = 0.1, *, seed: int = 0) -> tuple[sparse.csr_arra
     stream, n_threads = key(whole_number("seed", seed, 0), Purpose.HOLDOUT), resolve_threads(None)
     counts = as_labelled(X, n_threads=n_threads).counts
     values: NDArray[Any] = counts.data
+    kept: NDArray[Any]
     if (np.rint(values) == values).all() and values.max(initial=0) < 2**53:
         values = values.astype(np.int64)
         kept = np.random.default_rng(stream).binomial(values, 1 - share)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr, allocate
-from plsi.model.backend import MOMENTUM, PUSH, Floats, Step
+from plsi.model.backend import Floats, Step
 from plsi.model.chunks import Chunks
 from plsi.model.layout import factor_of, factor_zeros, scale_of, stride_for
 from plsi.runtime import kernels
@@ -50,14 +50,16 @@ def fold_in(
     def temper(factor: Floats, old_beta: float, new_beta: float) -> None:
         bounds = np.linspace(0, len(factor), n_threads + 1).astype(np.int64)
         sums = np.empty((n_threads, k + 1))
-        kernels.em.temper(factor, k, old_beta, new_beta, np.ones(len(factor)), bounds, sums, n_threads)
+        kernels.em.temper(
+            factor, factor, k, old_beta, new_beta, np.ones(len(factor)), bounds, sums, n_threads
+        )
 
     columns = factor_of(p_col_given_z.T)
     columns[~known] = 1
     temper(columns, 1.0, beta)
     rows = factor_zeros(len(totals), stride_for(k))
     rows += k**-beta
-    scale, step = scale_of(np.ones(k)), Step(beta, -40.0, MOMENTUM, PUSH)
+    scale, step = scale_of(np.ones(k)), Step.extrapolated(beta, -40.0)
     chunks = Chunks(counts, padded(k), n_threads, repeats=min(max_iter, 50))
     for bounds, _ in chunks:
         kernels.em.fold_in(

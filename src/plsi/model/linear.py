@@ -40,6 +40,14 @@ def inner_products(a: Floats, b: Floats, n_threads: int) -> Floats:
     return products[:, : len(b)]
 
 
+def transposed(values: Floats, row_scale: Doubles, column_scale: Doubles, n_threads: int) -> Floats:
+    """(row_scale[:, None] * values * column_scale).T"""
+    result = np.empty(values.shape[::-1], np.float32)
+    scales = row_scale.astype(np.float32), column_scale.astype(np.float32)
+    kernels.linear.transpose(values, *scales, result, min(n_threads, 1 + 8 * values.size // _THREAD_WORK))
+    return result
+
+
 def unit_rows(vectors: Floats) -> Floats:
     return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + np.float32(1e-30))[:, None]
 

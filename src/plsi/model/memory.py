@@ -14,20 +14,18 @@ def memory_for(
 ) -> int:
     """The most bytes that a rank's fit takes beyond its counts."""
     (rows, columns), k = shape, settings.k
-    steered = settings.is_steered(init is None)
-    if not (settings.accelerate or steered):
+    has_search = settings.has_search(init)
+    plan = settings.plan((rows * ranks, columns), nnz * ranks, init)
+    if not (plan.accelerate or has_search):
         vectors = 2.0 * (rows + columns)
-    elif (
-        settings.accelerate
-        and settings.may_round(nnz * ranks)
-        and not (settings.is_exacting or isinstance(init, str))
-    ):
+    elif plan.rounded and not plan.may_widen:
         vectors = 2.2 * (rows + columns)
     else:
         vectors = 4.0 * rows + 3 * columns
+    vectors += 2 * columns * (settings.beta == "auto")  # The classes, while copies are looked for.
     vectors += min(rows + columns, nnz / 128)  # long items' sums
     vectors += columns * (ranks > 1) + (rows + columns) * (init is not None and not isinstance(init, str))
-    per_entry = 0 if mapped else 15 if steered else 9  # the transpose, and the split
+    per_entry = 0 if mapped else 15 if has_search else 9  # the transpose, and the split
     return int(4 * stride_for(k) * vectors) + 64 * (rows + columns) + per_entry * nnz
 
 
@@ -41,5 +39,5 @@ def needs_of_a_job(
     if ranks > 1:  # rank 0 takes in one rank's rows at a time for a checkpoint, and all of them for the model
         factor = 4 * rows * settings.k
         fitting = max(fitting + factor // ranks, factor + 2 * factor // ranks + 4 * columns * settings.k)
-    scratch = (14 if settings.is_steered(init is None) else 8) * (nnz // ranks) if packed else 0
+    scratch = (14 if settings.has_search(init) else 8) * (nnz // ranks) if packed else 0
     return _PYTHON_BYTES + max(READING_BYTES * held, 8 * held + fitting), scratch

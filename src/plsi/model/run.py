@@ -1,56 +1,56 @@
-"""A run of iterations at one beta: the schedule of acceleration, its safeguard, and when to stop."""
+"""A run of iterations at one beta: acceleration, its safeguard, and when to stop."""
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from plsi.model.backend import MOMENTUM, PUSH, Step
+from plsi.model.backend import FLOOR, Step
 from plsi.model.em import Em
 
-# An objective this close to that of identical classes is on the opening plateau, or has collapsed.
-PLATEAU = 1e-5
-_ROUNDING = 5e-7  # of an objective computed in float32
-_SHORT_WINDOW, _LONG_WINDOW, _WINDOW_WORK = 4, 25, 5e7
+# Extrapolation drives probabilities towards 0, from where multiplicative updates hardly return, so a floor
+# holds them up. Its depth is in bits below 1/k, and it sinks by SINK bits in each iteration.
+COLD_DEPTH, SINK = 6.0, 0.25
+# A floor as high as the cold one would spoil factors that have been fitted already.
+WARM_DEPTH = 12.0
 
-# Extrapolation drives probabilities towards 0, from where multiplicative updates hardly return. So it
-# starts under a high floor, in bits below 1/k, that sinks with each iteration, and fast once gains are small.
-COLD_DEPTH, CLUSTERED_DEPTH, WARM_DEPTH, _FULL_DEPTH = 6.0, 8.0, 12.0, 32.0
-_SINK, _FAST_SINK, _SETTLING = 0.25, 2.0, 3e-4
-
-# Updates that are flattened at first, under more momentum, end in a better optimum. Tuned at k = 200 on
-# verb-noun counts and Reuters.
-ANNEALING, _FLATTENING, _EXTRA_MOMENTUM = 16, 0.0044, 0.05
-_ROUNDED_GAIN = 5e-6  # less than this in an iteration takes all of float32's digits
+# An objective this close to that of identical classes is on the plateau around them.
+_PLATEAU = 1e-5
+# An objective is no more exact than this in float32, or ten times this with rounded factors.
+_ROUNDING = 5e-7
+# A small problem's saddles look like an optimum for many iterations, and it has the time to wait them out.
+SHORT_WINDOW, LONG_WINDOW = 3, 25
 
 
-def window_for(work: float) -> int:
-    """By non-zeros x k. A small problem's saddles look like an optimum, and it has time to wait them out."""
-    return int(min(max(_WINDOW_WORK / work, _SHORT_WINDOW), _LONG_WINDOW))
+class Plan(NamedTuple):
+    """How a fit iterates and when it stops. This follows from the request and from the size of the counts."""
+
+    cost: float  # Of an iteration, in non-zeros times classes.
+    accelerate: bool
+    max_iter: int
+    window: int  # The iterations over which gains are judged.
+    tolerance: float  # The gain of an iteration, as a share of all gains, under which a run has converged.
+    rounded: bool  # Whether the factors start with 16 bits a value.
+    may_widen: bool  # Whether they go on in float32 once they gain no more.
+
+
+def floor_at(depth: float, k: int) -> float:
+    return max(-math.log2(k) - depth, FLOOR)
 
 
 @dataclass
 class Run:
-    """With the back end's arrays, this is all that a checkpoint needs."""
-
     beta: float
-    k: int
-    accelerate: bool
     depth: float
-    window: int  # iterations over which gains are judged
-    haste: float = 1.0  # times the tolerance
-    annealing: int = 0  # iterations of it that are left
-    rounded: bool = False
-    exacting: bool = False  # it goes on in float32 once rounded factors gain no more
-    length: int = 0  # if not 0, it is done after so many iterations
-    start: float = -math.inf  # the objective before the first iteration
-    best: float = -math.inf
-    trivial: float = 0.0
+    rounded: bool
+    start: float  # The objective before the first iteration.
+    trivial: float  # The best objective of identical classes.
     history: list[float] = field(default_factory=list)
     extrapolating: bool = False
 
-    def begin(self, em: Em) -> None:
-        em.hold(accelerate=self.accelerate, rounded=self.rounded)
-        self.start = self.best = em.propose_rows(Step(self.beta))
-        self.trivial = em.trivial_objective()
+    @classmethod
+    def begin(cls, em: Em, plan: Plan, depth: float) -> "Run":
+        em.hold(accelerate=plan.accelerate, rounded=plan.rounded)
+        return cls(em.beta, depth, plan.rounded, em.propose_rows(Step(em.beta)), em.trivial_objective())
 
     @property
     def iterations(self) -> int:
@@ -60,23 +60,9 @@ class Run:
     def objective(self) -> float:
         return self.history[-1] if self.history else self.start
 
-    @property
-    def on_plateau(self) -> bool:
-        return self.objective - self.trivial < PLATEAU
-
-    @property
-    def is_flat(self) -> bool:
-        return abs(self.objective - self.trivial) < PLATEAU
-
-    def iterate(self, em: Em) -> None:
-        """One iteration. The pass over rows that scores its result also proposes the next one's rows."""
-        self.history.append(self._accelerated(em) if self.accelerate else self._textbook(em))
-        self.best = max(self.best, self.objective)
-
-    def _fast_step(self) -> Step:
-        extra = _EXTRA_MOMENTUM if self.annealing else 0.0
-        floor = -math.log2(self.k) - self.depth
-        return Step(self.beta, floor, MOMENTUM + extra, PUSH + extra, 1 - _FLATTENING * self.annealing)
+    def iterate(self, em: Em, plan: Plan) -> None:
+        """One iteration. The pass over the rows that scores its result also proposes the next one's rows."""
+        self.history.append(self._accelerated(em, plan) if plan.accelerate else self._textbook(em))
 
     def _textbook(self, em: Em) -> float:
         em.propose_columns(Step(self.beta))
@@ -84,42 +70,49 @@ class Run:
         em.accept_rows()
         return em.propose_rows(Step(self.beta))
 
-    def _accelerated(self, em: Em) -> float:
-        """Columns follow the new rows, and both are extrapolated. A worse result is taken back."""
-        plain, fast = Step(self.beta), self._fast_step()
+    def _accelerated(self, em: Em, plan: Plan) -> float:
+        """The columns follow the new rows, and both are extrapolated. A worse result is taken back."""
+        plain, fast = Step(self.beta), Step.extrapolated(self.beta, floor_at(self.depth, em.k))
+        self.depth += SINK
         em.accept_rows()
         em.propose_columns(fast if self.extrapolating else plain)
         em.accept_columns()
         objective = em.propose_rows(fast)
         gain = objective - self.objective
-        is_stalling = gain < _ROUNDED_GAIN and (gain >= 0 or not self.extrapolating) and not self.annealing
-        if self.rounded and self.exacting and is_stalling:
+        has_overshot = self.extrapolating and gain < 0
+        if self.rounded and plan.may_widen and gain < 10 * _ROUNDING and not has_overshot:
             em.hold(accelerate=True, rounded=False)
             self.rounded = False
-        # On the plateau true gains are smaller than rounding, and must not be mistaken for losses.
-        flat = abs(objective - self.trivial) < PLATEAU
-        self.extrapolating = objective >= (self.best - _ROUNDING if flat else self.objective)
-        settling = gain < _SETTLING * abs(objective - self.trivial)
-        self.depth = min(_FULL_DEPTH, self.depth + (_FAST_SINK if settling else _SINK))
-        self.annealing = max(0, self.annealing - 1)
+        self.extrapolating = gain >= 0 or self._is_only_rounding(objective)
         if self.extrapolating:
             return objective
         em.retreat()
         em.propose_rows(plain)
         return self.objective
 
-    def has_converged(self, tol: float) -> bool:
-        """Whether gains are shrinking, and below `tol` per iteration of all that has been gained.
+    def _is_only_rounding(self, objective: float) -> bool:
+        """On the plateau true gains are smaller than rounding, and must not be mistaken for losses."""
+        is_flat = abs(objective - self.trivial) < _PLATEAU
+        return is_flat and objective >= max([self.start, *self.history]) - _ROUNDING
 
-        Gains count from the objective of identical classes, near which a random start lingers. Against that
-        the plateau's tiny gains are large, and growing.
+    @property
+    def is_flat(self) -> bool:
+        return abs(self.objective - self.trivial) < _PLATEAU
+
+    def has_converged(self, plan: Plan) -> bool:
+        """Whether the gains are shrinking, and small beside all that has been gained over identical classes.
+
+        A random start lingers on the plateau, where gains are tiny but growing. There a run has converged
+        only when it gains nothing at all.
         """
-        window = 1 if self.k == 1 else self.window if not self.on_plateau else 15 if self.accelerate else 60
-        if self.length:
-            return self.iterations >= self.length
-        if tol == 0 or self.annealing or self.iterations <= 2 * window:
+        gained = self.objective - self.trivial
+        window = plan.window if gained >= _PLATEAU else LONG_WINDOW
+        if not plan.tolerance or self.iterations <= 2 * window:
             return False
         before, then, now = self.history[-1 - 2 * window :: window]
-        if self.on_plateau:
+        if gained < _PLATEAU:
             return now - before < _ROUNDING
-        return now - then <= min(self.haste * tol * window * (now - self.trivial), max(then - before, 0.0))
+        return now - then <= min(plan.tolerance * window * gained, max(then - before, 0.0))
+
+    def has_ended(self, plan: Plan) -> bool:
+        return self.iterations >= plan.max_iter or self.has_converged(plan)

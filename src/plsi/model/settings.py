@@ -1,16 +1,22 @@
 """What a fit is asked for, and what follows from that."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from plsi.errors import InputError, real_number, whole_number
 from plsi.model.backend import MIN_BETA
+from plsi.model.chunks import ITEM_COST
 from plsi.model.fitted import Model
+from plsi.model.run import LONG_WINDOW, SHORT_WINDOW, Plan
+from plsi.runtime.memory import LANES
 
-MAX_K = 100_000
-_ANNEALED_ABOVE, _ANNEALED_ITERATIONS = 0.9, 100  # a given beta, and the max_iter that leaves time for it
-_ROUNDED_K, _ROUNDED_WORK = 33, 4e7  # from this k and non-zeros x k on, 16-bit factors are quicker
-_ROUNDED_TOL, _ROUNDED_ITERATIONS = 5e-5, 30  # either ends a fit before their rounding does
+MAX_K, MAX_ITER, TOL = 100_000, 1000, 1e-4
+# Up to this beta annealing gains less than it costs, and it needs about this many iterations.
+_ANNEALED_ABOVE, _ANNEALED_ITERATIONS = 0.9, 100
+# The cost of an iteration, in non-zeros times classes, up to which a problem counts as small.
+_SMALL = 1.5e6
+# Up to this cost the factors fit the cache anyway, and rounding them to 16 bits saves no time.
+_ROUNDED_COST = 4e7
 
 
 @dataclass(frozen=True)
@@ -24,21 +30,31 @@ class Settings:
     tol: float
     accelerate: bool
 
-    def is_steered(self, default_start: bool) -> bool:
+    def has_search(self, init: Any) -> bool:
         """Whether held-out tokens choose beta, or the beta from which to anneal up to a high one."""
         if isinstance(self.beta, str):
             return True
         has_time = self.tol > 0 and self.max_iter >= _ANNEALED_ITERATIONS
-        return default_start and self.accelerate and has_time and self.beta > _ANNEALED_ABOVE
+        return init is None and self.accelerate and has_time and self.beta > _ANNEALED_ABOVE
 
-    def may_round(self, nnz: float) -> bool:
-        """Whether accelerated iterations are quicker on factors of 16 bits."""
-        return self.k >= _ROUNDED_K and nnz * self.k >= _ROUNDED_WORK
+    def plan(self, shape: tuple[int, int], nnz: int, init: Any) -> Plan:
+        """The plan for counts of this size, over all ranks."""
+        cost = (nnz + ITEM_COST * sum(shape)) * self.k
+        size = min(max(cost / _SMALL, 1), LONG_WINDOW / SHORT_WINDOW)
+        window, tolerance = round(LONG_WINDOW / size), self.tol
+        if init is None and self.accelerate:
+            # From the default start the last iterations of a large problem predict no better.
+            tolerance *= 1.5 * size - 0.5
+        # A random start has to cross the plateau, where rounding would hide its gains.
+        may_round = self.accelerate and not isinstance(init, str)
+        rounded = may_round and self.k > 2 * LANES and cost >= _ROUNDED_COST
+        return Plan(
+            cost, self.accelerate, self.max_iter, window, tolerance, rounded, may_widen=self.tol < TOL
+        )
 
-    @property
-    def is_exacting(self) -> bool:
-        """Whether the fit may go on past what such factors can gain."""
-        return self.tol < _ROUNDED_TOL and self.max_iter > _ROUNDED_ITERATIONS
+    def search_plan(self, shape: tuple[int, int], nnz: int) -> Plan:
+        """The search goes the same way whatever was asked of the last run."""
+        return replace(self, tol=TOL, accelerate=True).plan(shape, nnz, None)
 
     def given(self) -> dict[str, Any]:
         """Those that differ from their defaults, as a checkpoint of any release records them."""

@@ -2,41 +2,59 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from plsi.model.run import Run
-from plsi.model.tuning import Probe, Steering
+from plsi.model.search import Probe, Search
 
 
 @dataclass
 class State:
     searching: bool
     probes: list[Probe] = field(default_factory=list)
-    steering: Steering | None = None
-    run: Run | None = None  # on all the counts
+    search: Search | None = None
+    run: Run | None = None
+    replacements: int = 0  # How often new classes have taken the place of copies.
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "State":
-        run = Run(**saved["run"]) if saved["run"] else None
-        steering = Steering(**saved["steering"]) if saved.get("steering") else None
-        if saved["searching"] and run:  # one of release 0.1.0's probes, whose factors the search takes over
-            steering, run = Steering(run.beta), None
+        """The state that any release has saved. What only an earlier loop used is left out."""
+        run = search = None
+        if searched := saved.get("search") or saved.get("steering"):  # The second is its name in 0.2.0.
+            search = Search(**_known(Search, searched))
+        if saved["run"] and saved["searching"]:  # Release 0.1.0 searched by whole runs, whose factors serve.
+            search = Search(saved["run"]["beta"])
+        elif saved["run"]:
+            run = Run(**_known(Run, {"rounded": False, **saved["run"]}))
         probes = [Probe(float(beta), float(perplexity)) for beta, perplexity, *_ in saved["probes"]]
-        phases = [vars(phase) for phase in (run, steering) if phase]
-        numbers = [number for phase in phases for name, number in phase.items() if name != "history"]
-        counts = [run.k, run.window, 1 + run.annealing, 1 + run.length] if run else []
-        if not (
-            phases
-            and all(abs(number) < 1e9 for number in numbers)
-            and all(0 < beta <= 1 for beta in [*(phase["beta"] for phase in phases), *dict(probes)])
-            and all(isinstance(count, int) and 0 < count < 2**31 for count in counts)
-            and (not run or (isinstance(run.history, list) and all(abs(one) < 1e9 for one in run.history)))
-        ):
+        replacements = saved.get("replacements", 0)
+        if run and saved["run"].get("length"):  # Release 0.2.0 marked its one replacement so.
+            replacements = 1
+        state = cls(bool(saved["searching"]), probes, search, run, replacements)
+        if not state._is_in_range():
             raise ValueError("the state of the fit is out of range")
-        return cls(bool(saved["searching"]), probes, steering, run)
+        return state
+
+    def _is_in_range(self) -> bool:
+        phases = [phase for phase in (self.run, self.search) if phase]
+        numbers = [value for phase in phases for name, value in vars(phase).items() if name != "history"]
+        history = self.run.history if self.run else []
+        return (
+            bool(phases)
+            and isinstance(history, list)
+            and all(abs(number) < 1e9 for number in numbers + history)
+            and self.replacements in range(1000)
+            and (not self.search or self.search.turns >= 0)
+            and all(0 < one.beta <= 1 for one in [*phases, *self.probes])
+            and all(probe.perplexity > 0 for probe in self.probes)
+        )
+
+
+def _known(kind: type[Run | Search], saved: dict[str, Any]) -> dict[str, Any]:
+    return {one.name: saved[one.name] for one in fields(kind) if one.name in saved}
 
 
 class Saved(NamedTuple):
@@ -44,4 +62,4 @@ class Saved(NamedTuple):
 
     state: State
     arrays: dict[str, NDArray[Any]]
-    reading: Callable[[], AbstractContextManager[None]]  # names the file if they prove unusable
+    reading: Callable[[], AbstractContextManager[None]]  # Names the file if they prove unusable.

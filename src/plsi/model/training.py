@@ -1,201 +1,167 @@
-"""The one training loop: start, steer beta if that is wanted, then run to convergence on all the counts."""
+"""The training loop: start, choose beta, iterate, stop."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from plsi.matrix.csr import Csr
-from plsi.model import copies, tuning
-from plsi.model.backend import Doubles, Factors
-from plsi.model.chunks import ITEM_COST
+from plsi.model.backend import FLOOR, Doubles, Factors
+from plsi.model.copies import draw_founders, find_copies
 from plsi.model.em import Em
-from plsi.model.run import ANNEALING, CLUSTERED_DEPTH, COLD_DEPTH, WARM_DEPTH, Run, window_for
+from plsi.model.run import COLD_DEPTH, WARM_DEPTH, Plan, Run
+from plsi.model.search import Search, hold_out
 from plsi.model.settings import Settings
 from plsi.model.spectral import first_classes
 from plsi.model.start import Start
 from plsi.model.state import Saved, State
-from plsi.model.tuning import Steering
 from plsi.runtime.group import Group
 
-_HASTE = 4.0  # from the default start, a fit at this times `tol` is past where a random one stops at `tol`
-# Held-out perplexity, for which beta is chosen, settles sooner. A small problem can wait for its last 0.3%.
-_CHOSEN_HASTE, _UNHURRIED_COST = 10.0, 7e6
-# Classes founded in place of copies need this long to find their rows, and more beta to stay apart.
-# Where most classes are copies, no small rise would part them.
-_REFOUNDED_ITERATIONS, _RISE_BY_SHARE = 10, ([0, 0.4, 0.6], [0.005, 0.021, 0.01])
-_ANNEALED_SPAN = 0.2  # from further below a given beta, small classes are lost on the way
-# Added to a chosen beta at which so many iterations do not beat identical classes.
-_ESCAPE, _PATIENCE = 0.03, 8
+# Classes this near, as a share of the distance between far ones, are on their way to being copies.
+_MERGING = 0.14
+# Beta rises by this times the share of the classes that were copies, or their successors merge again.
+_RISE_FOR_COPIES = 0.05
+# New classes need this many iterations to find their rows. In many more, tempering would merge them again.
+_ITERATIONS_AFTER_COPIES = 4
+# Where the counts hold fewer than k classes, copies keep coming back.
+_MAX_REPLACEMENTS = 3
 
 
 @dataclass
 class Training:
     settings: Settings
     start: Start
+    plan: Plan
+    search_plan: Plan
     em: Em
     group: Group
-    own_rows: slice
+    first_row: int
     n_threads: int
     after_iteration: Callable[[State, Em], None]
-    saved: Saved | None = None  # until its arrays are restored
+    state: State
+    saved: Saved | None = None  # A checkpoint, until its arrays have been restored.
 
-    def __post_init__(self) -> None:
-        self.state = State(self.settings.is_steered(self.start.is_default))
-        self._first_row = self.own_rows.start
-
-    def train(self, counts: Csr) -> tuple[Factors, Doubles]:
-        """The factors and the totals of this rank's rows."""
-        settings, state = self.settings, self.state
-        nnz = self.group.total(counts.nnz)
-        self._work, self._may_round = nnz * settings.k, settings.may_round(nnz)
-        items = self.group.total(counts.shape[0]) + counts.n_columns
-        self._cost = self._work + ITEM_COST * items * settings.k
+    def train(self, counts: Csr) -> tuple[Factors, Doubles, Doubles]:
+        """Returns what `Em.finish` does."""
+        state = self.state
         if state.searching:
-            self._search(counts)
-            state.searching = False
-        if self.saved or (state.steering and self.start.is_default):
-            self._go_on(counts)
-        else:
-            self._start(counts, self.start, self._beta(), self.settings.accelerate)
+            self._search_for_beta(counts)
+        self._take_up(counts)
         if not state.run:
             self._anneal()
-            self._begin(self._new_run(self._beta()))
-        run = self._converge()
-        while self._has_collapsed(run):
-            self._escape(counts, run)
-            run = self._converge()
-        is_ours = settings.beta == "auto" and self.start.is_default
-        if is_ours and run.has_converged(settings.tol) and not run.length:
-            return self._without_copies(run)
+            self._replace_copies()
+        self._iterate()
+        while self._replace_copies():
+            self._iterate()
         return self.em.finish()
 
-    def _has_collapsed(self, run: Run) -> bool:
-        """Whether a beta that was chosen prefers identical classes, as it may with less noise to split on."""
-        if self.settings.beta != "auto" or run.beta == 1 or run.k == 1 or run.length:
-            return False
-        if not self.start.is_default:  # any other start may lie on the plateau for long, and still leave it
-            return run.is_flat and self._has_ended(run)
-        return run.on_plateau and (self._has_ended(run) or (run.accelerate and run.iterations >= _PATIENCE))
+    def _search_for_beta(self, counts: Csr) -> None:
+        """Always from the default start, because one that is given may have seen the held-out tokens."""
+        state, plan = self.state, self.search_plan
+        if parts := hold_out(counts, self.settings.seed, self.group, self.first_row, self.n_threads):
+            kept, held = parts
+            state.search = search = state.search or Search()
+            if self.saved:
+                self._resume(kept)
+            else:
+                self._start(kept, Start(prior=self.start.prior), search.beta, plan)
+            while not search.has_settled(state.probes, plan):
+                search.step(self.em, held, state.probes)
+                self.after_iteration(state, self.em)
+        state.searching = False
 
-    def _escape(self, counts: Csr, run: Run) -> None:
-        beta = min(1.0, round(run.beta + _ESCAPE, 3))
-        if self.start.is_default and not run.is_flat:
-            self.em.temper(beta)
+    def _take_up(self, counts: Csr) -> None:
+        """Turn to all the counts, with the factors of the checkpoint, of the search or of the start."""
+        search, beta = self.state.search, self.settings.beta
+        if self.saved:
+            self._resume(counts)
+        elif search and self.start.is_default:
+            self.em.use(counts)
+        elif isinstance(beta, str):
+            self._start(counts, self.start, search.beta if search else 1.0, self.plan)
         else:
-            self.em.reset()
-            self._start(counts, self.start, beta, run.accelerate)
-        self._begin(self._new_run(beta))
+            self._start(counts, self.start, beta, self.plan)
 
-    def _has_ended(self, run: Run) -> bool:
-        return run.iterations >= self.settings.max_iter or run.has_converged(self.settings.tol)
+    def _anneal(self) -> None:
+        """Go from the beta that the search found to the one that was given."""
+        search, beta = self.state.search, self.settings.beta
+        if not search or isinstance(beta, str):
+            return
+        while search.beta < beta:
+            search.anneal(self.em, beta)
+            self.after_iteration(self.state, self.em)
+        if search.beta > beta:
+            self.em.temper(beta)
 
-    def _beta(self) -> float:
-        """Without evidence, plain EM."""
-        if isinstance(self.settings.beta, str):
-            return self.state.steering.beta if self.state.steering else 1.0
-        return self.settings.beta
+    def _iterate(self) -> None:
+        state, plan = self.state, self.plan
+        if state.replacements and plan.tolerance:
+            plan = plan._replace(max_iter=min(plan.max_iter, _ITERATIONS_AFTER_COPIES))
+        state.run = run = state.run or Run.begin(self.em, plan, self._first_depth())
+        while not run.has_ended(plan):
+            run.iterate(self.em, plan)
+            self.after_iteration(state, self.em)
 
-    def _start(self, counts: Csr, start: Start, beta: float, accelerate: bool) -> None:
+    def _first_depth(self) -> float:
+        if self.state.replacements:
+            return -FLOOR  # Any floor would outweigh a rare founder.
+        if self.start.columns is not None:
+            return WARM_DEPTH
+        return self.state.search.depth if self.state.search and self.start.is_default else COLD_DEPTH
+
+    def _replace_copies(self) -> bool:
+        """Tempering rewards copies of a class. If beta is ours to choose, raise it and found new classes.
+
+        Returns whether that was done, in which case a new run must begin.
+        """
+        em, state = self.em, self.state
+        is_ours = self.settings.beta == "auto" and em.beta < 1
+        if not (is_ours and self._has_settled() and state.replacements < _MAX_REPLACEMENTS):
+            return False
+        seeded = self.start.prior.shape[0] if self.start.prior else 0
+        groups = find_copies(em.classes(), self.n_threads, within=_MERGING)
+        spare = [z for group in groups for z in group[1:] if z >= seeded]
+        if not spare:
+            return False
+        founders = draw_founders(em.column_totals, len(spare), self.settings.seed + state.replacements)
+        beta = em.beta + _RISE_FOR_COPIES * len(spare) / em.k
+        em.found(spare[: len(founders)], founders, min(round(beta, 3), 1.0))
+        state.run = None
+        state.replacements += 1
+        return True
+
+    def _has_settled(self) -> bool:
+        """Whether the factors have come as far as was asked. At the default `tol` the search is enough."""
+        if run := self.state.run:
+            return run.is_flat or run.has_converged(self.plan) or run.iterations < self.plan.max_iter
+        return self.start.is_default and self.plan.tolerance >= self.search_plan.tolerance
+
+    def _start(self, counts: Csr, start: Start, beta: float, plan: Plan) -> None:
         em, seed = self.em, self.settings.seed
         if start.is_default:
             classes = first_classes(
-                counts, em.k, start.prior, seed, self.group, self._first_row, self.n_threads
+                counts, em.k, start.prior, seed, self.group, self.first_row, self.n_threads
             )
             em.use(counts)
-            em.hold(accelerate=accelerate, rounded=accelerate and self._may_round)
+            em.hold(accelerate=plan.accelerate, rounded=plan.rounded)
             em.classify(classes, seed, beta)
         elif start.random:
             em.use(counts)
-            em.hold(accelerate=accelerate, rounded=False)
+            em.hold(accelerate=plan.accelerate, rounded=plan.rounded)
             em.randomise(seed, beta)
         else:
             factors = start.factors(counts, beta, self.n_threads)
             em.use(counts)
             em.assign(factors, beta)
 
-    def _go_on(self, counts: Csr) -> None:
-        """With the factors that there are, or with the checkpoint's."""
-        em, run = self.em, self.state.run
-        em.use(counts)
-        if not self.saved:
-            return
-        phase = run or self.state.steering
+    def _resume(self, counts: Csr) -> None:
+        em, run, saved = self.em, self.state.run, self.saved
+        phase = run or self.state.search
         assert phase
-        em.hold(accelerate=not run or run.accelerate, rounded=run.rounded if run else self._may_round)
-        with self.saved.reading():
-            em.restore(self.saved.arrays, phase.beta)
-        self.saved = None
-
-    def _search(self, counts: Csr) -> None:
-        """Always from the default start: one that the user gives may have seen the held-out tokens."""
-        state = self.state
-        parts = tuning.split(counts, self.settings.seed, self.group, self._first_row, self.n_threads)
-        if not parts:
-            return
-        kept, held = parts
-        if state.steering:
-            self._go_on(kept)
+        assert saved
+        em.use(counts)
+        if run:
+            em.hold(accelerate=self.plan.accelerate, rounded=run.rounded)
         else:
-            self._start(kept, Start(prior=self.start.prior), tuning.FIRST, accelerate=True)
-            state.steering = Steering(tuning.FIRST)
-            if not isinstance(self.settings.beta, str):
-                state.steering.lowest = self.settings.beta - _ANNEALED_SPAN
-        while not state.steering.has_settled:
-            state.steering.search(self.em, held, state.probes)
-            self.after_iteration(state, self.em)
-
-    def _anneal(self) -> None:
-        """From the beta that the search found to the one that was given."""
-        steering, beta = self.state.steering, self._beta()
-        if steering and self.start.is_default:
-            while steering.beta < beta:
-                steering.rise(self.em, beta)
-                self.after_iteration(self.state, self.em)
-            if steering.beta != beta:
-                self.em.temper(beta)
-
-    def _new_run(self, beta: float) -> Run:
-        settings = self.settings
-        run = Run(beta, settings.k, settings.accelerate, COLD_DEPTH, window_for(self._work))
-        if self.start.random:
-            return run
-        run.depth, run.rounded = WARM_DEPTH, settings.accelerate and self._may_round
-        run.exacting = settings.is_exacting
-        if self.start.is_default and settings.accelerate:
-            run.haste = _HASTE
-            if settings.beta == "auto":
-                run.haste = min(max(self._cost / _UNHURRIED_COST, 1.0), _CHOSEN_HASTE)
-            run.window = window_for(run.haste * self._work)
-            if not self.state.steering:
-                run.depth, run.annealing = CLUSTERED_DEPTH, min(ANNEALING, max(0, settings.max_iter - 2))
-        return run
-
-    def _begin(self, run: Run) -> None:
-        run.begin(self.em)
-        self.state.run = run
-
-    def _converge(self) -> Run:
-        run = self.state.run
-        assert run
-        while not (self._has_ended(run) or self._has_collapsed(run)):
-            run.iterate(self.em)
-            self.after_iteration(self.state, self.em)
-        return run
-
-    def _without_copies(self, run: Run) -> tuple[Factors, Doubles]:
-        """Tempering rewards copies of a class. Merge them, and let rows found new classes in their place."""
-        factors, totals = self.em.finish()
-        fixed = self.start.prior.shape[0] if self.start.prior else 0
-        originals = copies.originals(factors[1], copies.merging_distance(run.beta), fixed, self.n_threads)
-        if not copies.refound(factors, originals, totals, self.settings.seed, self.group, self._first_row):
-            return factors, totals
-        share = 1 - len(set(originals)) / run.k
-        beta = min(1.0, round(run.beta + float(np.interp(share, *_RISE_BY_SHARE)), 3))
-        self.em.assign(factors, beta)
-        del factors
-        self._begin(
-            replace(self._new_run(beta), depth=CLUSTERED_DEPTH, annealing=0, length=_REFOUNDED_ITERATIONS)
-        )
-        self._converge()
-        return self.em.finish()
+            em.hold(accelerate=True, rounded=self.search_plan.rounded)
+        with saved.reading():
+            em.restore(saved.arrays, phase.beta)
+        self.saved = None

@@ -26,7 +26,7 @@ class Watcher:
     logged: float = -math.inf
 
     def after_iteration(self, state: State, em: Em) -> None:
-        phase = state.run or state.steering
+        phase = state.run or state.search
         assert phase
         stage = f"{'fitting at' if state.run else 'trying'} beta {phase.beta:g}"
         self.bar.set_description_str(stage, refresh=False)
