@@ -27,7 +27,7 @@ from plsi.corpus.sources.report import report_line
 from plsi.corpus.sources.source import RAW, Source
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
-from plsi.io.layout import TableOptions
+from plsi.io.reader import TableOptions
 from plsi.io.text import COMPRESSIONS, read_lines
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import usable_cpus

@@ -81,7 +81,7 @@ def fits(row: list[str], samples: list[Sample]) -> list[int]:
 
 def header_evidence(row: list[str], below: Sequence[list[str]], usual_names: Collection[str] = ()) -> int:
     """`SURE` or more for a header, `-SURE` or less for a row of data, and between them a doubt."""
-    samples = samples_of([other for other in below if other != row] or [[""] * len(row)])  # `cat` repeats it
+    samples = samples_of(below or [[""] * len(row)])
     prose = [is_prose(sample.cells) and not sample.is_typed for sample in samples]
     signs = []
     for at, (cell, sample) in enumerate(zip(map(str.strip, row), samples, strict=False)):

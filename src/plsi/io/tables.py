@@ -10,7 +10,8 @@ from typing import IO, NamedTuple
 from plsi.errors import InputError
 from plsi.io.cells import BLOCK_ROWS, Line
 from plsi.io.files import StrPath
-from plsi.io.layout import REMARK, Table, TableOptions, n_filled
+from plsi.io.layout import REMARK, Wanted, n_filled
+from plsi.io.reader import Table, TableOptions
 from plsi.io.text import composed
 
 _NO_ROW = re.compile(rf'(?:\s|"")*+|(?:[ ;,|]|"")*+|{REMARK.pattern}')
@@ -106,7 +107,7 @@ def _by_name(table: Table, header: list[str], columns: Sequence[Column]) -> dict
         if names.count(names[at]) > 1:
             raise InputError(f"{place}: two columns are named {name}")
     # Numbers under a name that we do not know may be a column that is missing.
-    rows = [cells for _, cells in table.sample if len(cells) >= table.width]
+    rows = [cells for cells in table.sample if len(cells) >= table.width]
     for missing in (column.name for column in columns if column.numeric and column.name not in positions):
         for at, name in enumerate(names):
             is_unused = name and at not in positions.values() and not name.endswith("id")
@@ -188,7 +189,7 @@ def _is_header(cells: list[str], columns: Sequence[Column]) -> bool:
 
 def open_table(path: StrPath, columns: Sequence[Column], encoding: str | None = None) -> Table:
     is_header, least = partial(_is_header, columns=columns), sum(not column.optional for column in columns)
-    return Table(path, TableOptions(encoding), is_header, least_columns=least)
+    return Table(path, TableOptions(encoding), Wanted(is_header, least))
 
 
 def read_in_blocks(table: Table, columns: Sequence[Column]) -> Iterator[Block]:

@@ -13,7 +13,8 @@ import numpy as np
 from plsi.errors import InputError
 from plsi.io.cells import WORKBOOKS
 from plsi.io.files import StrPath
-from plsi.io.layout import Table, TableOptions
+from plsi.io.layout import Wanted
+from plsi.io.reader import Table, TableOptions
 from plsi.io.storage import DAMAGE, Archive, is_archive
 from plsi.io.text import format_suffix, read_lines
 from plsi.matrix.checks import check_indices, check_shape
@@ -53,7 +54,7 @@ def _text_entries(path: StrPath, encoding: str | None) -> Entries:
         return market_entries(path)
     if is_pairs(first_lines):
         return pair_entries(path)
-    table = Table(path, TableOptions(encoding, header_rows=0))
+    table = Table(path, TableOptions(encoding, header_rows=0), Wanted())
     if table.width == 1:
         raise InputError(f"{path}: not a matrix of counts; expected {FORMATS}")
     return table_entries(table)
@@ -65,7 +66,7 @@ def _entries(path: StrPath, encoding: str | None = None) -> Entries:
     if magic == b"\x93N":
         return dense_entries(as_array(np.load(path, mmap_mode="r")))
     if format_suffix(path) in WORKBOOKS:
-        return table_entries(Table(path, TableOptions(header_rows=0)))
+        return table_entries(Table(path, TableOptions(header_rows=0), Wanted()))
     entries = npz_entries(path) if magic == b"PK" else _text_entries(path, encoding)
     check_shape(entries.shape)
     return entries

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import InputError
-from plsi.io.layout import Table
+from plsi.io.reader import Table
 from plsi.io.tables import tidy_cell
 from plsi.matrix.entries import Block, Entries
 

@@ -21,7 +21,6 @@ _CLOCK = re.compile(r"(?<![\d:])(\d\d?):\d\d(?::\d\d(?:[.,]\d++)?)?(?:[^\d+-]{0,
 _HALF_OF_DAY = re.compile(r"(?<![a-z])(?:(p)|a)\.?\s?m\b|(오후|午後|下午)|오전|午前|上午")
 _WORD = re.compile(r"[^\s\d.,;:/()'’-]+")
 _NUMBER = re.compile(r"\d{1,20}(?:[.,]\d{1,20})?")
-_ISO = re.compile(r"\d{4}-(?:w\d\d(?:-\d)?|\d\d-\d\d)")
 _TIMESTAMP = re.compile(r"(?:19|20)\d\d-\d\d-\d\d[ T]\d\d:[^AaPp]*$")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _YEARS = range(1000, 2200)
@@ -37,11 +36,8 @@ def _names(lang: str, kind: str) -> dict[str, int]:
 
     forms = getattr(Locale(lang), kind)
     tables = (forms[use][width] for use in ("format", "stand-alone") for width in ("abbreviated", "wide"))
-    names = {
-        name.casefold().strip(".").removeprefix("de "): number
-        for one in tables
-        for number, name in one.items()
-    }
+    pairs = (pair for table in tables for pair in table.items())
+    names = {name.casefold().strip(".").removeprefix("de "): number for number, name in pairs}
     return {name[:length]: number for name, number in names.items() for length in (3, 4)} | names
 
 
@@ -66,54 +62,50 @@ def _month_names(texts: Sequence[str]) -> dict[str, int]:
     return best
 
 
-def _parsed(*parts: str, **order: bool) -> date | None:
+def _plain_date(text: str, months: dict[str, int]) -> str:
+    """Only the numbers and the month, in English. It is empty unless the text has the parts of a date."""
+    if re.fullmatch(r"\d{4}-w\d\d(-\d)?", text):
+        with suppress(ValueError):
+            return str(date.fromisoformat(text.upper()))
+    numbers, words = re.findall(r"\d+", text), _WORD.findall(text)
+    widths = sorted(map(len, numbers))
+    # A weekday, such as the Spanish "mar", comes before the month.
+    month = next((months[word] for word in reversed(words) if word in months), 0)
+    if not month and widths in ([1, 4], [2, 4]) and not _NUMBER.fullmatch(text):
+        part, year = sorted(numbers, key=len)
+        # Its only words may be the signs for a year and a month.
+        is_bare = all(len(word) == 1 and not word.isascii() for word in words)
+        numbers, month = [year], 3 * int(part) - 2 if words == ["q"] else is_bare * int(part)
+    if 1 <= month <= 12 and len(numbers) < 3:
+        is_month_and_year = re.fullmatch(r"\D++(?<=[-'])\d\d", text)  # as spreadsheets write it: "Mar-15"
+        return " ".join([*(["1"] if is_month_and_year else numbers[:-1]), _MONTHS[month - 1], *numbers[-1:]])
+    has_three_parts = widths[1:] in ([1, 2], [2, 2], [1, 4], [2, 4])
+    return "/".join(numbers) if has_three_parts and (widths[2] == 4 or not words) else ""
+
+
+def _parsed(text: str, order: str) -> date | None:
     from dateutil.parser import parse
 
     try:
-        day = parse(" ".join(parts), default=datetime(1, 1, 1), **order).date()
+        day = parse(text, dayfirst=order == "dmy", yearfirst=order == "ymd", default=datetime(1, 1, 1)).date()
     except (ValueError, OverflowError):
         return None
-    return day if day.year in _YEARS else None
+    # dateutil swaps the parts if they fit only in another order.
+    written = {"y": day.year % 100, "m": day.month, "d": day.day}
+    numbers = text.split("/")
+    is_in_order = len(numbers) < 3 or [int(one) % 100 for one in numbers] == [written[part] for part in order]
+    return day if is_in_order and day.year in _YEARS else None
 
 
 def _readings(text: str, months: dict[str, int]) -> dict[str, date | None]:
     """The day that `text` is in each order. Where the order is no question, it is under ""."""
-    if iso := _ISO.fullmatch(text.strip(" tz")):
-        try:
-            return {"": date.fromisoformat(iso[0].upper())} if int(iso[0][:4]) in _YEARS else {}
-        except ValueError:
-            return {}
-    numbers, words = re.findall(r"\d+", text), _WORD.findall(text)
-    widths = sorted(map(len, numbers))
-    if words == ["q"] and widths == [1, 4]:
-        quarter, year = sorted(numbers, key=len)
-        return {"": _parsed(year, _MONTHS[3 * int(quarter) - 3]) if 1 <= int(quarter) <= 4 else None}
-    # A weekday, such as the Spanish "mar", comes before the month.
-    if month := next((_MONTHS[months[word] - 1] for word in reversed(words) if word in months), None):
-        if re.fullmatch(r"\D++(?<=[-'])\d\d", text):  # as spreadsheets write it: "Mar-15"
-            return {"": _parsed("1", month, *numbers, dayfirst=True)}
-        if len(numbers) < 3:
-            return {
-                "": _parsed(
-                    *numbers[:-1], month, *numbers[-1:], dayfirst=len(numbers[0]) < 3 if numbers else False
-                )
-            }
-    if (
-        widths in ([1, 4], [2, 4])
-        and not _NUMBER.fullmatch(text)
-        and all(len(word) == 1 > word.isascii() for word in words)
-    ):
-        month, year = sorted(numbers, key=len)
-        return {"": _parsed(year, _MONTHS[int(month) - 1]) if 1 <= int(month) <= 12 else None}
-    if widths[1:] not in ([1, 2], [2, 2], [1, 4], [2, 4]) or (words and widths[2] < 4):
+    if not (plain := _plain_date(text, months)):
         return {}
-    readings: dict[str, date | None] = {}
-    for order in ["ymd"] if len(numbers[0]) == 4 else ORDERS[: 2 + (widths == [2, 2, 2])]:
-        part = dict(zip(order, numbers, strict=True))
-        day = _parsed(f"{part['m']}/{part['d']}/{part['y']}") if len(part["y"]) > 1 else None
-        # dateutil swaps a month and a day that fit only the other way round.
-        readings[order] = day if day and (day.month, day.day) == (int(part["m"]), int(part["d"])) else None
-    return readings if len(readings) > 1 else {"": readings["ymd"]}
+    is_year_first = plain[:4].isdecimal()
+    if is_year_first or "/" not in plain:
+        return {"": _parsed(plain, "ymd" if is_year_first else "dmy")}
+    may_begin_with_year = len(plain) == len("24/03/05") and plain[2] == plain[5]
+    return {order: _parsed(plain, order) for order in ORDERS if order != "ymd" or may_begin_with_year}
 
 
 def _order_of(readings: dict[str, dict[str, date | None]], place: Callable[[str], str]) -> str:
@@ -145,7 +137,8 @@ def _order_of(readings: dict[str, dict[str, date | None]], place: Callable[[str]
 def _without_clocks(cells: Sequence[str]) -> Iterator[tuple[str, int]]:
     """The rest of each cell, in lower case, and its hour."""
     for cell in cells:
-        text, hour = cell.casefold() if len(cell) <= _LONGEST else "", 0
+        text = cell.casefold() if len(cell) <= _LONGEST else ""
+        hour = 0
         if clock := _CLOCK.search(text):
             hour = int(clock[1])
             if half := _HALF_OF_DAY.search(text, max(0, clock.start() - 4)):
@@ -161,11 +154,7 @@ def as_times(cells: Sequence[str], order: str | None, place: Callable[[int], str
         with suppress(ValueError):
             return np.array([cell[: len("2024-03-05T09")] for cell in cells], "M8[h]")
     probe = cells[:: 1 + len(cells) // 100]
-    if (
-        len(probe) < len(cells)
-        and as_times(probe, "dmy", place) is None
-        and as_times(probe, "mdy", place) is None
-    ):
+    if len(probe) < len(cells) and all(as_times(probe, one, place) is None for one in ORDERS):
         return None
     texts, hours = zip(*_without_clocks(cells), strict=True)
     distinct = list(dict.fromkeys(texts))
@@ -177,9 +166,8 @@ def as_times(cells: Sequence[str], order: str | None, place: Callable[[int], str
         return None
     if order is None and (open_ones := {text: own for text, own in readings.items() if "" not in own}):
         order = _order_of(open_ones, lambda text: place(texts.index(text)))
-    days = np.array(
-        [(own := readings.get(text, {})).get("") or own.get(order or "") for text in distinct], "M8[h]"
-    )
+    chosen = {text: own.get("") or own.get(order or "") for text, own in readings.items()}
+    days = np.array(list(map(chosen.get, distinct)), "M8[h]")
     number = {text: at for at, text in enumerate(distinct)}
     return days[list(map(number.__getitem__, texts))] + np.array(hours, "m8[h]")
 

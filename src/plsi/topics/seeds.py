@@ -10,7 +10,8 @@ from typing import Any
 
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.layout import REMARK, Table, TableOptions
+from plsi.io.layout import REMARK, Wanted
+from plsi.io.reader import Table, TableOptions
 from plsi.io.tables import Column, named_positions, read_rows
 from plsi.io.text import composed, format_suffix, read_text
 
@@ -37,13 +38,13 @@ def _is_header(cells: list[str]) -> bool:
 
 def _entries(path: StrPath, encoding: str | None) -> Iterator[tuple[str, list[str]]]:
     """From a table of topics and words; or from lines such as "name: word, word", or of words alone."""
-    table = Table(path, TableOptions(encoding), _is_header)
+    table = Table(path, TableOptions(encoding), Wanted(_is_header))
     if table.header and _is_header(table.header):
         yield from ((row["topic"], _cells(row["word"])) for row in read_rows(table, _COLUMNS))
         return
-    rows = [cells for _, cells in table.sample]
+    rows = table.sample
     is_table = format_suffix(path) in (".csv", ".tsv") and table.width > 1 and len(rows) > 1
-    if table.sheet_name or (is_table and not any(":" in cells[0] for cells in rows)):
+    if table.is_sheet or (is_table and not any(":" in cells[0] for cells in rows)):
         raise InputError(
             f"{path}: each row may be a topic, or each column; give --seeds a line for each topic, such as "
             "'billing: invoice, refund', or a table with the columns topic and word"

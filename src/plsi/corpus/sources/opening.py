@@ -13,7 +13,8 @@ from plsi.corpus.sources.source import ROWS, Source
 from plsi.corpus.sources.triples import holds_triples, names_triples
 from plsi.errors import InputError
 from plsi.io.header import is_prose, samples_of
-from plsi.io.layout import Table, TableOptions
+from plsi.io.layout import Wanted
+from plsi.io.reader import Table, TableOptions
 from plsi.io.spool import Spool
 from plsi.io.text import read_blocks
 
@@ -37,9 +38,8 @@ class Opener:
             return self._names_texts(cells) or names_triples(cells)
 
         if source.path not in self._tables:
-            self._tables[source.path] = Table(
-                source.path, self.options, is_named, name=source.name, prose_names=USUAL_NAMES
-            )
+            wanted = Wanted(is_named, text_names=USUAL_NAMES)
+            self._tables[source.path] = Table(source.path, self.options, wanted, source.name)
         return self._tables[source.path]
 
     def names(self, table: Source) -> list[str]:
@@ -61,7 +61,7 @@ class Opener:
         with suppress(InputError):
             if is_parquet(source.path):
                 return True
-            samples = samples_of([cells for _, cells in self.table(source).sample])
+            samples = samples_of(self.table(source).sample)
             return any(is_prose(sample.cells) for sample in samples)
         return False
 
@@ -74,7 +74,7 @@ class Opener:
             opening = next(read_blocks(text.path, text.encoding), "")[:10_000].casefold()
             if "\t" in opening or any(field.casefold() in opening for field in self.fields):
                 table = self.table(text)
-                is_grid = table.width > 1 and all(len(cells) >= table.width for _, cells in table.sample)
+                is_grid = table.width > 1 and all(len(cells) >= table.width for cells in table.sample)
                 if is_grid and table.header and not table.left_out.total() and table.sample:
                     is_tabbed = is_named_alone and table.separator == "\t" and table.width > 2
                     return is_tabbed or (bool(self.fields) and self._names_texts(table.header))

@@ -10,7 +10,7 @@ from plsi.corpus.sources.rows import Block
 from plsi.corpus.sources.source import Source
 from plsi.errors import InputError
 from plsi.io.cells import BLOCK_ROWS, cell_text
-from plsi.io.layout import Table
+from plsi.io.reader import Table
 from plsi.io.text import MAX_LINE, raw_lines
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -23,8 +23,7 @@ def is_missing(value: Any) -> bool:
 
 def table_blocks(table: Table) -> Iterator[Block]:
     """The rows that pandas gives: a blank line is none, but a row of empty cells is one."""
-    if table.doubt:
-        raise table.doubt
+    table.check_header()
     width, header = table.width, table.header
     names = distinct_names(header or [""] * width)
 

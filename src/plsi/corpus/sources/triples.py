@@ -11,7 +11,7 @@ from plsi.corpus.sources.columns import USUAL_NAMES, listed
 from plsi.errors import InputError
 from plsi.io.files import StrPath
 from plsi.io.header import is_prose, samples_of
-from plsi.io.layout import Table
+from plsi.io.reader import Table
 from plsi.io.tables import Block, Column, named_positions, open_table, read_in_blocks
 
 COLUMNS = (
@@ -62,7 +62,7 @@ def _have_cases(rows: list[list[str]]) -> bool:
 
 def holds_triples(table: Table, names_texts: bool) -> bool:
     """Whether its header names verbs, cases and nouns, or its second column has cases. Or it is empty."""
-    rows = [cells for _, cells in table.sample]
+    rows = table.sample
     first = table.header or next(iter(rows), None)
     if first is None or names_triples(first):
         return True
