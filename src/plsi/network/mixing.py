@@ -24,7 +24,7 @@ COMMON_SHARE = 0.003
 # A word must also have this many uses to be common, or a small corpus would lose its subject.
 COMMON_USES = 200
 # Without this power of a target's rarity, every word would lead to the same general words.
-TARGET_RARITY = 0.3
+TARGET_RARITY = 0.4
 # Without this power of a source's rarity, a text's general words would send as much as its telling ones.
 SOURCE_RARITY = 1.5
 # With all of a detour subtracted, a subject's central words would be missing from its context words.
