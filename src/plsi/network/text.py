@@ -26,9 +26,8 @@ from plsi.network.passages import STORY, count_passages
 from plsi.network.reading import NodeFinder
 from plsi.network.vocabulary import choose_nodes
 
-# Chosen by reading the lists for the novels of the reference corpus.
-CHARACTER = 0.15  # the generality of a name that only one document has
-WIDE_SPREAD = 0.6  # the chance that two uses are in different documents; three documents give 2 / 3
+# A name that only one document has counts for this much, or a novel's characters would crowd every list.
+CHARACTER = 0.15
 
 
 def _lemmas(tokens: Tokens) -> Words:
@@ -82,9 +81,9 @@ class NodeText:
 
     @cached_property
     def generality(self) -> NDArray[np.float64]:
-        """1, except for names that belong to one or two documents, as a novel's characters do."""
+        """For a name, the chance that two of its uses are in different documents. For other words, 1."""
         counts, _, documents, _ = count_passages(self.stream, self.n_nodes, STORY)
         in_document = _windows.document_totals(counts, documents)
         uses = np.bincount(counts.indices, counts.data, self.n_nodes).clip(1)
         spread = 1 - np.bincount(counts.indices, counts.data * in_document, self.n_nodes) / uses**2
-        return np.where(self.is_name, np.clip(spread / WIDE_SPREAD, CHARACTER, 1), 1)
+        return np.where(self.is_name, spread.clip(CHARACTER), 1)
