@@ -34,6 +34,12 @@ def plain_form(word: str) -> str:
     return _ORNAMENTS.sub("", normal).strip() or word
 
 
+def without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
+
+
 def is_uncut(runs: Iterable[tuple[str, int]]) -> bool:
     """Whether text in an unspaced script has yet to be cut into words. Each run comes with its uses."""
     in_clauses = in_all = 0

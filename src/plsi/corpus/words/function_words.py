@@ -17,10 +17,13 @@ from plsi.corpus.words.languages import function_word_hints, languages_with_stop
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import follows_determiners
 from plsi.matrix.rows import Integers, offsets, ranges
-from plsi.scripts import is_short
+from plsi.scripts import is_short, without_accents
 
 SAMPLED = 10_000  # sentences
-FOCUSED = 1.6  # see `_focus`; that of a function word is near 1
+_ACCENTED = 500  # commonest forms
+# The `_focus` of a function word is near 1. A content word exceeds the first if it is much inflected, and the
+# second if it has only one form.
+FOCUSED = 1.6, 2.2
 LEAST_SENTENCES = 4  # for its spread to overrule the hint
 # Where the stop words cover less than a share of the tokens, in a text of so many distinct words, any word
 # in a share of the sentences is taken for a stop word too.
@@ -43,15 +46,17 @@ def function_types(
         as_noun = np.bincount(form, tokens.count * tokens.tagged(Pos.NOUN, Pos.PROPN))
         return among(lists.closed) & (2 * as_noun <= np.bincount(form, tokens.count))[form], is_foreign
 
-    is_function = among(lists.closed)
+    is_function = among(lists.closed or _with_accents(stop_words(tokens.language), tokens, strings))
     if lists.ambiguous:
         is_function |= among(lists.ambiguous) & ~follows_determiners(tokens, strings)
     sentences = _sample(tokens)
+    others = _other_languages(sentences, tokens, strings, is_function)
     if not lists.closed:
-        is_function = _borne_out(sentences, strings, word, among(stop_words(tokens.language)))
-    for language, own in _other_languages(sentences, tokens, strings, is_function):
+        rest = np.setdiff1d(np.arange(sentences.shape[0]), [row for _, own in others for row in own])
+        is_function = _borne_out(sentences[rest], strings, form, word, is_function)
+    for language, own in others:
         is_listed = strings.among(stop_words(language))[form]
-        is_listed = _borne_out(sentences[own], strings, form, is_listed)
+        is_listed = _borne_out(sentences[own], strings, form, form, is_listed)
         is_listed |= strings.among(word_lists(language).closed)[form]
         # "Die" is an English word if most of its uses are in the English sentences.
         uses, own_uses = (np.bincount(form, rows.sum(axis=0)) for rows in (sentences, sentences[own]))
@@ -59,6 +64,12 @@ def function_types(
         is_function |= is_own & is_listed
         is_foreign |= is_own
     return is_function, is_foreign
+
+
+def _with_accents(listed: frozenset[str], tokens: Tokens, strings: Strings) -> frozenset[str]:
+    """And the common forms that are listed without their accents, as most Greek stop words are."""
+    forms = strings.commonest(np.bincount(strings.lower[tokens.form], tokens.count), _ACCENTED)
+    return listed | {form for form in strings.spell(forms) if without_accents(form) in listed}
 
 
 def _sample(tokens: Tokens) -> sparse.csr_array:
@@ -95,7 +106,11 @@ def _other_languages(
 
 
 def _borne_out(
-    sentences: sparse.csr_array, strings: Strings, word: Integers, is_listed: NDArray[np.bool_]
+    sentences: sparse.csr_array,
+    strings: Strings,
+    form: Integers,
+    word: Integers,
+    is_listed: NDArray[np.bool_],
 ) -> NDArray[np.bool_]:
     """Which types are of a listed word, unless it keeps to one subject and is long enough to name one."""
     by_word = sparse.csr_array((np.ones(len(word)), (np.arange(len(word)), word)), (len(word), len(strings)))
@@ -109,7 +124,10 @@ def _borne_out(
 
     tried = np.flatnonzero(is_hinted & (frequency >= LEAST_SENTENCES))
     tried = tried[[not is_short(text) for text in strings.spell(tried)]]
-    is_hinted[tried] = _focus(has_word, tried, is_word & ~is_hinted) < FOCUSED
+    in_one_form = np.zeros(len(strings))
+    np.maximum.at(in_one_form, word, np.bincount(form, uses)[form])
+    sameness = in_one_form[tried] / np.bincount(word, uses)[tried]
+    is_hinted[tried] = _focus(has_word, tried, is_word & ~is_hinted) < np.interp(sameness, (0.5, 1), FOCUSED)
     return is_hinted[word]
 
 

@@ -1,9 +1,10 @@
 """Whether the letters of a short form can be read off a run of words, and off which."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from plsi.scripts import without_accents
 
 # What each liberty costs, and what a short form may spend. Chosen on Python's manual.
 NEXT_LETTER, INNER_LETTER = 0.4, 0.8  # the y of PyPI; the N of DNA
@@ -28,13 +29,6 @@ class _Part(NamedTuple):
     skipping: float
 
 
-def _plain(text: str) -> str:
-    """Without accents."""
-    if text.isascii():
-        return text
-    return "".join(one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
-
-
 def fit_of(
     short: str, forms: Sequence[str], is_slight: Sequence[bool], from_start: bool, to_end: bool
 ) -> Fit | None:
@@ -47,14 +41,16 @@ def fit_of(
         is_right = (word[0], str(len(word) - 2), word[-1]) == numeronym.groups()
         return Fit(len(forms) - 1, len(forms), 1, False, False) if is_right else None
     # W3C stands for WWWC.
-    letters = re.sub(r"([A-Z])([23])(?=[A-Z])", lambda found: found[1] * int(found[2]), _plain(short))
+    letters = re.sub(
+        r"([A-Z])([23])(?=[A-Z])", lambda found: found[1] * int(found[2]), without_accents(short)
+    )
     letters = "".join(filter(str.isalnum, letters)).lower()
-    if letters[0] not in _plain(" ".join(forms[:3] if from_start else forms)).lower():
+    if letters[0] not in without_accents(" ".join(forms[:3] if from_start else forms)).lower():
         return None
     parts = [
         _Part(text.lower(), token, SKIPPED_SLIGHT if slight else SKIPPED_PART if at else SKIPPED_WORD)
         for token, (form, slight) in enumerate(zip(forms, is_slight, strict=True))
-        for at, text in enumerate(_PART.findall(_plain(form)))
+        for at, text in enumerate(_PART.findall(without_accents(form)))
     ]
     fits = []
     for first, part in enumerate(parts):

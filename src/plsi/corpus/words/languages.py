@@ -19,6 +19,7 @@ class WordLists(NamedTuple):
     ambiguous: frozenset[str]
     determiners: frozenset[str]
     conjugations: frozenset[str]
+    particles: frozenset[str]
     passing: frozenset[str]
     linkers: frozenset[str]
     articles: frozenset[str]

@@ -13,6 +13,7 @@ from plsi.corpus.annotation import Pos
 from plsi.corpus.parsers.none import dictionary
 from plsi.corpus.stream.tokens import Tokens
 from plsi.corpus.words._shapes import Has
+from plsi.corpus.words.languages import word_lists
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagger import is_common_english
 from plsi.matrix.rows import Integers, winners
@@ -60,6 +61,10 @@ def mended_lemmas(tokens: Tokens, strings: Strings, guessed: bool) -> Integers:
             _by_ending(tokens, strings, lemma, is_doubtful & (tag == pos), _english_endings(pos), pos)
     else:
         endings = _common_endings(tokens, strings, (tag == Pos.NOUN) & (tokens.word != form))
+        endings += [
+            (one, "")
+            for one in sorted(word_lists(tokens.language).particles, key=lambda one: (len(one), one))
+        ]
         _by_ending(tokens, strings, lemma, is_doubtful, endings, Pos.NOUN)
     if guessed and tokens.language in COMPOUNDING:
         _by_last_part(tokens, strings, lemma, is_doubtful & (strings.lower[lemma] == form))
@@ -157,7 +162,8 @@ def _by_ending(
     counts = _noun_counts(tokens) if pos == Pos.NOUN else tokens.count
     uses = np.bincount(strings.lower[tokens.form], counts, len(strings))
     written = tokens.form[doubtful]
-    room = strings.lengths[written] + strings.have(Has.INNER_CAPITAL)[written]
+    # The stem of "IDs" is shorter than others, and so is one in a script of syllables.
+    room = strings.lengths[written] + (strings.have(Has.INNER_CAPITAL)[written] | (tokens.language == "ko"))
     for ending, replacement in endings:
         fits = (room - len(ending) + len(replacement) >= LEAST_STEM) & strings.end_in(written, ending)
         types = doubtful[fits]

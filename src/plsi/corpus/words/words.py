@@ -26,7 +26,8 @@ from plsi.scripts import EMOJI, lower_case
 
 CONTENT_TAGS = (Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.X)
 MAX_LETTERS = 60
-SHOUTED = 5  # times as often as function words are written in capitals, for "US" to be another word than "us"
+PARADIGM = 3  # forms of the text bear out a lemma that it lacks
+CAPITALS_RATIO = 5  # times as often in capitals as other function words, "US" is another word than "us"
 _SCRAP, _LONGEST_SCRAP = re.compile(r"[a-z]\.?|[A-Z]\.|\.[A-Za-z]|\d+[a-z]{1,2}"), 6
 _WORDLIKE = re.compile(r"(?!['’])[^\x00-\x1f!\"$%()*,:;<=>?\[\\\]^`{|}~“”‘]+")
 
@@ -222,13 +223,15 @@ def _spellings(
 ) -> tuple[Integers, NDArray[np.float64]]:
     """How each type would spell its word, and its votes for that.
 
-    A dictionary's lemma is shown only if it is attested, or is a noun without its ending. A word has
-    the letter case that it has within sentences.
+    A dictionary's lemma is shown only if the text bears it out, or if it is a noun without its ending. A
+    word has the letter case that it has within sentences.
     """
     form, word = strings.lower[tokens.form], strings.lower[lemma]
     as_written = form == word
     if guessed:
-        types = np.flatnonzero(~as_written & ~is_attested(tokens, strings)[word])
+        n_forms = np.bincount(word[np.unique(form, return_index=True)[1]], minlength=len(strings))
+        is_shown = is_attested(tokens, strings) | (n_forms >= PARADIGM)
+        types = np.flatnonzero(~as_written & ~is_shown[word])
         is_stem = strings.begin_alike(form[types], word[types], strings.lengths[word[types]])
         types = types[~(is_stem & tokens.tagged(Pos.NOUN, Pos.PROPN)[types])]
         lemma = lemma.copy()
@@ -255,5 +258,5 @@ def _acronyms(tokens: Tokens, strings: Strings, is_function: NDArray[np.bool_]) 
     uses, shouted = (np.bincount(form, weights)[form] for weights in (counts, counts * in_capitals))
     shouting = (counts @ in_capitals - shouted) / (counts.sum() - uses).clip(1)  # in the other words
     acronyms = np.zeros(len(is_function), bool)
-    acronyms[types] = in_capitals & (counts > 2 + np.minimum(SHOUTED * shouting, 0.5) * uses)
+    acronyms[types] = in_capitals & (counts > 2 + np.minimum(CAPITALS_RATIO * shouting, 0.5) * uses)
     return acronyms
