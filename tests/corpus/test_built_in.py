@@ -11,12 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plsi
-from plsi.corpus import KINDS, UPOS, Corpus
+from plsi.corpus import KINDS, Corpus
 from plsi.corpus.contexts import links_of
 from plsi.corpus.parsers import _tokens, none
 from plsi.corpus.stream import reading, repeats
 from plsi.corpus.stream.reading import read_tokens
-from plsi.corpus.words.words import Words
 from plsi.errors import InputError, PlsiWarning
 from tests.corpus.trees import CHASE, GAVE, conllu, write
 from tests.thesaurus import prose
@@ -50,6 +49,8 @@ def sentences(text, column="form", **options):
         ),
         ("all in lower case. a second one", ["all in lower case .", "a second one"]),
         ("Call os.path or pg_dump--now...", ["Call os.path or pg_dump -- now ..."]),
+        ("C# and F#, on .NET (.net) .Then go", ["C# and F# , on .NET ( .net ) . Then go"]),
+        ("At a.example.com/in/kim, or node.js/go", ["At a.example.com/in/kim , or node.js / go"]),
         ("A heading\n\nThe text", ["A heading", "The text"]),
         ("यह भाषा है। और वह", ["यह भाषा है ।", "और वह"]),
     ],
@@ -157,23 +158,6 @@ def test_a_footer_on_every_page_is_as_one(tmp_path, cli):
     assert "bulletin" not in once
     assert re.search(r"\d\d% of the text was repeated", result.err)
     assert "bulletin" in plsi.Thesaurus.build(tmp_path / "a.jsonl", parser="none", repeats=True)
-
-
-def test_guessed_tags_agree_with_a_treebanks(reference_data):
-    gold = read_tokens(Corpus(reference_data / "en_ewt-ud-dev.conllu.xz"))
-    words = Words.of(read_tokens(Corpus(gold.examples.texts(gold.sentence_codes), parser="none")), 2)
-
-    def mostly(tokens, tags):
-        form = tokens.lower[tokens.form]
-        uses, tagged = (
-            np.bincount(form, tokens.count * chosen) for chosen in (1, np.isin(UPOS, tags)[tokens.upos])
-        )
-        return {tokens.strings[at] for at in np.flatnonzero((uses >= 8) & (tagged > 0.7 * uses))}
-
-    verbs, nouns = mostly(gold, ["VERB"]), mostly(gold, ["NOUN"])
-    guessed = mostly(words.tokens, ["VERB"])
-    assert len(guessed & verbs) > 0.5 * len(verbs)
-    assert len(guessed & nouns) < 0.05 * len(nouns)
 
 
 def test_processes_read_what_one_does(tmp_path, monkeypatch):

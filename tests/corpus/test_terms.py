@@ -1,10 +1,13 @@
 """Terms: those that are found, those that the user lists, and how they are spelt."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from plsi import Thesaurus
+from plsi.corpus.words.abbreviations import find_abbreviations
+from plsi.corpus.words.phrases import PhraseFinder
 from tests.corpus.texts import headwords, raw, tagged
 
 FILLER = [f"we/PRON saw/see/VERB the/DET thing{letter} there/ADV" for letter in "abcdefghij" * 20]
@@ -125,3 +128,37 @@ def test_german_contexts_keep_their_capitals(tmp_path):
     (tmp_path / "de.conllu").write_text("".join(f"{row}\t_\t_\n" for row in rows) + "\n")
     contexts = Thesaurus.build(tmp_path / "de.conllu", lang="de").evidence.contexts
     assert set(contexts) == {"Hund mit _ (preposition)", "_ mit Leine (preposition)"}
+
+
+def test_a_term_needs_no_tags():
+    sentences = [f"{word} ja tuuli turbiini on {word}." for word in "talo meri vene katto sade".split()]
+    assert headwords(raw(" ".join(sentences), "fi"), 3)["tuuli turbiini"] == 5
+
+
+def test_a_loose_pair_is_a_term_if_it_is_used_in_many_ways_and_else_doubtful(tmp_path):
+    apart = ["a/DET rotor"] * 20 + ["a/DET blade"] * 20
+    varied = [f"{one}/ADP rotor blade {one}/ADP" for one in "in on at by to with".split()]
+    formula = ["in/ADP rotor blade on/ADP"] * 6
+    assert terms(tmp_path, apart + varied) == {"rotor blade": 6}
+    assert terms(tmp_path, apart + formula) == {}
+    assert terms(tmp_path, apart + formula, doubtful=True) == {"rotor blade": 6}
+
+
+@pytest.mark.parametrize("name", ["Dairy Farmers' Union", "Dairy Farmer's Union"])
+def test_an_apostrophe_is_spelt_as_in_the_text(name):
+    words = raw(f"We asked the {name} (DFU) about it.")
+    assert name in headwords(words, abbreviations=find_abbreviations(words, 1))
+
+
+@given(
+    st.lists(st.integers(0, 4), max_size=30),
+    st.lists(st.lists(st.integers(1, 4), min_size=1, max_size=4).map(tuple), unique=True),
+)
+def test_the_finder_finds_every_occurrence(text, phrases):
+    found = PhraseFinder(phrases, 5).find(np.array(text, np.int32), 7)
+    assert sorted(zip(*found, strict=True)) == [
+        (at, start + 7, start + 7 + len(phrase))
+        for at, phrase in enumerate(phrases)
+        for start in range(len(text))
+        if tuple(text[start : start + len(phrase)]) == phrase
+    ]

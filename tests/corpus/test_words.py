@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.strings import Strings
+from plsi.lexicon import Lexicon
 from tests.corpus.texts import headwords, raw, tagged
 
 
@@ -105,3 +106,27 @@ def test_vowel_signs_are_not_taken_for_stray_marks(tmp_path):
 
 def test_addresses_are_no_headwords():
     assert set(headwords(raw("Write to kim@example.org or www.example.org/kim today."))) == {"write", "today"}
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("en", "The GAN has gone, and the wrong copy is worse.", "GAN gone wrong copy worse"),
+        ("en", "It has gone, and so we go.", "go"),
+        ("en", "We shop at CVS by the cove.", "shop CVS cove"),
+        ("en", "They leave. The leaves of a tree. The leaf. " * 5, "leave leaf tree"),
+        ("en", "We met at the meeting. A wee weed is growing, and they grow.", "meet meeting wee weed grow"),
+        ("pt", "O rio, o pedido e o menino a rir e a pedir.", "rio pedido menino rir pedir"),
+        ("ar", "كتاب كـتـاب ﻛﺘﺎﺏ كِتَاب", "كتاب"),
+        ("ko", "학교 학교에서 학교는 국가", "학교 국가"),
+    ],
+)
+def test_a_word_is_shown_as_the_text_has_it_and_is_not_merged_with_another(lang, text, expected):
+    assert set(headwords(raw(text, lang), terms=False)) == set(expected.split())
+
+
+def test_spellings_with_a_hyphen_a_blank_or_neither_can_be_joined():
+    words = raw("I topped up. A top-up failed. The topup failed. They re-sign or resign. Top-ups fail.")
+    assert headwords(words, join=True).items() >= {"top-up": 4, "re-sign": 1, "resign": 1}.items()
+    assert headwords(words).items() >= {"top-up": 2, "topup": 1}.items()
+    assert Lexicon(["top", "top-up"]).index("Top up") == 1

@@ -187,7 +187,7 @@ class NodeFinder:
         if self.cased:
             singles = np.flatnonzero(firsts == lasts)
             units = map(parts.__getitem__, firsts[singles].tolist())
-            nodes[singles] = list(map(self.cased.get, units, nodes[singles].tolist()))
+            nodes[singles] = np.fromiter(map(self.cased.get, units, nodes[singles].tolist()), np.int32)
         return nodes, bounds[firsts], bounds[lasts + 1]
 
     def locate(self, text: Text) -> Located:

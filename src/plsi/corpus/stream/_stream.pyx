@@ -34,17 +34,6 @@ def nearest(const int32_t[::1] stream, const uint8_t[::1] stops, const int64_t[:
     return found.base
 
 
-def count_neighbours(
-    const int32_t[::1] stream, const int32_t[::1] rows, const int32_t[::1] columns, int64_t[:, :, ::1] counts
-):
-    """Add to counts[row of a token, 0 or 1, column of the token before or after it]."""
-    cdef int64_t at
-    with nogil:
-        for at in range(1, stream.shape[0]):
-            counts[rows[stream[at]], 0, columns[stream[at - 1]]] += 1
-            counts[rows[stream[at - 1]], 1, columns[stream[at]]] += 1
-
-
 def run_lengths(int64_t[::1] keys):
     """Move the distinct values of sorted `keys` to its front, and return how often each came."""
     cdef int64_t[::1] counts = np.empty(len(keys), np.int64)

@@ -34,21 +34,27 @@ LEAST_HINTS = 5  # distinct stop words show that the corpus has another language
 def function_types(
     tokens: Tokens, strings: Strings, word: Integers, guessed: bool
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which types are function words, and which are of another language. `word` is each one's lemma."""
+    """Which types are function words; and which others count as nouns, whatever their tags.
+
+    Those are the words of other languages, and some that look like function words. `word` has the lemmas.
+    """
     lists, form = word_lists(tokens.language), strings.lower[tokens.form]
 
     def among(texts: frozenset[str]) -> NDArray[np.bool_]:
         is_listed = strings.among(texts)
         return is_listed[form] | is_listed[word]
 
-    is_foreign = np.zeros(len(form), bool)
+    is_noun = np.zeros(len(form), bool)
     if not guessed:
         as_noun = np.bincount(form, tokens.count * tokens.tagged(Pos.NOUN, Pos.PROPN))
-        return among(lists.closed) & (2 * as_noun <= np.bincount(form, tokens.count))[form], is_foreign
+        return among(lists.closed) & (2 * as_noun <= np.bincount(form, tokens.count))[form], is_noun
 
     is_function = among(lists.closed or _with_accents(stop_words(tokens.language), tokens, strings))
     if lists.ambiguous:
-        is_function |= among(lists.ambiguous) & ~follows_determiners(tokens, strings)
+        is_ambiguous, is_nominal = among(lists.ambiguous), follows_determiners(tokens, strings)
+        is_tagged_noun = tokens.tagged(Pos.NOUN, Pos.PROPN) & (tokens.language == "en")
+        is_function |= is_ambiguous & ~is_nominal & ~is_tagged_noun
+        is_noun = is_ambiguous & is_nominal & tokens.tagged(Pos.AUX, Pos.PART, Pos.ADV)  # "the well"
     sentences = _sample(tokens)
     others = _other_languages(sentences, tokens, strings, is_function)
     if not lists.closed:
@@ -62,8 +68,8 @@ def function_types(
         uses, own_uses = (np.bincount(form, rows.sum(axis=0)) for rows in (sentences, sentences[own]))
         is_own = (2 * own_uses > uses)[form]
         is_function |= is_own & is_listed
-        is_foreign |= is_own
-    return is_function, is_foreign
+        is_noun |= is_own
+    return is_function, is_noun
 
 
 def _with_accents(listed: frozenset[str], tokens: Tokens, strings: Strings) -> frozenset[str]:

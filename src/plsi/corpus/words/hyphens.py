@@ -1,6 +1,7 @@
 """Spellings that differ only in a hyphen or a blank: "top up", "top-up" and "topup"."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from plsi.corpus.words.words import Words
 from plsi.lexicon import JOINT, solid
 
 _PARTICLES = "up down in out on off over back".split()
+_LEAST_VERB = 3  # letters
 
 
 def joined_spellings(spellings: Sequence[str]) -> list[str]:
@@ -19,18 +21,15 @@ def joined_spellings(spellings: Sequence[str]) -> list[str]:
     return [one if one.isalpha() and one.lower() in known else solid(one) for one in spellings]
 
 
-def spaced_spellings(words: Words, of_types: NDArray[np.bool_]) -> list[Phrase]:
-    """The runs of words that would spell the words of those types: at a hyphen, or before a particle."""
-    wanted = np.unique(words.of_type[of_types])
-    strings = words.strings.lower[words.string[wanted]]
-    parts = [
-        JOINT.split(text) for text in words.strings.spell(strings[words.strings.have(Has.HYPHEN)[strings]])
-    ]
+def spaced_spellings(words: Words, of_types: NDArray[np.bool_]) -> dict[Phrase, str]:
+    """The runs of words that would spell a word of those types, cut at its hyphens or before a particle."""
+    strings = words.strings
+    wanted = strings.lower[words.string[np.unique(words.of_type[of_types])]]
+    parts = {text: JOINT.split(text) for text in strings.spell(wanted[strings.have(Has.HYPHEN)[wanted]])}
     for particle in _PARTICLES if words.tokens.language == "en" else ():
-        ending = strings[
-            words.strings.end_in(strings, particle) & (words.strings.lengths[strings] > len(particle) + 2)
-        ]
-        parts += [[text.removesuffix(particle), particle] for text in words.strings.spell(ending)]
-    found = iter(words.find(part for own in parts for part in own).tolist())
-    phrases = [tuple(next(found) for _ in own) for own in parts]
-    return [phrase for phrase in phrases if len(phrase) > 1 and all(phrase)]
+        fits = strings.end_in(wanted, particle) & (strings.lengths[wanted] >= len(particle) + _LEAST_VERB)
+        for text in strings.spell(wanted[fits]):
+            parts.setdefault(text, [text.removesuffix(particle), particle])
+    found = iter(words.find(chain.from_iterable(parts.values())).tolist())
+    phrases = {tuple(islice(found, len(own))): text for text, own in parts.items()}
+    return {phrase: text for phrase, text in phrases.items() if len(phrase) > 1 and all(phrase)}

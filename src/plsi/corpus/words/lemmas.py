@@ -24,6 +24,7 @@ RARE = 0.1  # beside a form's uses, those of the word that it is taken for a for
 COMMON_ENDING = 0.03  # of the inflected forms, for an ending to be tried on unknown words
 COMPOUNDING = ("da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
 LEAST_STEM, LEAST_PART = 3, 5  # letters before an ending or a last part, and in the last part of a compound
+_LONGEST = 60  # letters of a compound
 _ENDINGS_FROM = 1000  # commonest inflected forms
 _ENGLISH_ENDINGS = {
     Pos.NOUN: "ves:f ves:fe ses:sis ices:ex ices:ix es: s: ies:y men:man dren:d eet:oot eeth:ooth mice:mouse",
@@ -49,14 +50,13 @@ def mended_lemmas(tokens: Tokens, strings: Strings, guessed: bool) -> Integers:
         is_misread = _misread_names(tokens, strings) & is_name
         if tokens.language == "en":
             is_misread |= _misread_english(tokens, strings, tag)
+            is_misread |= (tag == Pos.VERB) & ~_is_english_verb(tokens, strings)[tokens.word]
         lemma[is_misread] = tokens.form[is_misread]
     is_misread = is_open & ~is_name & _rare_readings(tokens, strings, lemma, guessed)
     lemma[is_misread] = tokens.form[is_misread]
 
     is_doubtful = is_open & ~is_name & (strings.lower[lemma] == form)
     if tokens.language == "en":
-        is_verb = guessed & (tag == Pos.VERB)  # the dictionary has old spellings, such as "growe"
-        is_doubtful |= is_verb & ~is_attested(tokens, strings)[strings.lower[lemma]]
         for pos in (Pos.NOUN, Pos.VERB):
             _by_ending(tokens, strings, lemma, is_doubtful & (tag == pos), _english_endings(pos), pos)
     else:
@@ -116,6 +116,17 @@ def _misread_english(tokens: Tokens, strings: Strings, tag: Integers) -> NDArray
     return is_misread | (tag == Pos.NOUN) & (as_noun < RARE / 4 * (uses - 3))[tokens.word]
 
 
+def _is_english_verb(tokens: Tokens, strings: Strings) -> NDArray[np.bool_]:
+    """Which strings the text or the tagger bears out. The dictionary also has old ones: "gan" for "gone"."""
+    is_used = (
+        np.bincount(strings.lower[tokens.form], tokens.count * tokens.tagged(Pos.VERB), len(strings)) > 0
+    )
+    is_known = is_common_english(strings)
+    # The lemma of a form in -s is seldom wrong.
+    is_regular = strings.end_in(tokens.form, "s") & tokens.tagged(Pos.VERB)
+    return is_used | is_known | (np.bincount(tokens.word, is_regular, len(strings)) > 0)
+
+
 def _noun_counts(tokens: Tokens) -> Integers:
     return tokens.count * tokens.tagged(Pos.NOUN, Pos.PROPN)
 
@@ -146,7 +157,8 @@ def _common_endings(tokens: Tokens, strings: Strings, is_inflected: NDArray[np.b
     ):
         stem = next((at for at, letter in enumerate(base) if inflected[at : at + 1] != letter), len(base))
         endings[inflected[stem:], base[stem:]] += 1
-    return sorted(pair for pair, n in endings.items() if pair[0] and n > COMMON_ENDING * endings.total())
+    least = COMMON_ENDING * endings.total()
+    return [pair for pair, n in sorted(endings.items()) if pair[0] and n > least]
 
 
 def _by_ending(
@@ -159,11 +171,12 @@ def _by_ending(
 ) -> None:
     """Take "subqueries" for a form of "subquery" if the corpus has both. A later ending overrules."""
     look_up, doubtful = dictionary(tokens.language), np.flatnonzero(is_doubtful)
-    counts = _noun_counts(tokens) if pos == Pos.NOUN else tokens.count
+    counts = _noun_counts(tokens) if pos == Pos.NOUN else tokens.count * ~tokens.is_name
     uses = np.bincount(strings.lower[tokens.form], counts, len(strings))
     written = tokens.form[doubtful]
-    # The stem of "IDs" is shorter than others, and so is one in a script of syllables.
-    room = strings.lengths[written] + (strings.have(Has.INNER_CAPITAL)[written] | (tokens.language == "ko"))
+    # The stems of "IDs" and "gone" are shorter than others, and so is one in a script of syllables.
+    is_brief = pos == Pos.VERB or tokens.language == "ko"
+    room = strings.lengths[written] + (strings.have(Has.INNER_CAPITAL)[written] | is_brief)
     for ending, replacement in endings:
         fits = (room - len(ending) + len(replacement) >= LEAST_STEM) & strings.end_in(written, ending)
         types = doubtful[fits]
@@ -179,7 +192,9 @@ def _by_last_part(tokens: Tokens, strings: Strings, lemma: Integers, is_doubtful
     """A compound that the dictionary lacks is inflected as its last part is: "Ausgleichs|maßnahmen"."""
     look_up, mended = dictionary(tokens.language), {}
     is_long = strings.lengths[tokens.form] >= LEAST_STEM + LEAST_PART
-    types = np.flatnonzero(is_doubtful & is_long & (strings.lengths[tokens.form] < 60) & (tokens.count > 1))
+    types = np.flatnonzero(
+        is_doubtful & is_long & (strings.lengths[tokens.form] < _LONGEST) & (tokens.count > 1)
+    )
     for at, text in zip(types.tolist(), strings.spell(tokens.word[types]), strict=True):
         for cut in range(0 if look_up(text) else LEAST_STEM, len(text) - LEAST_PART + 1):
             if last := look_up(text[cut:].capitalize() if text[0].isupper() else text[cut:]):

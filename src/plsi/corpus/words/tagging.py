@@ -34,12 +34,13 @@ def with_guessed_tags(tokens: Tokens, strings: Strings, n_threads: int) -> Token
 
     form, lemma = strings.lower[tokens.form], tokens.lemma
     is_verb = is_untagged & _verbs(tokens, strings)[lemma]
+    # "Rio" is a form of "rir" too, but is a word of its own where the text has "rios" or "o rio".
+    is_inflected = is_untagged & (tokens.word != form)
+    is_own = np.bincount(tokens.word, tokens.count * is_inflected, len(strings))[form] > 0
     if is_verb.any():
-        # "Rio" is a form of "rir" too, but is a noun where the text has "o rio" or "rios".
-        is_lemma = np.bincount(tokens.word, tokens.count * (tokens.word != form), len(strings))[form] > 0
-        is_noun = is_verb & (tokens.word != form) & (is_lemma | follows_determiners(tokens, strings))
-        lemma = np.where(is_noun, form, lemma)
-        is_verb &= ~is_noun
+        is_own |= is_verb & follows_determiners(tokens, strings)
+    lemma = np.where(is_own & is_inflected, form, lemma)
+    is_verb &= ~(is_own & is_inflected)
     if tokens.language in NOUNS_IN_CAPITALS:
         has_capital = strings.have(Has.CAPITAL)
         tags = np.select([has_capital[form] | has_capital[lemma], is_verb], [Pos.NOUN, Pos.VERB], Pos.ADJ)

@@ -4,7 +4,6 @@ Tags only rule out what is plainly no noun phrase, so a text whose words are all
 """
 
 from string import ascii_lowercase
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,54 +15,63 @@ from plsi.corpus.words.phrases import Phrase
 from plsi.corpus.words.runs import Runs, cohesion, frequent_runs, places
 from plsi.corpus.words.tagger import is_common_english
 from plsi.corpus.words.words import Words
+from plsi.matrix.rows import Integers
 
 MAX_TOKENS = 5
 COMPOUND_USES, MAX_COMPOUND = 5, 4  # for the counts of dependencies
-# The cohesion that any term needs; one with a vague word, a verb or an unusual joint; and one that needs no
-# other evidence.
-LOOSE, FIRM, FIXED = 0.15, 0.4, 0.9
-EVIDENCE = 3.6  # see `_evidence`
-OFTEN = 12
+# The cohesion that any term needs, and that which one with a vague word, a verb or an unusual joint needs.
+LOOSE, FIRM = 0.15, 0.4
+# A term needs no other evidence if its cohesion is FIXED, or less than 1 by its uses' logarithm over OFTEN.
+FIXED, OFTEN = 0.9, 12
+EVIDENCE = 3.6  # docs/method/words.md explains the sum that must reach this
 STRETCH = 5000  # tokens
-SOME = 0.1  # of a run's uses, for "some of them"
+SOME = 0.1  # of a run's uses
 
 Mask = NDArray[np.bool_]
+Scores = NDArray[np.float64]
 
 
-class _Roles(NamedTuple):
-    """What each type can be in a term."""
+class _Roles:
+    """What each type, and each word, can be in a term."""
 
-    part: Mask
-    head: Mask
-    joint: Mask  # it can stand between two parts
+    def __init__(self, words: Words) -> None:
+        tokens, strings, language = words.tokens, words.strings, words.tokens.language
+        lists, is_noun = word_lists(language), words.tagged(Pos.NOUN, Pos.PROPN, Pos.X)
 
-    @classmethod
-    def of(cls, words: Words) -> "_Roles":
-        tokens, strings, lists = words.tokens, words.strings, word_lists(words.tokens.language)
         is_code = strings.have(Has.SIGN) & ~strings.have(Has.CAPITAL)  # "os.path module"
         is_code |= strings.have(Has.HYPHEN) & strings.have(Has.LOOSE_END)  # "-x option"
         is_code |= strings.among(ascii_lowercase)  # "object o"
         points = _listed(words, lists.passing)[words.of_type] & ~words.tagged(Pos.PROPN)  # "last year"
-        part = words.is_content | words.tagged(Pos.ADV) & strings.have(Has.HYPHEN)[tokens.form]
-        part &= ~is_code[tokens.form] & ~points
-        head = words.tagged(Pos.NOUN, Pos.PROPN, Pos.X)
-        joint = words.tagged(Pos.ADP, Pos.PART, Pos.CCONJ) & strings.have(Has.LETTER)[tokens.form]
-        joint |= words.tagged(Pos.NUM) & (strings.lengths[tokens.form] <= 2)  # "type 2 diabetes"
-        joint |= words.written_as([*lists.linkers, *lists.articles, "'s", "’s"])
-        joint |= words.written_as("-") & (not words.guessed)
-        return cls(part, head & part, joint & ~part)
+        self.part = words.is_content | words.tagged(Pos.ADV) & strings.have(Has.HYPHEN)[tokens.form]
+        self.part &= ~is_code[tokens.form] & ~points
+        self.head = self.part & is_noun
+
+        # A joint stands between two parts. The usual ones are the linkers, and the hyphens of a parser.
+        self.linker = words.written_as(lists.linkers if words.guessed else lists.linkers | {"-"})
+        self.joint = words.tagged(Pos.ADP, Pos.PART, Pos.CCONJ) & strings.have(Has.LETTER)[tokens.form]
+        self.joint |= words.tagged(Pos.NUM) & (strings.lengths[tokens.form] <= 2)  # "type 2 diabetes"
+        self.joint |= self.linker | words.written_as([*lists.articles, "'s", "’s"])
+
+        # The rest is by word.
+        self.is_joint = words.share(self.joint) > words.share(self.part)
+        self.is_linker = words.share(self.linker) > 0
+        self.is_article = (words.share(words.written_as(lists.articles)) > 0) & ~self.is_linker
+        self.is_stop_word = _listed(words, stop_words(language)) & ~self.is_joint
+        self.is_vague = self.is_stop_word & (words.share(is_noun) < 0.5)
+        self.is_technical = np.zeros(len(words.counts), bool)
+        if language == "en":
+            self.is_technical = ~is_common_english(strings)[strings.lower[words.string]]
 
 
 def _listed(words: Words, texts: frozenset[str]) -> Mask:
     """Which words are among `texts`, by their spelling or by most of their forms."""
     if words.tokens.language == "de":  # the lemma of "vorliegenden" is a verb
         texts |= {text + ending for text in texts for ending in ("e", "em", "en", "er", "es")}
-    return words.strings.among(texts)[words.strings.lower[words.string]] | (
-        words.share(words.written_as(texts)) > 0.5
-    )
+    is_listed = words.strings.among(texts)[words.strings.lower[words.string]]
+    return is_listed | (words.share(words.written_as(texts)) > 0.5)
 
 
-def _share(words: Words, runs: Runs, of_types: Mask, offset: int) -> NDArray[np.float64]:
+def _share(words: Words, runs: Runs, of_types: Mask, offset: int) -> Scores:
     """Of each run's occurrences, those that have one of these types at that place."""
     return runs.mean(of_types.take(words.tokens.stream[runs.starts + offset]))
 
@@ -72,25 +80,52 @@ def _head(words: Words, runs: Runs) -> int:
     return 0 if words.tokens.language in HEAD_FIRST else runs.length - 1
 
 
+def _is_well_joined(roles: _Roles, phrases: Integers) -> Mask:
+    """A joint stands alone between other words, but an article follows a linker: "droits de l'homme"."""
+    joints, articles = roles.is_joint[phrases], roles.is_article[phrases[:, 1:]]
+    is_odd = np.where(articles, ~roles.is_linker[phrases[:, :-1]], joints[:, 1:] & joints[:, :-1])
+    return ~joints[:, 0] & ~joints[:, -1] & ~is_odd.any(axis=1) & (phrases[:, 0] != phrases[:, 1])
+
+
 def _is_noun_phrase(words: Words, roles: _Roles, runs: Runs) -> Mask:
-    def share(of_types: Mask, offset: int) -> NDArray[np.float64]:
-        return _share(words, runs, of_types, offset)
+    """In some of its uses."""
+    has_head = _share(words, runs, roles.head, _head(words, runs)) > SOME
+    as_modifier = _share(words, runs, roles.head | words.tagged(Pos.ADJ), 0)
+    begins_well = as_modifier + _share(words, runs, words.tagged(Pos.DET), -1) > SOME  # not "using indexes"
+    is_whole = _share(words, runs, roles.head, runs.length) < 1 - SOME  # not "fully qualified domain"
+    return has_head & begins_well & is_whole
 
-    fits = share(roles.head, _head(words, runs)) > SOME
-    fits &= share(roles.head, 0) + share(words.tagged(Pos.ADJ), 0) + share(words.tagged(Pos.DET), -1) > SOME
-    # "Fully qualified domain" is always cut short.
-    return fits & (share(roles.head, runs.length) < 1 - SOME)
 
-
-def _evidence(words: Words, runs: Runs) -> NDArray[np.float64]:
+def _variety(words: Words, runs: Runs) -> Scores:
     """A term stands beside many different words, all over the text; a piece of a set sentence does not."""
-    tokens = words.tokens
-    before = words.of_type.take(tokens.stream[runs.starts - 1])
-    after = words.of_type.take(tokens.stream[runs.starts + runs.length])
-    both = before.astype(np.int64) * len(words.counts) + after
-    evidence = np.log(runs.variety(both))
-    evidence += np.log(runs.variety(before) * runs.variety(after) * runs.variety(runs.starts // STRETCH)) / 2
-    return evidence + _share(words, runs, words.tagged(Pos.PROPN), _head(words, runs)) / 2
+    before = words.of_type.take(words.tokens.stream[runs.starts - 1])
+    after = words.of_type.take(words.tokens.stream[runs.starts + runs.length])
+    pairs = runs.variety(before.astype(np.int64) * len(words.counts) + after)
+    apart = runs.variety(before) * runs.variety(after) * runs.variety(runs.starts // STRETCH)
+    return np.log(pairs) + np.log(apart) / 2
+
+
+def _judged(words: Words, roles: _Roles, runs: Runs, holds: Scores) -> tuple[Mask, Mask]:
+    """Which of the runs, with that cohesion, may be terms; and which are."""
+    phrases = runs.phrases
+    runs = runs.only(_is_well_joined(roles, phrases) & (holds >= LOOSE))
+    verbs = [_share(words, runs, words.tagged(Pos.VERB), at) for at in range(runs.length)]
+    is_unusual_joint = roles.is_joint & ~roles.is_linker & ~roles.is_article
+    is_like_clause = is_unusual_joint[phrases].any(axis=1) | (np.max(verbs[1:], axis=0) > 0.5)
+    needed = np.where(is_like_clause | roles.is_vague[phrases].any(axis=1), FIRM, LOOSE)
+    is_possible = _is_noun_phrase(words, roles, runs) & (holds >= needed)
+
+    runs = runs.only(is_possible)
+    as_name = _share(words, runs, words.tagged(Pos.PROPN), _head(words, runs))
+    signs = as_name + roles.is_technical[phrases].any(axis=1) - np.sum(verbs, axis=0)
+    signs -= roles.is_joint[phrases].any(axis=1)
+    signs -= roles.is_stop_word[phrases].any(axis=1)
+    cut_short = _share(words, runs, roles.linker, runs.length)
+    evidence = _variety(words, runs) + holds - cut_short + signs / 2
+
+    is_fixed = holds >= (1 - np.log(runs.counts) / OFTEN).clip(FIRM, FIXED)
+    is_fixed &= ~is_like_clause | (as_name > 0.5)
+    return is_possible, is_possible & ((evidence >= EVIDENCE) | is_fixed)
 
 
 def _without_fragments(levels: list[Runs], kept: list[Mask]) -> list[Mask]:
@@ -111,7 +146,7 @@ def _phrases(levels: list[Runs], kept: list[Mask]) -> list[Phrase]:
     return sorted(tuple(phrase) for table in tables for phrase in table.tolist())
 
 
-def _is_also_one_word(words: Words, pairs: NDArray[np.int64], least: int) -> Mask:
+def _is_also_one_word(words: Words, pairs: Integers, least: int) -> Mask:
     """As "time zone" is, in a text that often has "timezone" or "time-zone"."""
     strings = words.strings
     uses = np.bincount(strings.lower[words.string], words.counts, len(strings))
@@ -123,43 +158,12 @@ def _is_also_one_word(words: Words, pairs: NDArray[np.int64], least: int) -> Mas
 
 def find_terms(words: Words, least: int, n_threads: int) -> tuple[list[Phrase], list[Phrase]]:
     """The terms that occur `least` times or more; and the doubtful, which lack only the evidence of use."""
-    roles, language = _Roles.of(words), words.tokens.language
+    roles = _Roles(words)
     levels = frequent_runs(words, roles.part, roles.part | roles.joint, least, MAX_TOKENS, n_threads)
-    is_joint, lists = words.share(roles.joint) > words.share(roles.part), word_lists(language)
-    is_linker = words.share(words.written_as(lists.linkers | {"-"})) > 0
-    is_article = (words.share(words.written_as(lists.articles)) > 0) & ~is_linker
-    is_stop_word = _listed(words, stop_words(language)) & ~is_joint
-    is_vague = is_stop_word & (words.share(words.tagged(Pos.NOUN, Pos.PROPN)) < 0.5)
-    is_technical = ~is_common_english(words.strings)[words.strings.lower[words.string]] & (language == "en")
-
-    possible, sure = [], []
-    for level in levels[1:]:
-        phrases, holds = level.phrases, cohesion(levels, level, is_joint)
-        joints = is_joint[phrases]
-        # Two joints meet only as in "droits de l'homme", and an article is no joint without its linker.
-        after_linker = is_article[phrases[:, 1:]] & is_linker[phrases[:, :-1]]
-        is_odd = (joints[:, 1:] & joints[:, :-1] | is_article[phrases[:, 1:]]) & ~after_linker
-        fits = ~joints[:, 0] & ~joints[:, -1] & ~is_odd.any(axis=1) & (phrases[:, 0] != phrases[:, 1])
-        if level.length == 2:
-            pairs = np.flatnonzero(fits)
-            holds[pairs[_is_also_one_word(words, phrases[pairs], least)]] = 1
-
-        runs = level.only(fits & (holds >= LOOSE))
-        verbs = [_share(words, runs, words.tagged(Pos.VERB), at) for at in range(runs.length)]
-        is_clause = (is_joint & ~is_linker & ~is_article)[phrases].any(axis=1)
-        is_clause |= np.max(verbs[1:], axis=0) > 0.5
-        needed = np.where(is_clause | is_vague[phrases].any(axis=1), FIRM, LOOSE)
-        fits = _is_noun_phrase(words, roles, runs) & (holds >= needed)
-
-        signs = (
-            is_technical[phrases].any(axis=1) * 1.0 - joints.any(axis=1) - is_stop_word[phrases].any(axis=1)
-        )
-        evidence = _evidence(words, runs.only(fits)) + holds + (signs - np.sum(verbs, axis=0)) / 2
-        possible.append(fits)
-        is_fixed = holds >= np.minimum(FIXED, 1 - np.log(level.counts) / OFTEN).clip(FIRM)
-        is_fixed &= ~is_clause | (_share(words, runs, words.tagged(Pos.PROPN), 0) > 0.5)
-        sure.append(fits & ((evidence >= EVIDENCE) | is_fixed))
-
+    cohesions = [cohesion(levels, runs, roles.is_joint) for runs in levels[1:]]
+    cohesions[0][_is_also_one_word(words, levels[1].phrases, least)] = 1
+    judged = [_judged(words, roles, runs, holds) for runs, holds in zip(levels[1:], cohesions, strict=True)]
+    possible, sure = map(list, zip(*judged, strict=True))
     sure = _without_fragments(levels, sure)
     doubtful = [one & ~other for one, other in zip(_without_fragments(levels, possible), sure, strict=True)]
     return _phrases(levels, sure), _phrases(levels, doubtful)

@@ -77,13 +77,12 @@ def choose_headwords(
         abbreviations,
     )
     found, others = find_terms(words, max(least, LEAST_TERM), n_threads) if terms else ([], [])
-    phrases = list(dict.fromkeys([*found, *(phrase for phrase in wanted if len(phrase) > 1)]))
-    phrases = list(dict.fromkeys(phrases + spaced_spellings(words, of_type >= 0))) if join else phrases
-    n_sure = len(phrases)
-    phrases = list(dict.fromkeys(phrases + others * doubtful))
+    spaced = spaced_spellings(words, of_type >= 0) if join else {}
+    sure = dict.fromkeys([*found, *(phrase for phrase in wanted if len(phrase) > 1), *spaced])
+    phrases = list(sure | dict.fromkeys(others if doubtful else ()))
     spelt = Terms.of(words, phrases, n_threads)
     spelt.spellings[:] = map(names.get, phrases, spelt.spellings)
-    spelt.is_doubtful[n_sure:] = True
+    spelt.is_doubtful[len(sure) :] = True
     spelt = spelt.take(spelt.counts > 0)
 
     # A listed term that the text lacks is a headword too, unless it only respells another.
@@ -91,7 +90,9 @@ def choose_headwords(
     unseen = list({fold(text): text for text in listed[::-1] if fold(text) not in known}.values())
     headwords = Headwords.of(words, of_type, [*spellings, *unseen], spelt)
     tags = np.pad(single_pos, (0, len(headwords) - len(single_pos)))
-    keys = joined_spellings(headwords.spellings) if join else headwords.spellings
+    # "Topped up" goes by the word that it would spell.
+    keys = [*spellings, *unseen, *map(spaced.get, spelt.phrases, spelt.spellings)]
+    keys = joined_spellings(keys) if join else keys
     return _merged(headwords, tags, keys)
 
 

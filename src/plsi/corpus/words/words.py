@@ -18,6 +18,7 @@ from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.function_words import function_types
 from plsi.corpus.words.languages import HEAD_FIRST, NOUNS_IN_CAPITALS, word_lists
 from plsi.corpus.words.lemmas import is_attested, mended_lemmas
+from plsi.corpus.words.letter_case import acronyms, with_noun_capitals
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import with_guessed_tags
 from plsi.errors import PlsiWarning
@@ -27,8 +28,8 @@ from plsi.scripts import EMOJI, lower_case
 CONTENT_TAGS = (Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.X)
 MAX_LETTERS = 60
 PARADIGM = 3  # forms of the text bear out a lemma that it lacks
-CAPITALS_RATIO = 5  # times as often in capitals as other function words, "US" is another word than "us"
-_SCRAP, _LONGEST_SCRAP = re.compile(r"[a-z]\.?|[A-Z]\.|\.[A-Za-z]|\d+[a-z]{1,2}"), 6
+_LONGEST_SCRAP = 6
+_SCRAP = re.compile(r"[a-z]\.?|[A-Z]\.|\.[A-Za-z]|\d{1,4}[a-z]{1,2}")
 _WORDLIKE = re.compile(r"(?!['’])[^\x00-\x1f!\"$%()*,:;<=>?\[\\\]^`{|}~“”‘]+")
 
 
@@ -49,41 +50,30 @@ class Words:
 
     @classmethod
     def of(cls, tokens: Tokens, n_threads: int) -> "Words":
-        guessed = bool(
-            tokens.count @ tokens.tagged(Pos.X) >= tokens.count @ tokens.tagged(*CONTENT_TAGS[:-1])
-        )
+        """The words of any text, with or without a parser's tags."""
+        n_untagged, n_content = (tokens.count @ tokens.tagged(*tags) for tags in ([Pos.X], CONTENT_TAGS))
+        guessed = bool(2 * n_untagged >= n_content)
         strings = Strings(tokens.strings, tokens.lower)
         if guessed and tokens.n_unread:
             tokens = _without_unread(tokens)
         if tokens.language in NOUNS_IN_CAPITALS:
-            _keep_capitals(tokens, strings, guessed)
-            tokens = replace(tokens, lower=strings.lower.astype(np.int32))
+            tokens = with_noun_capitals(tokens, strings, guessed)
         if guessed:
             tokens = with_guessed_tags(tokens, strings, n_threads)
         lemma = mended_lemmas(tokens, strings, guessed)
         form, word = strings.lower[tokens.form], strings.lower[lemma]
 
         # "According" is no form of "accord", nor "US" of "us".
-        is_function, is_foreign = function_types(tokens, strings, word, guessed)
+        is_function, is_noun = function_types(tokens, strings, word, guessed)
         is_apart = is_function & (np.bincount(word, tokens.count * ~is_function) > 0)[word]
-        lemma[is_apart], word[is_apart] = form[is_apart], form[is_apart]
-        is_acronym = _acronyms(tokens, strings, is_function) & tokens.tagged(*CONTENT_TAGS)
+        lemma[is_apart] = word[is_apart] = form[is_apart]
+        is_acronym = acronyms(tokens, strings, is_function) & tokens.tagged(*CONTENT_TAGS)
         lemma[is_acronym] = word[is_acronym] = tokens.form[is_acronym]
 
-        upos = np.where(is_acronym & guessed, Pos.PROPN, tokens.upos)
-        upos[is_foreign & ~tokens.tagged(Pos.NUM, Pos.PUNCT, Pos.SYM)] = Pos.NOUN
-        is_content = np.isin(upos, CONTENT_TAGS)
-        upos[is_function & is_content & ~is_acronym] = Pos.PART
-        if guessed:
-            upos[is_function & ~is_acronym & strings.among(word_lists(tokens.language).determiners)[form]] = (
-                Pos.DET
-            )
-        upos[is_content & ~_wordlike(strings, lemma, is_content)] = Pos.SYM
+        upos = _final_tags(tokens, strings, lemma, is_function & ~is_acronym, is_noun)
         tokens = replace(tokens, upos=upos)
-        return replace(
-            cls._numbered(tokens, strings, word, *_spellings(tokens, strings, lemma, guessed)),
-            guessed=guessed,
-        )
+        spelling, votes = _spellings(tokens, strings, lemma, guessed)
+        return replace(cls._numbered(tokens, strings, word, spelling, votes), guessed=guessed)
 
     @classmethod
     def plain(cls, tokens: Tokens) -> "Words":
@@ -168,9 +158,8 @@ class Words:
 
     @cached_property
     def _prepositions(self) -> set[int]:
-        is_preposition = self.tagged(Pos.ADP, Pos.PART) & ~self.written_as(
-            ["'s", "’s", "'", "’", "-", "and", "or"]
-        )
+        is_other_joint = self.written_as(["'s", "’s", "'", "’", "-", "and", "or"])
+        is_preposition = self.tagged(Pos.ADP, Pos.PART) & ~is_other_joint
         return set(np.flatnonzero(self.share(is_preposition) > 0.5).tolist())
 
     def written_as(self, texts: Iterable[str]) -> NDArray[np.bool_]:
@@ -196,19 +185,6 @@ class Words:
         return found
 
 
-def _keep_capitals(tokens: Tokens, strings: Strings, guessed: bool) -> None:
-    """In German, "Leben" and "leben" are two words: the capital of a noun is no matter of letter case."""
-    within = tokens.count - tokens.sentence_initial
-    is_noun = within > 0.3 * tokens.count if guessed else tokens.tagged(Pos.NOUN, Pos.PROPN)
-    if guessed:  # "Wir", after a colon
-        is_closed = strings.among(word_lists(tokens.language).closed)
-        is_noun &= ~is_closed[tokens.lemma] | (tokens.lemma != tokens.word)
-    nouns = np.append(tokens.form[is_noun], tokens.lemma[is_noun])
-    is_title = strings.have(Has.CAPITAL) & strings.have(Has.SMALL)
-    is_title &= ~strings.have(Has.INNER_CAPITAL) | strings.have(Has.HYPHEN)
-    strings.lower[nouns[is_title[nouns]]] = nouns[is_title[nouns]]
-
-
 def _without_unread(tokens: Tokens) -> Tokens:
     message = (
         f"{tokens.n_unread:,} of {len(tokens.sentence_codes):,} sentences cannot be read: their script has "
@@ -216,6 +192,22 @@ def _without_unread(tokens: Tokens) -> Tokens:
     )
     warnings.warn(message, PlsiWarning, stacklevel=2)
     return replace(tokens, upos=np.where(tokens.is_unread, Pos.SYM, tokens.upos))
+
+
+def _final_tags(
+    tokens: Tokens,
+    strings: Strings,
+    lemma: Integers,
+    is_function: NDArray[np.bool_],
+    is_noun: NDArray[np.bool_],
+) -> Integers:
+    """With CONTENT_TAGS only for content words."""
+    upos = np.where(is_noun & ~tokens.tagged(Pos.NUM, Pos.PUNCT, Pos.SYM), Pos.NOUN, tokens.upos)
+    is_content = np.isin(upos, CONTENT_TAGS)
+    is_determiner = strings.among(word_lists(tokens.language).determiners)[strings.lower[tokens.form]]
+    upos[is_content & is_function] = np.where(is_determiner, Pos.DET, Pos.PART)[is_content & is_function]
+    upos[is_content & ~_wordlike(strings, lemma, is_content)] = Pos.SYM
+    return upos
 
 
 def _spellings(
@@ -248,15 +240,3 @@ def _wordlike(strings: Strings, lemma: Integers, wanted: NDArray[np.bool_]) -> N
     texts = strings.spell(lemma[doubtful])
     is_wordlike[doubtful] = [bool(_WORDLIKE.fullmatch(text)) and not is_address(text) for text in texts]
     return is_wordlike
-
-
-def _acronyms(tokens: Tokens, strings: Strings, is_function: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The types such as "US" and "IT", which are in capitals far more often than shouting explains."""
-    types = np.flatnonzero(is_function)
-    in_capitals = (strings.have(Has.INNER_CAPITAL) & ~strings.have(Has.SMALL))[tokens.form[types]]
-    form, counts = tokens.lower[tokens.form[types]], tokens.count[types]
-    uses, shouted = (np.bincount(form, weights)[form] for weights in (counts, counts * in_capitals))
-    shouting = (counts @ in_capitals - shouted) / (counts.sum() - uses).clip(1)  # in the other words
-    acronyms = np.zeros(len(is_function), bool)
-    acronyms[types] = in_capitals & (counts > 2 + np.minimum(CAPITALS_RATIO * shouting, 0.5) * uses)
-    return acronyms
