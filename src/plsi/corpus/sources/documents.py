@@ -1,14 +1,13 @@
 """The documents of raw text, whatever its format: the one way in for parsers, tokenisers and topics."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, groupby, repeat
 from typing import Any, NamedTuple
 
 from plsi.corpus.sources import markup
 from plsi.corpus.sources.paragraphs import Cleaner, one_line
-from plsi.corpus.sources.rows import Rows
+from plsi.corpus.sources.rows import Block, Rows
 from plsi.corpus.sources.source import MARKUP, RAW, Source
 from plsi.errors import InputError
 from plsi.io.text import read_blocks, read_text
@@ -34,18 +33,17 @@ class Document(NamedTuple):
     source: Source
 
 
-def _of_rows(source: Source, rows: Rows, cleaner: Cleaner, positions: Iterator[int]) -> Iterator[Document]:
-    def paragraphs(text: str) -> list[str]:
-        return (
-            markup.html_paragraphs(text) if "<" in text and _IS_HTML.match(text) else cleaner.paragraphs(text)
-        )
-
-    for block, some in rows.texts():
-        ids = rows.ids(block)
-        names = ids if "".join(ids).isprintable() else map(one_line, ids)
-        cleaned = map(paragraphs if "<" in "".join(some) else cleaner.paragraphs, some)
-        fields = zip(names, positions, rows.others(block), cleaned, repeat(source), strict=False)
-        yield from map(partial(tuple.__new__, Document), fields)  # twice as fast as calling the class
+def _of_block(
+    source: Source, rows: Rows, block: Block, texts: Sequence[str], cleaner: Cleaner, positions: Iterator[int]
+) -> Iterator[Document]:
+    ids = rows.ids(block)
+    names = ids if "".join(ids).isprintable() else map(one_line, ids)
+    cleaned = [
+        markup.html_paragraphs(text) if "<" in text and _IS_HTML.match(text) else cleaner.paragraphs(text)
+        for text in texts
+    ]
+    fields = zip(names, positions, rows.others(block), cleaned, repeat(source), strict=False)
+    return map(tuple.__new__, repeat(Document), fields)  # twice as fast as calling the class
 
 
 def _text_file(source: Source, cleaner: Cleaner) -> Iterable[str]:
@@ -76,8 +74,9 @@ def documents(sources: Iterable[Source], lang: str = "en", n_processes: int = 1)
                 yield Document(one_line(source.short_name), next(positions), {}, paragraphs, source)
             continue
         for source in run:
-            if source.rows:
-                yield from _of_rows(source, source.rows, cleaner, positions)
+            if rows := source.rows:
+                for block, some in rows.texts():
+                    yield from _of_block(source, rows, block, some, cleaner, positions)
             else:
                 yield Document(
                     one_line(source.short_name), next(positions), {}, _text_file(source, cleaner), source

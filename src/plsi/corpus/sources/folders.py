@@ -92,10 +92,12 @@ def _chosen(sources: list[Source], opener: Opener) -> list[Source]:
 def in_folder(folder: str, input_format: str | None, opener: Opener) -> tuple[list[Source], int]:
     """The files that are taken, and how many are left out for their type."""
     formats, encoding = _candidates(folder), opener.options.encoding
-    parts = (path for path, one in formats.items() if one == "text" and not format_suffix(path))
+    parts = (path for path, one in formats.items() if one == "text" and "." not in path.rpartition(os.sep)[2])
     formats |= {path: "table" for path in parts if os.path.isfile(path) and is_parquet(path)}
     sources = [Source(path, one, path, folder, encoding) for path, one in formats.items() if one]
-    if len(own := {one.path for one in sources if _is_own(one, opener)}) < len(sources):
+    if len(own := {one.path for one in sources if one.format != "text" and _is_own(one, opener)}) < len(
+        sources
+    ):
         formats = {path: one for path, one in formats.items() if path not in own}
         sources = [source for source in sources if source.path not in own]
     if input_format:

@@ -47,7 +47,7 @@ def without_repeats(sources: list[Source]) -> tuple[list[Source], list[Source]]:
         )
     shards = _own_shards(sources)
     repeats = {*packed, *shards}
-    kept = [source for source in sources if source not in repeats]
+    kept = [source for source in sources if source not in repeats] if repeats else sources
     _warn_of_namesakes(kept)
     return kept, shards
 
