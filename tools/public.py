@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 PACKAGES = ["plsi", "plsi.corpus", "plsi.export", "plsi.evaluation"]  # Their __all__ is public.
 OTHERS = [
     "plsi.model.fitted.Model",
+    "plsi.model.scores.Score",
     "plsi.encoder.Encoder",
     "plsi.matrix.packed.pack",
     "plsi.errors.InputError",

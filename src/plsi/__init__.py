@@ -11,12 +11,13 @@ if TYPE_CHECKING:
     from plsi.model.estimator import PLSI
     from plsi.model.fitting import fit
     from plsi.model.holdout import split
+    from plsi.model.sweeping import sweep
     from plsi.network import Network
     from plsi.thesaurus import Thesaurus
     from plsi.topics import Topics
 
 __version__ = "0.2.0"
-__all__ = ["PLSI", "Network", "Thesaurus", "Topics", "fit", "load", "split", "triples"]
+__all__ = ["PLSI", "Network", "Thesaurus", "Topics", "fit", "load", "split", "sweep", "triples"]
 if not _find_spec("sklearn"):  # or help(plsi) and `import *` would fail for want of an extra
     __all__.remove("PLSI")
 
@@ -28,6 +29,7 @@ _HOMES = {
     "fit": "plsi.model.fitting",
     "load": "plsi.loading",
     "split": "plsi.model.holdout",
+    "sweep": "plsi.model.sweeping",
     "triples": "plsi.corpus",
 }
 __getattr__ = _lazy_names(__name__, _HOMES)

@@ -217,6 +217,24 @@ def test_a_model_shows_its_convergence_and_classes(visit, tmp_path):
     ]
 
 
+def test_a_sweep_shows_its_scores_and_a_model_its_copies(visit, tmp_path):
+    counts = [[30, 10, 0, 0], [20, 20, 0, 0], [0, 0, 10, 40], [0, 0, 20, 30]]
+    scores = plsi.sweep(counts, [1, 2])
+    view(scores, tmp_path / "s.html")
+    page = visit(tmp_path / "s.html")
+    page.wait_for_selector("#sweep .chart")
+    assert texts(page, "#sweep td") == str(scores).split()[len(scores[0]) :]
+    assert page.locator("#sweep .chart").count() == 3
+
+    with pytest.warns(plsi.errors.PlsiWarning):
+        view(plsi.fit([[30, 20], [20, 30]], 2, beta=0.5), tmp_path / "m.html")
+    page = visit(tmp_path / "m.html")
+    page.click("nav [data-view=classes]")
+    page.wait_for_selector("#cards .card")
+    assert sorted(texts(page, ".copies")) == ["Not distinct from class 0", "Not distinct from class 1"]
+    assert texts(page, "#class-count") == ["2 classes, 1 of them distinct"]
+
+
 def test_a_network_reads_a_text_as_python_does(visit, corpus, tmp_path):
     network, text = (
         plsi.Network.build(corpus),

@@ -218,3 +218,25 @@ def test_a_bad_file_of_another_format(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=f"{name}[,:] {message}"):
         read_counts(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n1:5 3:1\n\n2:7\n\n",
+        " \n0,2 1:5 3:1\n \n 2:7\n1 \n",
+        "0\r\n1 1:5 3:1\r\n\r\n0 # empty\r\n# a comment\r\n1 2:7\r\n0\r\n\r\n",
+        "qid:1\nqid:1 1:5 3:1\nqid:2\nqid:2 2:7\nqid:2\n",
+    ],
+    ids=["no labels", "several labels or none", "labels", "queries"],
+)
+def test_svmlight_rows_with_no_label_or_no_entry_keep_their_places(tmp_path, text):
+    (tmp_path / "x.svm").write_bytes(text.encode())
+    counts = read_counts(tmp_path / "x.svm")
+    assert counts.indptr.tolist() == [0, 0, 2, 2, 3, 3]
+    assert (counts.indices.tolist(), counts.data.tolist()) == ([0, 2, 1], [5, 1, 7])
+
+
+def test_an_svmlight_file_may_begin_with_many_empty_rows(tmp_path):
+    (tmp_path / "x.svm").write_text("1\n" * 50 + "0 1:2\n")
+    assert read_counts(tmp_path / "x.svm").shape == (51, 1)

@@ -187,3 +187,13 @@ def test_memory_grows_by_at_most_24_bytes_a_non_zero(form):
         return size
 
     assert peak(3000) - peak(2000) < 24 * 1000 * 2000
+
+
+@pytest.mark.parametrize("fill", [np.nan, 0.0])
+def test_what_a_sparse_frame_does_not_store_is_zero(fill):
+    pandas = pytest.importorskip("pandas")
+    N = topical(30, 40).toarray().astype(float)
+    frame = pandas.DataFrame(np.where(N > 0, N, fill)).astype(pandas.SparseDtype(float, fill))
+    assert_same_bits(plsi.fit(frame, 3), plsi.fit(N, 3))
+    frame[0], frame[1] = N[:, 0], pandas.arrays.SparseArray(N[:, 1], fill_value=1.0)
+    assert_same_bits(plsi.fit(frame, 3), plsi.fit(N, 3))

@@ -90,19 +90,30 @@ def test_auto_puts_new_classes_in_the_place_of_copies():
 def test_a_given_beta_that_merges_some_classes_says_how_many_are_left():
     X, _ = planted.blocks([100, 100, 100], 0)
     with pytest.warns(PlsiWarning, match=r"only 3 of the 7 classes are distinct: at beta=0\.6 "):
-        plsi.fit(X, 7, 0.6)
+        model = plsi.fit(X, 7, 0.6)
+    blocks = model.p_col_given_z.reshape(7, 3, -1).sum(axis=2).argmax(axis=1)
+    groups = [np.flatnonzero(blocks == block).tolist() for block in range(3)]
+    assert model.copies == sorted(group for group in groups if len(group) > 1)
+    assert plsi.fit(X, 3).copies == []
 
 
 def test_counts_that_bear_fewer_classes_say_so():
     X = np.kron(np.eye(2), np.outer([100, 200, 300], [3, 2, 1]))
-    with pytest.warns(PlsiWarning, match="only [2-7] of the 9 classes are distinct: the counts bear no more"):
+    with pytest.warns(PlsiWarning, match="only [2-7] of the 9 classes are distinct: .*; lower k"):
         plsi.fit(X, 9)
+
+
+def test_no_advice_goes_against_a_k_that_was_chosen(monkeypatch):
+    monkeypatch.setattr("plsi.model.spectrum._best_k", lambda *_: 9)
+    with pytest.warns(PlsiWarning, match="distinct") as caught:
+        plsi.fit(np.kron(np.eye(2), np.outer([100, 200, 300], [3, 2, 1])), "auto")
+    assert "lower k" not in str(caught[0].message)
 
 
 def test_classes_that_only_look_alike_in_the_sketch_are_distinct():
     classes = np.eye(600, dtype=np.float32)[[*range(600), 5, 5, 77]]
-    assert copies.count_distinct(classes[:600], 1) == 600
-    assert copies.count_distinct(classes, 1) == 600
+    assert copies.find_copies(classes[:600], 1) == []
+    assert copies.find_copies(classes, 1) == [[5, 600, 601], [77, 602]]
 
 
 @pytest.mark.parametrize("k", [2, 5, 30, 100])

@@ -52,7 +52,7 @@ def _text_entries(path: StrPath, encoding: str | None) -> Entries:
     first_lines = list(islice((line for _, line in read_lines(path, encoding) if line.strip()), _FIRST_LINES))
     if is_market(first_lines):
         return market_entries(path)
-    if is_pairs(first_lines):
+    if is_pairs(path, first_lines):
         return pair_entries(path)
     table = Table(path, TableOptions(encoding, header_rows=0), Wanted())
     if table.width == 1:

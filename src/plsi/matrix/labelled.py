@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError
 from plsi.matrix.checks import check_shape
-from plsi.matrix.convert import as_csr
+from plsi.matrix.convert import as_array, as_csr
 from plsi.matrix.csr import Csr
 from plsi.matrix.entries import Entries, from_stream
-from plsi.matrix.rows import row_of_entries
+from plsi.matrix.rows import offsets, row_of_entries
 
 Labels = list[str] | None
 
@@ -95,6 +95,24 @@ def _is_frame(X: Any, library: str) -> bool:
     return library in sys.modules and isinstance(X, sys.modules[library].DataFrame)
 
 
+def _from_sparse_columns(frame: Any) -> Any:
+    """A cell that a sparse column does not store is 0, whether pandas shows it as 0 or as NaN."""
+    from scipy import sparse
+
+    rows, values = [], []
+    for _, column in frame.items():
+        fill = getattr(column.dtype, "fill_value", 1)
+        if sys.modules["pandas"].isna(fill) or fill == 0:
+            rows.append(column.array.sp_index.to_int_index().indices)
+            values.append(column.array.sp_values)
+        else:
+            cells = column.to_numpy(na_value=np.nan) if column.hasnans else column.to_numpy()
+            rows.append(np.flatnonzero(cells))
+            values.append(cells[rows[-1]])
+    data = as_array(np.concatenate(values)[None])[0]
+    return sparse.csc_array((data, np.concatenate(rows), offsets(list(map(len, rows)))), frame.shape)
+
+
 def _from_frame(frame: Any, n_threads: int) -> Labelled:
     """A first column of text labels the rows. Otherwise pandas' index does, unless it only numbers them."""
     if is_pandas := _is_frame(frame, "pandas"):
@@ -106,12 +124,8 @@ def _from_frame(frame: Any, n_threads: int) -> Labelled:
     if is_numeric[:1] == [False] and len(frame) and isinstance(cells[0, 0], str):
         rows, frame = cells[:, 0], cells[:, 1:]
     names = frame.columns
-    if (
-        is_pandas
-        and len(names)
-        and all(isinstance(one, sys.modules["pandas"].SparseDtype) for one in frame.dtypes)
-    ):
-        values = frame.sparse.to_coo()
+    if is_pandas and any(hasattr(dtype, "fill_value") for dtype in frame.dtypes):
+        values = _from_sparse_columns(frame)
     elif is_pandas and frame.isna().any(axis=None):
         values = frame.to_numpy(na_value=np.nan)
     else:

@@ -12,38 +12,54 @@ from plsi.io.text import format_suffix, read_line_blocks
 from plsi.matrix.entries import Block, Entries
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+# A line is matched with a space before it, so that one with no label begins like any other pair.
 _LINE = re.compile(
-    rf"\s*+([-+\d.,eE]*+)(?<![:\s])(?:\s+qid:\d+)?((?:\s++\d{{1,15}}:(?>{_NUMBER}))*+)\s*", re.ASCII
+    rf"(?:\s++([-+\d.,eE]++)(?!:))?(?:\s++qid:\d+)?((?:\s++\d{{1,15}}:(?>{_NUMBER}))*+)\s*", re.ASCII
 )
 _LDA_C, _SVMLIGHT = (".ldac", ".lda-c", ".blei"), (".svm", ".svmlight", ".libsvm")
 
 
-def is_pairs(first_lines: list[str]) -> bool:
-    return any((found := _LINE.fullmatch(line.partition("#")[0])) and found[2] for line in first_lines)
+def _match(line: str) -> re.Match[str] | None:
+    """The label, if there is one, and the pairs."""
+    return _LINE.fullmatch(" " + line.partition("#")[0])
 
 
-def _rows(path: StrPath) -> Iterator[tuple[list[str], NDArray[np.int64], NDArray[np.float64]]]:
+def is_pairs(path: StrPath, first_lines: list[str]) -> bool:
+    """The first rows may all be empty, and then the suffix decides."""
+    matches = list(map(_match, first_lines))
+    if any(found and found[2] for found in matches):
+        return True
+    return format_suffix(path) in _LDA_C + _SVMLIGHT and all(matches)
+
+
+def _rows(
+    path: StrPath, *, with_blanks: bool
+) -> Iterator[tuple[list[str | None], NDArray[np.int64], NDArray[np.float64]]]:
     """Many at a time: what each begins with, how many pairs it has, and all the pairs."""
     number = 0
     for lines in read_line_blocks(path):
         heads, bodies = [], []
         for line in lines:
             number += 1
-            if text := line.partition("#")[0].strip():
-                if not (found := _LINE.fullmatch(text)):
-                    raise InputError(
-                        f"{path}, line {number:,}: expected 'number index:count ...', not {line[:80]!r}"
-                    )
-                heads.append(found[1])
-                bodies.append(found[2])
+            # A single space is how scikit-learn writes a row with no label and no entry.
+            if line.lstrip().startswith("#") or not (line.strip() or with_blanks or line.strip("\r") == " "):
+                continue
+            if not (found := _match(line)):
+                raise InputError(
+                    f"{path}, line {number:,}: expected 'number index:count ...', not {line[:80]!r}"
+                )
+            heads.append(found[1])
+            bodies.append(found[2])
         pairs = np.array(" ".join(bodies).replace(":", " ").split(), np.float64).reshape(-1, 2)
         yield heads, np.array([body.count(":") for body in bodies], np.int64), pairs
 
 
-def pair_entries(path: StrPath) -> Entries:
+def pair_entries(path: StrPath, *, with_blanks: bool = False) -> Entries:
     """LDA-C begins a line with its length, and counts from 0. SVMlight counts from 1, unless it has a 0."""
     n_rows, nnz, lowest, highest, miscounted = 0, 0, 1, 0, None
-    for heads, sizes, pairs in _rows(path):
+    for heads, sizes, pairs in _rows(path, with_blanks=with_blanks):
+        if None in heads and not with_blanks:  # Where rows need no label, a blank line is an empty row.
+            return pair_entries(path, with_blanks=True)
         wrong = (
             at
             for at, (head, size) in enumerate(zip(heads, sizes, strict=True), n_rows + 1)
@@ -59,7 +75,7 @@ def pair_entries(path: StrPath) -> Entries:
 
     def blocks() -> Iterator[Block]:
         done = 0
-        for _, sizes, pairs in _rows(path):
+        for _, sizes, pairs in _rows(path, with_blanks=with_blanks):
             yield (
                 done + np.repeat(np.arange(len(sizes)), sizes),
                 pairs[:, 0].astype(np.int64) - first,

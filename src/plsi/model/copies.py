@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from plsi.errors import PlsiWarning
 from plsi.model import linear
 from plsi.model.backend import Doubles, Floats
 from plsi.model.seeds import Purpose, key
@@ -14,6 +15,10 @@ from plsi.model.seeds import Purpose, key
 _IDENTICAL, _COPY = 0.01, 0.07
 _SKETCH = 128  # A sketch of this length gives distances to within a tenth or so.
 _BLOCK = 1 << 18  # Values at a time.
+
+
+class CopiesWarning(PlsiWarning):
+    """Some classes are copies of others, though not all."""
 
 
 def _sketches(p_col_given_z: Floats) -> Floats:
@@ -48,10 +53,6 @@ def find_copies(p_col_given_z: Floats, n_threads: int, within: float = _COPY) ->
                 group_of[z] = group_of[nearest]
                 group_of[z].append(z)
     return [group for z, group in enumerate(group_of) if len(group) > 1 and group[0] == z]
-
-
-def count_distinct(p_col_given_z: Floats, n_threads: int) -> int:
-    return len(p_col_given_z) - sum(len(group) - 1 for group in find_copies(p_col_given_z, n_threads))
 
 
 def draw_founders(column_totals: Doubles, n: int, seed: int) -> NDArray[np.int64]:

@@ -9,7 +9,8 @@ import numpy as np
 from plsi.errors import import_extra
 from plsi.matrix.convert import as_array
 from plsi.model.backend import Floats
-from plsi.model.fitting import MAX_ITER, TOL, fit
+from plsi.model.fitting import fit
+from plsi.model.settings import MAX_ITER, TOL
 
 import_extra("sklearn", "sklearn")
 
@@ -55,6 +56,7 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return X
 
     def fit(self, X: Any, y: Any = None) -> "PLSI":
+        """Fit the classes to the counts `X`. `y` is ignored."""
         options = self.get_params()
         k, seed = options.pop("n_components"), options.pop("random_state")
         if not isinstance(seed, Integral):
@@ -69,6 +71,7 @@ class PLSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Floats:
+        """Each row's mixture of the classes, as (rows, n_components)."""
         check_is_fitted(self)
         return self.model_.transform(self._checked(X, reset=False), n_threads=self.n_threads)
 

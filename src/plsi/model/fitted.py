@@ -16,6 +16,8 @@ from plsi.matrix.labelled import as_labelled
 from plsi.matrix.rows import largest
 from plsi.model import inference
 from plsi.model.backend import MIN_BETA, Floats
+from plsi.model.copies import find_copies
+from plsi.model.scores import Sweep
 from plsi.runtime.memory import padded, require_memory
 from plsi.runtime.threads import resolve_threads
 
@@ -24,45 +26,93 @@ _FOLDS = 5
 
 @dataclass(eq=False, repr=False)
 class Model:
-    """P(d,w) = P(d) sum_z P(z|d) P(w|z), for rows d, columns w and latent classes z.
+    """A fitted model: P(d,w) = P(d) sum_z P(z|d) P(w|z), for rows d, columns w and latent classes z.
 
-    An empty row has P(z|d) = P(z). An empty column has P(w|z) = 0 and P(z|w) = P(z).
+    `plsi.fit` returns one, and `plsi.load` opens one. An empty row has P(z|d) = P(z). An empty column has
+    P(w|z) = 0 and P(z|w) = P(z).
+
+    Attributes:
+        p_z_given_row: each row's mixture of the classes, as (rows, k).
+        p_col_given_z: each class's distribution over the columns, as (k, columns).
+        p_row: each row's share of the counts.
+        p_z: each class's share of the counts.
+        beta: the inverse temperature that was given or chosen.
+        history: the tempered objective after each iteration at that beta. It does not compare across betas.
+        converged: False if the fit was stopped by `max_iter`.
+        row_labels: the names of the rows, or None.
+        col_labels: the names of the columns, or None.
+        params: what `plsi.fit` was asked for.
+        beta_search: the (beta, held-out perplexity) of each probe of the search for beta.
+        k_search: the (number, strength) of each direction in the counts, if k was "auto".
+        sweep: the scores of the sweep by which `plsi fit` chose k, if it was given several.
+
+    Example:
+        >>> model = plsi.fit([[3, 1, 0, 0], [2, 2, 0, 0], [0, 0, 1, 4]], k=2)
+        >>> model.p_z_given_row.shape, model.p_col_given_z.shape
+        ((3, 2), (2, 4))
+        >>> model.save("model.plsi")
+        >>> plsi.load("model.plsi").k
+        2
     """
 
     kind = "model"
 
-    p_z_given_row: Floats  # (rows, k)
-    p_col_given_z: Floats  # (k, columns)
-    p_row: NDArray[np.float64]  # (rows,)
-    p_z: Floats  # (k,)
+    p_z_given_row: Floats
+    p_col_given_z: Floats
+    p_row: NDArray[np.float64]
+    p_z: Floats
     beta: float
-    history: NDArray[np.float64]  # the tempered objective after each iteration
+    history: NDArray[np.float64]
     converged: bool
     row_labels: list[str] | None = None
     col_labels: list[str] | None = None
-    params: dict[str, Any] = field(default_factory=dict)  # what `fit` was asked for
-    beta_search: list[tuple[float, float | None]] = field(default_factory=list)  # (beta, held-out perplexity)
-    k_search: list[tuple[int, float]] = field(default_factory=list)  # (k, the strength of the k-th direction)
+    params: dict[str, Any] = field(default_factory=dict)
+    beta_search: list[tuple[float, float | None]] = field(default_factory=list)
+    k_search: list[tuple[int, float]] = field(default_factory=list)
+    sweep: Sweep = field(default_factory=Sweep)
 
     @property
     def k(self) -> int:
+        """The number of classes."""
         return len(self.p_z)
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return len(self.p_z_given_row), self.p_col_given_z.shape[1]
 
     @property
     def n_iter(self) -> int:
+        """The number of iterations at the final beta. Those of the search for it are not counted."""
         return len(self.history)
 
     @cached_property
     def p_z_given_col(self) -> Floats:
-        """(columns, k)"""
+        """Each column's mixture of the classes, as (columns, k)."""
         joint = np.multiply(self.p_col_given_z.T, self.p_z, order="C")
         joint[~joint.any(axis=1)] = self.p_z
         joint /= joint.sum(axis=1, keepdims=True)
         return joint
+
+    @cached_property
+    def copies(self) -> list[list[int]]:
+        """The groups of classes that are not distinct, as lists of their numbers. It is empty if all are.
+
+        Tempering rewards copies of a large class. A group predicts as one class with its members' shares.
+
+        Example:
+            >>> import warnings
+            >>> with warnings.catch_warnings(action="ignore"):
+            ...     model = plsi.fit([[30, 20], [20, 30]], k=3, beta=0.5)
+            >>> model.copies
+            [[0, 1, 2]]
+        """
+        return find_copies(self.p_col_given_z, resolve_threads(None))
+
+    @property
+    def n_distinct(self) -> int:
+        """The number of classes, when each group of `copies` counts as one."""
+        return self.k - sum(len(group) - 1 for group in self.copies)
 
     def top_columns(self, z: int, n: int = 10) -> list[tuple[Any, float]]:
         """The `n` most probable columns of class `z` as (label or index, P(w|z))."""
@@ -130,6 +180,8 @@ class Model:
         meta = {
             name: getattr(self, name) for name in ("beta", "converged", "params", "beta_search", "k_search")
         }
+        if self.sweep:
+            meta["sweep"] = self.sweep
         return meta, {name: getattr(self, name) for name in (*_ARRAYS, *_LABELS)}
 
     @classmethod
@@ -145,6 +197,7 @@ class Model:
             params=dict(meta["params"]),
             beta_search=[(beta, perplexity) for beta, perplexity in meta["beta_search"]],
             k_search=[(k, strength) for k, strength in meta.get("k_search", ())],
+            sweep=Sweep.from_json(meta.get("sweep", ())),
         )
         return model.checked()
 
@@ -173,6 +226,7 @@ class Model:
         return self
 
     def describe(self) -> str:
+        """One line on the model's size and on how its fit ended."""
         ending = "converged" if self.converged else "stopped"
         return (
             f"{self.shape[0]:,} rows x {self.shape[1]:,} columns, {self.k} classes, "

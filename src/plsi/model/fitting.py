@@ -16,7 +16,7 @@ from plsi.matrix.labelled import as_labelled
 from plsi.model import spectrum
 from plsi.model.backend import backend_for
 from plsi.model.checkpoint import Checkpoint, Slot, identity_of
-from plsi.model.copies import count_distinct
+from plsi.model.copies import CopiesWarning, find_copies
 from plsi.model.em import Em
 from plsi.model.fitted import Model
 from plsi.model.memory import memory_for
@@ -53,26 +53,44 @@ def fit(
     row_labels: Any = None,
     col_labels: Any = None,
 ) -> Model:
-    """Fit PLSI with `k` latent classes to the counts `X` by tempered EM.
+    """Fit PLSI with `k` latent classes to the counts `X`, by tempered EM.
 
     Args:
-        X: a SciPy sparse array or matrix, a dense array, a data frame, a gensim corpus, or a packed matrix.
-        k: "auto" chooses it from the counts' singular values, or takes that of the model given as `init`.
-        beta: the inverse temperature, up to 1 (plain EM). "auto" chooses it by held-out tokens, or takes
-            that of the model given as `init`.
+        X: the counts, with a row for each document or context. They may be a SciPy sparse array or matrix,
+            a dense array, a pandas or Polars frame, a gensim corpus, or a packed matrix.
+        k: the number of classes, up to 100,000. "auto" counts the strong directions in the counts, which
+            gives a short summary of at most 160 classes. To predict well, compare larger ones by `sweep`.
+        beta: the inverse temperature, from 0.01 to 1. At 1 the fit is plain EM, and lower values smooth it.
+            "auto" takes the one that predicts held-out tokens best.
         seed: decides the start and the held-out tokens.
-        tol: stop once an iteration adds under this share of what the objective has gained over identical
-            classes. 0 runs exactly `max_iter` iterations.
-        init: by default the start comes from the counts. Or "random"; or a model, which may have other rows
-            and fewer columns; or (p_z_given_row or None, p_col_given_z).
+        max_iter: the most iterations at the final beta.
+        tol: the fit stops once an iteration adds less than this share of what the objective has gained
+            over identical classes. From the default start, a large problem stops at up to 12 times `tol`.
+            With 0 it runs exactly `max_iter` iterations.
+        init: where the fit starts. By default that comes from clusters of the rows. It may also be "random",
+            a pair (p_z_given_row or None, p_col_given_z), or a model. A model may have other rows and fewer
+            columns. Its classes keep their numbers, and "auto" takes its k and its beta.
         prior: pseudo-counts that draw the first classes to chosen columns, as (at most k, columns).
         accelerate: False gives the textbook iteration.
         n_threads: by default every CPU that the process may use. The result does not depend on it.
-        progress: by default a bar is shown on a terminal only.
-        checkpoint: a file to resume from and to save to, every `checkpoint_interval` seconds (default 600)
-            and on SIGTERM or SIGUSR1, which then end the program with status 75.
-        comm: an mpi4py communicator. `X` and `row_labels` are then this rank's rows, in rank order. Every
-            rank gets the whole model or, with `gather=False`, the model of its own rows.
+        device: "cpu", or "cuda" for an NVIDIA GPU, which needs the `cuda` extra.
+        progress: whether to show a bar. By default one is shown on a terminal only.
+        checkpoint: a file to resume from and to save to. It is also saved on SIGTERM or SIGUSR1, which then
+            end the program with status 75.
+        checkpoint_interval: the seconds between checkpoints. The default is 600.
+        comm: an mpi4py communicator. `X` and `row_labels` are then this rank's rows, in rank order.
+        gather: whether every rank gets the whole model, or only the model of its own rows.
+        row_labels: a name for each row, as a list or a vocabulary. A frame brings its own.
+        col_labels: the same for the columns.
+
+    Returns:
+        The fitted `Model`. If some of its classes are copies of others, a `PlsiWarning` says so.
+
+    Example:
+        >>> X = [[3, 1, 0, 0], [2, 2, 0, 0], [0, 0, 1, 4]]
+        >>> model = plsi.fit(X, k=2, col_labels=["ship", "boat", "nurse", "doctor"])
+        >>> sorted([word for word, _ in model.top_columns(z, n=2)] for z in range(2))
+        [['doctor', 'nurse'], ['ship', 'boat']]
     """
     group = group_of(comm)
     with group.together(), noting_signals(checkpoint is not None) as signals:
@@ -128,7 +146,8 @@ def fit(
         if gather and group.size > 1:
             model = gathered(model, group, everywhere=True)
     if group.rank == 0:
-        _warn_of_copies(model, n_threads)
+        model.copies = find_copies(model.p_col_given_z, n_threads)
+        _warn_of_copies(model, is_k_given=not isinstance(k, str))
     return model
 
 
@@ -195,24 +214,20 @@ def gathered(model: Model, group: Group, *, everywhere: bool) -> Model:
     return model
 
 
-class SomeCopies(PlsiWarning):
-    """Not all the classes are distinct."""
-
-
-def _warn_of_copies(model: Model, n_threads: int) -> None:
+def _warn_of_copies(model: Model, *, is_k_given: bool) -> None:
     k, beta = model.k, model.beta
-    distinct = count_distinct(model.p_col_given_z, n_threads)
-    if distinct == k:
+    if not model.copies:
         return
-    if model.params["beta"] == "auto" or beta == 1:
-        too_soon = "" if model.converged else ", or the fit stopped too soon"
-        why = f"the counts bear no more{too_soon}; lower k"
+    if not model.converged:
+        why = "the fit may have stopped too soon to part them"
+    elif beta == 1:
+        why = "even plain EM finds nothing in the counts that parts them" + "; lower k" * is_k_given
+    elif model.params["beta"] == "auto":
+        why = f"beta={beta:g} predicts held-out tokens best, and merges them; give a higher beta to part them"
     else:
-        why = (
-            f"at beta={beta:g} classes separate only along structure with a singular value above "
-            f"{1 / beta - 1:.2g}; raise beta, lower k, or use beta='auto'"
-        )
-    if distinct == 1:
+        why = f"at beta={beta:g} tempering merges classes that differ little; raise beta, or use beta='auto'"
+    if model.n_distinct == 1:
         warnings.warn(f"all {k:,} classes came out identical: {why}", PlsiWarning, stacklevel=3)
     else:
-        warnings.warn(f"only {distinct:,} of the {k:,} classes are distinct: {why}", SomeCopies, stacklevel=3)
+        message = f"only {model.n_distinct:,} of the {k:,} classes are distinct: {why}"
+        warnings.warn(f"{message} (model.copies and plsi view show which)", CopiesWarning, stacklevel=3)

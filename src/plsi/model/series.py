@@ -12,8 +12,9 @@ from plsi.io.files import StrPath, check_writable
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import divide
 from plsi.model.checkpoint import Slot
+from plsi.model.copies import CopiesWarning
 from plsi.model.fitted import Model
-from plsi.model.fitting import SomeCopies, fit, gathered
+from plsi.model.fitting import fit, gathered
 from plsi.runtime.group import group_of
 from plsi.runtime.lock import locked
 
@@ -23,7 +24,7 @@ log = logging.getLogger("plsi")
 def _quietly(**arguments: Any) -> Model:
     """A few copies among its classes do a job no harm."""
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", SomeCopies)
+        warnings.simplefilter("ignore", CopiesWarning)
         return fit(**arguments)
 
 

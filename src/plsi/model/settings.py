@@ -62,6 +62,10 @@ class Settings:
         return {one.name: value for one, value in values if value != one.default}
 
 
+def check_k(k: Any) -> int | str:
+    return k if isinstance(k, str) and k == "auto" else whole_number("k", k, 1, MAX_K)
+
+
 def check_settings(
     k: Any, beta: Any, seed: Any, max_iter: Any, tol: Any, accelerate: bool, init: Any = None
 ) -> Settings:
@@ -71,11 +75,12 @@ def check_settings(
         raise InputError(f"beta must be 'auto' or a number from {MIN_BETA} to 1, not {beta!r}")
     elif isinstance(init, Model):
         beta = init.beta
-    automatic = isinstance(k, str) and k == "auto"
-    if automatic and isinstance(init, tuple | list):
+    if (k := check_k(k)) == "auto" and isinstance(init, tuple | list):
         raise InputError("k must be a number when init is a pair of factors, not 'auto'")
+    if k == "auto":
+        k = init.k if isinstance(init, Model) else 0
     return Settings(
-        (init.k if isinstance(init, Model) else 0) if automatic else whole_number("k", k, 1, MAX_K),
+        k,
         beta,
         whole_number("seed", seed, 0),
         whole_number("max_iter", max_iter, 1),

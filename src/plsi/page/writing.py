@@ -13,7 +13,8 @@ from plsi.errors import InputError, whole_number
 from plsi.export.source import opened, paths_among
 from plsi.io.files import StrPath
 from plsi.io.outputs import check_output, write_text
-from plsi.page.model import model_parts
+from plsi.model.scores import Sweep
+from plsi.page.model import model_parts, sweep_part
 from plsi.page.network import link_part
 from plsi.page.packing import Part, packed
 from plsi.page.review import review_parts
@@ -28,7 +29,7 @@ MAX_NEIGHBOURS = 1000
 _ASSETS = Path(__file__).with_name("assets")
 # They share one scope, and each uses only those before it while loading.
 _SCRIPTS = """dom parts lexicon decisions chart graph explanation activation
-    pair queue words classes review text convergence main"""
+    pair queue words classes review text convergence sweep main"""
 _TOPIC_SCRIPTS = (
     "dom parts chart topic-edits topic-list topic-shares topic-overview topic-map topic-detail topic-main"
 )
@@ -50,7 +51,7 @@ def view(
     """Write one HTML file for exploring a result, and return whether it quotes the corpus.
 
     Args:
-        source: A thesaurus, a network, topics or a model, or the file in which it is saved.
+        source: A thesaurus, a network, topics or a model, or the file in which it is saved; or a sweep.
         path: The file to write.
         n: How many neighbours of a word the page lists, or how many rows and columns of a model's class.
         title: The page's title. The default is the name of the saved file.
@@ -72,13 +73,14 @@ def view(
     n = whole_number("n", n, 1, MAX_NEIGHBOURS)
     check_output(path, *paths_among(source, judgements, since), force=force)
     name = Path(source).name if paths_among(source) else None
-    source = opened(source, "thesaurus", "network", "model", "topics")
+    if not isinstance(source, Sweep):
+        source = opened(source, "thesaurus", "network", "model", "topics")
     kind = source.kind
     if text is not None and kind != "network":
         raise InputError(f"a text can be shown only for a network, and this is a {kind}")
     if text is not None and not isinstance(text, str):
         raise InputError(f"text must be a string, not a {type(text).__name__}")
-    if not (judgements is None and since is None) and kind in ("model", "topics"):
+    if not (judgements is None and since is None) and kind in ("model", "topics", "sweep"):
         raise InputError("a model or a set of topics has no pairs to judge")
 
     main: Part = {"kind": kind, "title": title or name or kind, "text": text}
@@ -87,6 +89,8 @@ def view(
     if kind == "model":
         convergence, parts["classes"] = model_parts(source, n)
         main |= convergence | {"summary": source.describe()}
+    elif kind == "sweep":
+        main |= sweep_part(source) | {"summary": f"k = {', '.join(str(score.k) for score in source)}"}
     elif kind == "topics":
         main |= topics_part(source, n, examples, name)
     else:

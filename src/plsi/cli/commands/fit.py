@@ -6,6 +6,7 @@ from plsi.cli.batch import add_batch, batch_job
 from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.counts_options import add_counts, counts_from
 from plsi.cli.outputs import add_force, outputs_of
+from plsi.cli.sweep import check_sweep, is_for_scores, is_sweep, run_sweep
 from plsi.errors import InputError
 from plsi.io.files import check_distinct, check_writable
 from plsi.io.storage import check_savable
@@ -13,22 +14,36 @@ from plsi.loading import load
 from plsi.matrix.files import size_of
 from plsi.model.factors import prepare_factors, write_factors
 from plsi.model.fitted import Model
-from plsi.model.fitting import MAX_ITER, TOL, check_settings, fit, gathered
+from plsi.model.fitting import fit, gathered
 from plsi.model.memory import needs_of_a_job
-from plsi.model.settings import Settings
+from plsi.model.scores import Sweep
+from plsi.model.settings import MAX_ITER, TOL, Settings, check_settings
 from plsi.runtime.memory import format_bytes, require_memory
 
 
-def classes(text: str) -> int | str:
-    return "auto" if text.lower() == "auto" else int(text)
+def classes(text: str) -> int | str | list[int | str]:
+    ks: list[int | str] = ["auto" if k.strip().lower() == "auto" else int(k) for k in text.split(",")]
+    return ks if len(ks) > 1 else ks[0]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_counts(parser)
-    add("-k", type=classes, required=True, help="the number of latent classes, or auto")
+    add(
+        "-k",
+        type=classes,
+        required=True,
+        help="the number of latent classes, or auto; or several to compare, such as 20,50,100",
+    )
+    add("--runs", type=int, metavar="N", help="with several k: the fits of each (default: 2)")
     add("--beta", type=beta, default="auto", help="up to 1; default: auto, chosen by held-out tokens")
-    add("-o", "--output", required=True, metavar="MODEL")
+    add(
+        "-o",
+        "--output",
+        metavar="MODEL",
+        help="the model to write. With several k it is optional, and is the model that predicts best, "
+        "or the scores as a page (.html) or a table (.tsv, .csv)",
+    )
     add_force(parser)
     add("--init", metavar="MODEL", help="start from this model, or at random if it is 'random'")
     add("--max-iter", type=int, default=MAX_ITER, metavar="N", help=f"default: {MAX_ITER}")
@@ -61,7 +76,8 @@ def _dry_run(args: argparse.Namespace, settings: Settings, init: Any, ranks: int
 
 
 def _check_outputs(args: argparse.Namespace, inputs: list[str]) -> None:
-    check_savable(args.output, args.force)
+    if args.output and not is_for_scores(args):
+        check_savable(args.output, args.force)
     if args.factors and not args.dry_run:
         tables = prepare_factors(args.factors, args.force)
         for table in tables:
@@ -72,7 +88,7 @@ def _check_outputs(args: argparse.Namespace, inputs: list[str]) -> None:
 def _describe(model: Model, top: int) -> dict[str, Any]:
     result = {
         name: getattr(model, name)
-        for name in ("shape", "k", "k_search", "beta", "beta_search", "n_iter", "converged")
+        for name in ("shape", "k", "k_search", "beta", "beta_search", "n_iter", "converged", "copies")
     }
     result["objective"] = float(model.history[-1])
     if top > 0:
@@ -83,7 +99,7 @@ def _describe(model: Model, top: int) -> dict[str, Any]:
 def _report(args: argparse.Namespace, model: Model, result: dict[str, Any]) -> None:
     if args.json:
         return print_json(result)
-    print(f"{args.output}: {model.describe()}")
+    print(f"{args.output}: {model.describe()}" + "; this k had the lowest perplexity" * bool(model.sweep))
     for z, columns in enumerate(result.get("classes", ())):
         print(f"{z}\t{model.p_z[z]:.4f}\t{', '.join(str(label) for label, _ in columns)}")
 
@@ -93,11 +109,11 @@ def run(args: argparse.Namespace) -> None:
     with batch_job(args, *inputs) as job:
         group = job.group
         init = args.init if args.init in (None, "random") else load(args.init, kinds=("model",))
-        options = {
-            name: getattr(args, name) for name in ("k", "beta", "seed", "max_iter", "tol", "accelerate")
-        }
-        settings = check_settings(**options, init=init)
+        options = {name: getattr(args, name) for name in ("beta", "seed", "max_iter", "tol", "accelerate")}
+        ks = args.k if is_sweep(args) else [args.k]
+        settings = max((check_settings(k, **options, init=init) for k in ks), key=lambda one: one.k)
         if job.leads:
+            check_sweep(args, inputs)
             _check_outputs(args, inputs)
         if args.dry_run:
             return _dry_run(args, settings, init, group.size) if job.leads else None
@@ -107,9 +123,16 @@ def run(args: argparse.Namespace) -> None:
             n_rows = group.total(given.counts.shape[0])
             if job.leads:
                 require_memory(4 * n_rows * settings.k, "the model", "lower k")
+        k, scores = args.k, Sweep()
+        if is_sweep(args):
+            scores = run_sweep(args, job, given, init=init, **options)
+            if not args.output or is_for_scores(args):
+                return print_json(job.result) if args.json else None
+            k = min(scores, key=lambda score: score.perplexity).k
         with job.stage("fit"):
             model = fit(
                 given,
+                k,
                 **options,
                 init=init,
                 n_threads=args.threads,
@@ -121,9 +144,10 @@ def run(args: argparse.Namespace) -> None:
             )
             model = gathered(model, group, everywhere=False)
         if job.leads:
+            model.sweep = scores
             with job.stage("write"):
                 model.save(args.output, force=args.force)
                 if args.factors:
                     write_factors(model, args.factors)
-            job.result = _describe(model, args.top)
+            job.result |= _describe(model, args.top)
             _report(args, model, job.result)

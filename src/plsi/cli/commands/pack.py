@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "counts", nargs="+", metavar="COUNTS", help="as for plsi fit; each file is the next rows"
     )
-    parser.add_argument("-o", "--output", required=True, metavar="PACKED")
+    parser.add_argument("-o", "--output", required=True, metavar="PACKED", help="the packed matrix to write")
     add_force(parser)
 
 

@@ -13,7 +13,7 @@ from plsi.runtime.group import Group
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL")
+    parser.add_argument("model", metavar="MODEL", help="a model that plsi fit saved")
     add_counts(parser)
     parser.add_argument("-o", "--output", required=True, help="P(z|row) as .npy, or as a table if it is .tsv")
     add_force(parser)

@@ -20,6 +20,11 @@ def adapter_of(value: Any) -> ModuleType | None:
 
 def parsed_sentences(document: Any, place: str) -> Iterator[str]:
     """The sentences of a document that the user has parsed with either library."""
+    if hasattr(document, "tocsr"):
+        raise InputError(
+            "the corpus is a matrix of counts, and not text; to make a thesaurus of its columns, call "
+            "plsi.Thesaurus.from_model(plsi.fit(counts, k), words)"
+        )
     if not (adapter := adapter_of(document)):
         raise InputError(
             f"{place} is a {type(document).__name__}: not a text, nor a spaCy or stanza document"

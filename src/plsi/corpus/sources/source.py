@@ -40,6 +40,9 @@ UNREAD = {
         "an archive; unpack it, and name the folder": ".zip .tar .tgz .7z .rar .zst",
         "a table in another program's format; export it as CSV or Parquet": """.numbers .sav .dta .sas7bdat
             .rds .rdata .feather .arrow .orc .avro .h5 .pkl .pickle .db .sqlite .sqlite3 .mdb .accdb""",
+        "a matrix of counts, and not text. To make a thesaurus of its columns, run plsi fit --col-labels, "
+        "and then in Python plsi.Thesaurus.from_model(plsi.load(MODEL)).save(FILE)": """.npz .npy .mtx .mm
+            .ldac .svm .svmlight .libsvm""",
         "a mailbox or a message; export the messages as CSV": ".msg .pst",
         "a picture; run text recognition (OCR) on it first": ".png .jpg .jpeg .tif .tiff .gif .webp",
         "a recording; transcribe it first": ".mp3 .mp4 .wav .m4a",

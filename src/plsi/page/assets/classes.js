@@ -37,8 +37,10 @@ class ClassesView {
     this.shares = this.lexicon?.keys[word] === key ? sharesOf(this.classes, word) : new Map();
     const own = bestKeys(this.shares, Infinity, (z) => this.shares.get(z), NOTABLE);
     const named = this.bySize.filter((z) => String(z) === typed || this.keys[z].includes(this.query));
+    const copies = (this.classes.copies ?? []).reduce((sum, group) => sum + group.length - 1, 0);
+    const distinct = copies ? `, ${asCount(this.bySize.length - copies)} of them distinct` : "";
     const found = [...new Set([...own, ...named])];
-    byId("class-count").textContent = `${typed ? `${asCount(found.length)} of ` : ""}${plural(this.bySize.length, "class", "classes")}`;
+    byId("class-count").textContent = `${typed ? `${asCount(found.length)} of ` : ""}${plural(this.bySize.length, "class", "classes")}${typed ? "" : distinct}`;
     this.cards.show(found);
   }
 
@@ -62,8 +64,15 @@ class ClassesView {
       "article",
       { class: "card", tabindex: -1 },
       html("h2", {}, `Class ${z}`, html("span", { class: "note" }, `${share}P(z) ${asPercent(sizes[z])}`)),
+      this.copiesOf(z),
       body,
     );
+  }
+
+  copiesOf(z) {
+    const others = this.classes.copies?.find((group) => group.includes(z))?.filter((other) => other !== z);
+    const link = (other, i) => [i ? ", " : "", html("a", { href: address({ view: "classes", class: other }) }, String(other))];
+    return others && html("p", { class: "note copies" }, `Not distinct from ${others.length > 1 ? "classes" : "class"} `, others.map(link));
   }
 
   action(key) {

@@ -10,7 +10,7 @@ class ConvergenceView {
   }
 
   resized() {
-    const { converged, beta, betaSearch } = this.data;
+    const { converged, beta, betaSearch, isBetaChosen } = this.data;
     const history = [...this.data.history];
     const iterations = range(history.length).map((i) => i + 1);
     const gains = history.slice(1).map((value, i) => (value - history[i]) / (Math.abs(history[i]) || 1));
@@ -41,7 +41,7 @@ class ConvergenceView {
     fill(
       byId("convergence"),
       html("h1", {}, `${converged ? "Converged" : "Stopped before converging"} after ${plural(history.length, "iteration")}`),
-      note(`beta ${Number(beta.toPrecision(4))}${betaSearch.length ? ", chosen by held-out perplexity" : ""}`),
+      note(`beta ${Number(beta.toPrecision(4))}${isBetaChosen ? ", chosen by held-out perplexity" : ""}`),
       html("div", { class: "charts" }, charts.map(({ label }, i) => html("div", { class: "card" }, html("h2", {}, label), holders[i]))),
     );
     charts.forEach((chart, i) => lineChart(holders[i], { ...chart, lines: [{ values: chart.values, colour: i }] }));

@@ -49,7 +49,7 @@ function onKey(event) {
 
 setUpTheme();
 const data = await part("main");
-const lexicon = data.kind === "model" ? null : new Lexicon(data);
+const lexicon = ["model", "sweep"].includes(data.kind) ? null : new Lexicon(data);
 if (lexicon) {
   const decisions = new Decisions(data);
   const queue = new QueueView(lexicon, decisions, pairsOf(data.queue), data.changes);
@@ -61,6 +61,7 @@ if (lexicon) {
   // The language picks the right shapes for Han characters.
   if (data.lang) document.querySelector("main").lang = data.lang;
 }
+if (data.sweep) views.sweep = new SweepView(data.sweep);
 if (data.kind === "model") views.convergence = new ConvergenceView(data);
 if (data.kind === "network") views.text = new TextView(lexicon, data);
 if (hasPart("classes")) views.classes = new ClassesView(lexicon);
