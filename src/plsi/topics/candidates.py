@@ -15,6 +15,7 @@ _MOST_DOCUMENTS, _MOST_TOKENS = 40_000, 600_000  # Phrases are collected from a 
 _LEAST_DOCUMENTS = 3
 _LONGEST = 4  # words
 _FRAGMENT = 0.7  # A phrase is only part of a longer one that has this share of its uses.
+_FRAGMENT_WEIGHT = 0.5  # A fragment stays in the running, since the whole phrase may be too long.
 _BOUND = 0.6  # A function word belongs to the word before it if their Dice coefficient reaches this.
 _SEVERAL_WORDS = 2  # A phrase of several content words is worth this many times a single one.
 
@@ -65,6 +66,14 @@ def _is_fragment(runs: _Runs, longer: _Runs, is_content: NDArray[np.bool_], leng
     return most >= _FRAGMENT * runs.counts
 
 
+def _closure(runs: _Runs, joins: NDArray[np.bool_], length: int) -> NDArray[np.float64]:
+    """1 for a run that ends a clause as often as most words do, and less for one like "ATM gave"."""
+    is_last = ~joins[runs.places + length]
+    usual = (is_last.sum() + 1) / (len(is_last) + 1)
+    shares = (np.bincount(runs.ids, is_last, len(runs.counts)) + usual) / (runs.counts + 1)
+    return np.sqrt(shares / usual).clip(_FRAGMENT_WEIGHT, 1)
+
+
 def _commonest_places(runs: _Runs, forms: Integers, length: int) -> Integers:
     """A place at which each run has its commonest spelling. The start of a sentence hardly counts."""
     spelling = np.zeros(len(runs.places), np.int64)
@@ -101,7 +110,8 @@ def collect(read: Reading, counter: ByDocument, is_wanted: NDArray[np.bool_]) ->
     is_content = begins | ends
     words *= is_content
     is_word = np.array([form.replace("'", "").replace("’", "").isalpha() for form in tokens.strings])
-    by_length = _recurring(tokens.word[types], is_content | is_word[forms])
+    joins = is_content | is_word[forms]
+    by_length = _recurring(tokens.word[types], joins)
     particles = _particles(by_length[0], by_length[1], is_content)
     ends[particles] = is_content[particles] = True
 
@@ -115,10 +125,10 @@ def collect(read: Reading, counter: ByDocument, is_wanted: NDArray[np.bool_]) ->
         n_documents = np.bincount(ids, minlength=len(runs.counts))
         is_kept = n_documents >= _LEAST_DOCUMENTS
         spans = _commonest_places(whole, forms, length)[is_kept, None] + np.arange(length)
-        # A fragment stays in the running, since the longer phrase may be too long.
-        penalty = np.where(_is_fragment(runs, longer, is_content, length)[is_kept], 0.5, 1)
         spellings += [_joined([tokens.strings[form] for form in span]) for span in forms[spans].tolist()]
-        weights.append(np.where(is_content[spans].sum(axis=1) > 1, _SEVERAL_WORDS, 1) * penalty)
+        is_fragment = _is_fragment(runs, longer, is_content, length)
+        wholeness = np.where(is_fragment, _FRAGMENT_WEIGHT, _closure(runs, joins, length))
+        weights.append(np.where(is_content[spans].sum(axis=1) > 1, _SEVERAL_WORDS, 1) * wholeness[is_kept])
         own_words.append(np.pad(words[spans], [(0, 0), (0, _LONGEST - length)]))
         sizes.append(n_documents[is_kept])
         documents.append(own_documents[is_kept[ids]])

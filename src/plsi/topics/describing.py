@@ -11,11 +11,11 @@ from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
 from plsi.topics.candidates import collect
 from plsi.topics.documents import Example, Input
-from plsi.topics.editing import completed, ranked_phrases
+from plsi.topics.editing import completed
 from plsi.topics.examples import of_misfits, of_topic
 from plsi.topics.excerpts import excerpts
 from plsi.topics.reading import Reading
-from plsi.topics.topics import Topics, typicality
+from plsi.topics.topics import Topics, ranked_phrases, typicality
 
 _STILL_APT = 0.5  # After a refit, a name stays if it has this share of the best phrase's score.
 _SAME_SUBTOPIC = 0.6  # This is the least overlap of two subtopics' words for a name to pass between them.

@@ -16,7 +16,7 @@ from plsi.topics.edits import Edits, read_edits
 from plsi.topics.fitting import fit_part
 from plsi.topics.naming import choose_names
 from plsi.topics.solution import Solution
-from plsi.topics.topics import Topics, checked_number, children_of
+from plsi.topics.topics import Topics, checked_number, children_of, ranked_phrases
 
 Origins = list[list[int]]  # For each topic after an edit, the topics that it comes from.
 
@@ -94,15 +94,6 @@ def _following(topics: Topics, solution: Solution, origins: Origins) -> Topics:
         quotes=[_in_turn(topics.quotes[old] for old in own) for own in origins],
         parents=new_number[topics.parents],
     )
-
-
-def ranked_phrases(topics: Topics) -> list[list[tuple[float, str]]]:
-    if not topics.candidates:
-        return [[] for _ in range(topics.k)]
-    # A word weighs as much in a topic as all the terms that have it.
-    columns, words = np.transpose(sorted({(column, word) for column, *own in topics.phrases for word in own}))
-    weights = np.array([np.bincount(words, row[columns]) for row in topics.model.p_col_given_z])
-    return topics.candidates.ranked(topics.mixtures, topics.solution.topic >= 0, weights)
 
 
 def completed(topics: Topics, taken: Iterable[str] = ()) -> Topics:

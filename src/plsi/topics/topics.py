@@ -209,6 +209,20 @@ def found_name(topics: Topics, z: int) -> str:
     return topics.found_names.get(z) or words_of(topics, z, _NAMING_WORDS)
 
 
+def ranked_phrases(topics: Topics, sums: Floats | None = None) -> list[list[tuple[float, str]]]:
+    """The best names for each topic, with their scores; or for the `sums` of topics that its columns mark."""
+    mixtures, p_word = topics.mixtures, topics.model.p_col_given_z
+    if sums is not None:
+        mixtures, p_word = mixtures @ sums, (sums.T * topics.shares) @ p_word
+    if not topics.candidates:
+        return [[] for _ in p_word]
+    # A word weighs as much in a topic as all the terms that have it.
+    pairs = {(column, word) for column, *own in topics.phrases for word in own}
+    columns, words = np.transpose(sorted(pairs))
+    weights = np.array([np.bincount(words, row[columns]) for row in p_word])
+    return topics.candidates.ranked(mixtures, topics.solution.topic >= 0, weights)
+
+
 def typicality(topics: Topics) -> Floats:
     """From 0 to 1, how well each document would serve as an example."""
     trust, central = topics.documents.trust(), topics.solution.typicality
