@@ -1,4 +1,6 @@
+import csv
 import json
+import sys
 
 import numpy as np
 import pandas as pd
@@ -117,3 +119,23 @@ def test_seeds_that_are_not_json_are_refused(tmp_path, text):
     (tmp_path / "seeds.json").write_text(text)
     with pytest.raises(InputError, match=r"seeds\.json: not JSON"):
         read_seeds(tmp_path / "seeds.json")
+
+
+def test_the_job_and_the_next_week_need_no_pandas(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    cli("demo", "--files", ".")
+    fitted = cli("topics", *"messages.csv -k 8 --subtopics --by date -o t.plsi --table t.xlsx --json".split())
+    trends = json.loads(fitted.out)["by"]["date"]["trends"]
+    rising = [one["topic"] for one in trends if one["direction"] == "rising"]
+    assert rising == [z for z in range(8) if "account" in dict(plsi.load("t.plsi").top_words(z, 3))]
+    assert cli("view", "t.plsi", "-o", "t.html").status == 0
+
+    printed = cli("topics", *"next-week.csv --apply t.plsi --table next.csv".split()).out
+    with open("next.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    misfits = [row["text"] for row in rows if not row["topic_name"]]
+    assert misfits == [row["text"] for row in rows if "locker" in row["text"]]
+    assert f"\n{len(misfits)} of 154 documents" in printed
+    assert sum(f"\n  {text}\n" in printed for text in set(misfits)) == 5
+    assert f"documents: locker ({len(misfits)}), pickup" in printed

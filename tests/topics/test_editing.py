@@ -39,11 +39,12 @@ def test_a_merge_adds_up_and_leaves_the_rest(topics):
     assert topics.k == 4
 
 
-def test_the_documents_of_a_dropped_topic_have_none(topics, table):
+def test_the_documents_of_a_dropped_topic_have_none(topics, table, tmp_path):
     left = topics.drop([1])
     expected = np.array([0, -1, 1, 2, -1])[topic_of(topics)].tolist()
     assert topic_of(left).tolist() == topic_of(left.apply(table)).tolist() == expected
     assert left.shares_by("date").sizes[1] == 0
+    assert reopened(topics.drop([]), tmp_path).names == topics.names
 
 
 def test_a_saved_merge_can_be_split_again(topics, tmp_path):

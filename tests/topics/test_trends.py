@@ -75,6 +75,7 @@ def test_the_frames_say_what_was_planted(topics, rows):
     assert ((trends.low <= trends.change) & (trends.change <= trends.high)).all()
     assert trends.equals(topics.trends([row["date"] for row in rows]))
     assert trends.equals(topics.trends())
+    assert topics.shares_by("date", period="quarter").labels == ["2024-Q1", "2024-Q2"]
 
     found = topics.differences("theme")
     higher = found[found.direction == "higher"]

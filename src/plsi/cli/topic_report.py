@@ -1,13 +1,13 @@
 """What `plsi topics` prints after the topics themselves, as text or as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from plsi.topics import Topics
-from plsi.topics.changes import MOST_CATEGORIES
-from plsi.topics.shares import Comparison, compare, difference_columns, trend_columns
+from plsi.topics.changes import MOST_CATEGORIES, Changes
+from plsi.topics.shares import compare, difference_columns, since, trend_columns
 from plsi.topics.themes import themes_of
 from plsi.topics.topics import children_of
 
@@ -57,23 +57,22 @@ def as_json(topics: Topics, n_words: int) -> dict[str, Any]:
     }
 
 
-def _change_lines(topics: Topics, comparison: Comparison, is_dated: bool) -> Iterator[str]:
-    """Only what chance does not explain, the largest first."""
-    labels, changes = comparison
+def _change_lines(topics: Topics, changes: Changes, categories: Sequence[str] = ()) -> Iterator[str]:
+    """Only what chance does not explain, the largest first. Without `categories`, the changes are in time."""
     names, places = topics.names, [tuple(place) for place in np.argwhere(changes.signs).tolist()]
     places.sort(key=lambda at: -abs(changes.after[at] - changes.before[at]))
     for at in places[:_CHANGES]:
         z, is_up, before, after = at[-1], changes.low[at] > 0, changes.before[at], changes.after[at]
-        if is_dated:
+        if not categories:
             said = f"{'rising ' if is_up else 'falling'}  [{z}] {names[z]}: from {before:.1%} to {after:.1%}"
         else:
-            said = f"{labels[at[0]]:.30} has {'more' if is_up else 'less'} of [{z}] {names[z]}: "
+            said = f"{categories[at[0]]:.30} has {'more' if is_up else 'less'} of [{z}] {names[z]}: "
             said += f"{after:.1%} against {before:.1%}"
         yield f"  {said}, {changes.in_points(at)}"
     if len(places) > _CHANGES:
-        yield f"  and {len(places) - _CHANGES:,} smaller ones, which are in the page and the workbook"
+        yield f"  and {len(places) - _CHANGES:,} smaller ones"
     if not places:
-        yield f"  No topic {'rises or falls' if is_dated else 'differs'} by more than chance would explain."
+        yield f"  No topic {'differs' if categories else 'rises or falls'} by more than chance would explain."
 
 
 def changes_by(topics: Topics, column: str) -> Iterator[str]:
@@ -88,11 +87,15 @@ def changes_by(topics: Topics, column: str) -> Iterator[str]:
     else:
         which = f"the {len(labels)} largest" if len(labels) == MOST_CATEGORIES else "each"
         yield f"By {column}, {which} against the others:"
-    yield from _change_lines(topics, comparison, bool(period))
+    yield from _change_lines(topics, comparison.changes, () if period else labels)
 
 
-def news(topics: Topics) -> Iterator[str]:
-    """What applied topics do not cover."""
+def news(topics: Topics, earlier: Topics) -> Iterator[str]:
+    """How the documents that `earlier` was applied to differ from its own."""
+    if changes := since(topics, earlier):
+        yield f"Against the {len(earlier.ids):,} earlier documents:"
+        yield from _change_lines(topics, changes)
+        yield ""
     n_misfits, n_documents = int((topics.solution.topic < 0).sum()), len(topics.ids)
     said = f"{n_misfits:,} of {n_documents:,} documents ({n_misfits / n_documents:.1%}) fit no topic"
     yield said + (", such as:" if topics.misfits else ".")

@@ -28,8 +28,13 @@ class _Customers:
         self.patterns = tomllib.loads((files(__package__) / "messages.toml").read_text("utf-8"))
         self.random = Random(0)
 
-    def text(self, theme: dict[str, Any]) -> str:
-        pattern = f"<opening>{self.random.choice(theme['sentences'])}<closing>"
+    def sentences(self, theme: dict[str, Any]) -> list[str]:
+        """Two of one subtheme, or now and then two of the whole theme."""
+        first, second = theme["first"], theme["second"]
+        return self.random.sample(self.random.choices([first, second, first + second], [3, 2, 3])[0], 2)
+
+    def text(self, sentences: list[str]) -> str:
+        pattern = f"<opening>{' '.join(sentences)}<closing>"
         pattern = re.sub(r"<(\w+)>", lambda part: self.patterns["parts"][part[1]], pattern)
         while "{" in pattern:
             pattern = re.sub(r"{([^{}]*)}", lambda group: self.random.choice(group[1].split("|")), pattern)
@@ -41,9 +46,11 @@ class _Customers:
         weights = [first + (last - first) * day / _DAYS for first, last in (one["weight"] for one in themes)]
         (theme,) = self.random.choices(themes, weights)
         (channel,) = self.random.choices(_CHANNELS, theme["channels"])
-        if day >= _DAYS and self.random.random() < _NEW_THEME_SHARE:
-            theme = self.patterns["new"]
-        return f"T{number + 1:04}", str(_FIRST_DAY + timedelta(day)), channel, self.text(theme)
+        is_new = day >= _DAYS and self.random.random() < _NEW_THEME_SHARE
+        sentences = (
+            [self.random.choice(self.patterns["new"]["sentences"])] if is_new else self.sentences(theme)
+        )
+        return f"T{number + 1:04}", str(_FIRST_DAY + timedelta(day)), channel, self.text(sentences)
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[Any]], separator: str = ",") -> str:

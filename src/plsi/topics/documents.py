@@ -22,7 +22,7 @@ class Example(NamedTuple):
 class Input:
     """What the documents were read from, which gives a table its first columns. It is never saved."""
 
-    columns: Callable[[], dict[str, list[Any]]]
+    columns: Callable[..., dict[str, list[Any]]]  # all, or those whose names are given
     paths: list[str]
 
     def __reduce__(self) -> tuple[type, tuple[()]]:

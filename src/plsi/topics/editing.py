@@ -1,5 +1,6 @@
 """Rename, merge, split and drop topics. Names, seeds, examples and subtopics follow the topics' solution."""
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -22,7 +23,10 @@ Origins = list[list[int]]  # For each topic after an edit, the topics that it co
 
 
 def _renamed(topics: Topics, names: Mapping[int, str]) -> dict[int, str]:
-    checked = {checked_number(topics, z): " ".join(str(name).split()) for z, name in names.items()}
+    checked = {
+        checked_number(topics, z): " ".join(str("" if name is None else name).split())
+        for z, name in names.items()
+    }
     return {z: name for z, name in (topics.given_names | checked).items() if name}
 
 
@@ -48,7 +52,14 @@ def rename(topics: Topics, names: Mapping[int, str] | StrPath, *, encoding: str 
         >>> topics.names[0]
         'Deliveries'
     """
-    edits = Edits(dict(names)) if isinstance(names, Mapping) else read_edits(topics, names, encoding)
+    if isinstance(names, str | os.PathLike):
+        edits = read_edits(topics, names, encoding)
+    elif hasattr(names, "items"):
+        edits = Edits(dict(names.items()))
+    else:
+        raise InputError(
+            f"names must be a dict of numbers and names, or a file, not a {type(names).__name__}"
+        )
     if edits.merge or edits.split or edits.drop:
         raise InputError(f"{names}: also merges, splits or drops topics; apply it with edit()")
     named = _with_edited_names(topics, edits)
@@ -136,8 +147,8 @@ def drop(topics: Topics, numbers: Iterable[int]) -> Topics:
         7
     """
     dropped = _numbers(topics, numbers)
-    if len(dropped) == topics.k:
-        raise InputError("at least one topic must be left")
+    if not dropped:
+        return replace(topics)
     origins = [[z] for z in range(topics.k) if z not in dropped]
     left = _following(topics, topics.solution.drop(dropped), origins)
     if left.subtopics:
@@ -252,6 +263,6 @@ def edit(
             numbers -= np.searchsorted(gone, numbers)
         for z, k in edits.split.items():
             topics = split(topics, numbers[z], k, seed=seed, n_threads=n_threads)
-        return drop(topics, numbers[edits.drop]) if edits.drop else topics
+        return drop(topics, numbers[edits.drop])
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

@@ -13,7 +13,7 @@ from plsi.topics.changes import MOST_CATEGORIES, Changes, Numbers, between, disp
 from plsi.topics.groups import Groups
 from plsi.topics.topics import Topics
 
-By = str | Iterable[Any]  # the name of a column that `build` was given, or a value for each document
+By = str | Iterable[Any]  # the name of a column, or a value for each document
 
 
 class Shares(NamedTuple):
@@ -41,13 +41,16 @@ class Shares(NamedTuple):
 
 def groups_of(topics: Topics, by: By, period: str | None = None, date_order: str | None = None) -> Groups:
     if not isinstance(by, str):
-        if len(cells := list(by)) != len(topics.ids):
-            raise InputError(f"by has {len(cells):,} values for {len(topics.ids):,} documents")
-        return Groups.of(cells, str(getattr(by, "name", None) or "value"), "by", period, date_order)
-    known = {name.casefold(): groups for name, groups in topics.documents.groups.items()}
-    if by.casefold() not in known or period or date_order:
+        name, cells = str(getattr(by, "name", None) or "value"), list(by)
+    elif by in topics.documents.groups and not (period or date_order):
+        return topics.documents.groups[by]
+    elif topics.input:
+        name, cells = by, topics.input.columns([by])[by]
+    else:
         raise InputError(f"give by={by!r:.60} and its options to build, or give the column's values here")
-    return topics.documents.groups.get(by, known[by.casefold()])
+    if len(cells) != len(topics.ids):
+        raise InputError(f"by has {len(cells):,} values for {len(topics.ids):,} documents")
+    return Groups.of(cells, name, "by", period, date_order)
 
 
 def shares_in(topics: Topics, groups: Groups) -> Shares:
@@ -62,8 +65,9 @@ def shares_by(topics: Topics, by: By, *, period: str | None = None, date_order: 
     """Each topic's share in each category or period.
 
     Args:
-        by: a column that `build` was given as `by`, or a category or a date for each document.
-        period: for dates that are given here, from "hour" to "year". "none" makes categories of them.
+        by: a column of the input, or a category or a date for each document. Saved topics have only the
+            columns that `build` was given as `by`.
+        period: for dates, from "hour" to "year". "none" makes categories of them.
         date_order: "dmy", "mdy" or "ymd", for dates that do not show their order.
 
     Example:
@@ -95,6 +99,17 @@ def compare(topics: Topics, groups: Groups) -> Comparison | None:
         return Comparison([labels[at] for at in used], over_time(totals, sizes, hours, dispersion))
     chosen = np.sort(largest(sizes, MOST_CATEGORIES))
     return Comparison([labels[at] for at in used[chosen]], between(totals, sizes, chosen, dispersion))
+
+
+def since(topics: Topics, earlier: Topics) -> Changes | None:
+    """From the shares of `earlier` to those of `topics`. None if either has no document with a topic."""
+    sides = [one.mixtures[one.solution.topic >= 0] for one in (earlier, topics)]
+    sizes = np.array([len(side) for side in sides])
+    if not sizes.all():
+        return None
+    totals = np.array([side.sum(axis=0, dtype=np.float64) for side in sides])
+    changes = between(totals, sizes, np.array([1]), dispersion_of(np.vstack(sides)))
+    return Changes(*(values[0] for values in changes))
 
 
 def trend_columns(topics: Topics, changes: Changes) -> dict[str, list[Any]]:
@@ -151,10 +166,10 @@ def trends(
     `start` and `end` are the topic's shares in the first and the last period, on a curve that is fitted to
     all periods. `change` is their difference, so 0.05 is five percentage points, and `low` and `high` are
     its interval. `direction` is "rising" or "falling" if the interval excludes zero, and otherwise "steady".
-    The intervals allow for the number of topics: if none changes, 97% of reports call them all steady.
+    The intervals allow for the number of topics: if none changes, about 97% of reports say so.
 
     Args:
-        by: a column of dates that `build` was given as `by` (by default the first), or each document's date.
+        by: as for `shares_by`. By default it is the first column of dates that `build` was given.
         period: as for `shares_by`.
         date_order: as for `shares_by`.
 
@@ -178,7 +193,7 @@ def differences(topics: Topics, by: By) -> Any:
     Only the 100 largest categories are listed.
 
     Args:
-        by: a column that `build` was given as `by`, or each document's category.
+        by: as for `shares_by`.
 
     Example:
         >>> _ = plsi.demo.write_files(".")

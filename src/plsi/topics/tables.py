@@ -99,7 +99,9 @@ def _report_sheets(topics: Topics) -> dict[str, Columns]:
 
 
 def _rounded(value: Any) -> Any:
-    return round(value, 4) if isinstance(value, float) else value
+    if not isinstance(value, float):
+        return value
+    return None if np.isnan(value) else round(value, 4)
 
 
 def _write_delimited(path: StrPath, columns: Columns, separator: str) -> None:

@@ -19,6 +19,7 @@ _EXACT = 10**15  # A spreadsheet rounds whole numbers from here on.
 _DAY_ZERO, _FIRST_DATE = datetime(1899, 12, 30), datetime(1900, 3, 1)
 _SHOWN_DIGITS = 11  # A spreadsheet shows a longer number with an exponent.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]*|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9]")
+_PLAIN_ZIP_CELLS = 10_000_000  # More may need ZIP64, which not every spreadsheet reads.
 _WIDTHS = 9, 70
 # XML cannot hold these characters, and a spreadsheet reads _x0041_ as "A".
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -142,8 +143,10 @@ def check_size(name: str, columns: Columns) -> None:
 def write_workbook(file: IO[bytes], sheets: Mapping[str, Columns]) -> None:
     """Each sheet gets a bold heading that stays in view, with filters."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        parts: dict[str, Any] = {name: [_XML, text] for name, text in _frame(list(sheets)).items()}
-        parts |= {f"xl/worksheets/sheet{n}.xml": _sheet(one) for n, one in enumerate(sheets.values(), 1)}
-        for name, pieces in parts.items():
-            with io.TextIOWrapper(archive.open(name, "w"), "utf-8", newline="") as member:
-                member.writelines(pieces)
+        for name, text in _frame(list(sheets)).items():
+            archive.writestr(name, _XML + text)
+        for number, columns in enumerate(sheets.values(), 1):
+            is_huge = sum(map(len, columns.values())) > _PLAIN_ZIP_CELLS
+            member = archive.open(f"xl/worksheets/sheet{number}.xml", "w", force_zip64=is_huge)
+            with io.TextIOWrapper(member, "utf-8", newline="") as text_file:
+                text_file.writelines(_sheet(columns))

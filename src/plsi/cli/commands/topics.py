@@ -107,7 +107,8 @@ def _opened(path: str, args: argparse.Namespace) -> Topics:
     )
 
 
-def _topics(args: argparse.Namespace, progress: bool | None) -> Topics:
+def _topics(args: argparse.Namespace, earlier: Topics | None, progress: bool | None) -> Topics:
+    """`earlier` are those of --apply or --init."""
     fitting = {name: getattr(args, name) for name in _FITTING if getattr(args, name) is not None}
     saved = next((path for path in args.corpus if os.path.isfile(path) and is_archive(path)), None)
     if saved and (fitting or args.by or args.apply or args.corpus[1:]):
@@ -119,7 +120,6 @@ def _topics(args: argparse.Namespace, progress: bool | None) -> Topics:
         raise InputError("--shares needs groups; name a column (--by)")
     if args.apply and fitting:
         raise InputError("--apply keeps the topics as they are; to change them say --init")
-    earlier = _opened(path, args) if (path := args.apply or args.init) else None
     vars(args).update(reading_options(earlier, vars(args)))
     corpus = corpus_from(args, progress=progress)
     options = {"by": args.by, "period": args.period, "date_order": args.date_order, "n_threads": args.threads}
@@ -131,10 +131,12 @@ def _topics(args: argparse.Namespace, progress: bool | None) -> Topics:
     return topics if earlier else _edited(topics, args)
 
 
-def _print(topics: Topics, args: argparse.Namespace) -> None:
+def _print(topics: Topics, earlier: Topics | None, args: argparse.Namespace) -> None:
     print(topics.listing(args.top))
     sections = [topic_report.changes_by(topics, column) for column in topics.documents.groups]
-    for lines in [*sections, topic_report.news(topics)] if args.apply else sections:
+    if earlier and args.apply:
+        sections.append(topic_report.news(topics, earlier))
+    for lines in sections:
         print("", *lines, sep="\n")
 
 
@@ -158,7 +160,8 @@ def run(args: argparse.Namespace) -> None:
         for path in filter(None, (args.table, args.shares)):
             check_table(path, args.force)
         with job.stage("build"):
-            topics = _topics(args, job.progress)
+            earlier = _opened(saved, args) if (saved := args.apply or args.init) else None
+            topics = _topics(args, earlier, job.progress)
         with job.stage("write"):
             if args.output:
                 topics.save(args.output, force=args.force)
@@ -176,5 +179,5 @@ def run(args: argparse.Namespace) -> None:
         job.result = {"file": args.output, "k": topics.k, **sizes}
         if args.json:
             return print_json(job.result | topic_report.as_json(topics, args.top))
-        _print(topics, args)
+        _print(topics, earlier, args)
         job.say(_closing_line(topics, args, sizes))
