@@ -34,7 +34,7 @@ def patterns(module):
             values = value.values() if isinstance(value, dict) else value
             for one in values if isinstance(value, dict | list | tuple) else [value]:
                 if isinstance(one, re.Pattern):
-                    yield name, one, not only_matches
+                    yield name, one, not (only_matches or one.pattern[:2] == ".*")
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("re.") and node.args:
             try:

@@ -1,4 +1,4 @@
-"""Time every public function and command, with peak memory (docs/results.md). For Linux.
+"""Time every public function and command, with peak memory (docs/results/everything.md). For Linux.
 
     python -m benchmarks everything [PART...] [--inputs small large] [--keep FOLDER]
 

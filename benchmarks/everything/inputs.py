@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from openpyxl import Workbook
 from scipy import sparse
 
 # form/lemma/tag/head/relation. {0} to {3} are nouns, {4} is a verb and {5} an adjective.
@@ -140,6 +141,14 @@ def write_table(path: Path, documents: list[str]) -> None:
     days = np.datetime64("2020-01-01") + np.arange(len(documents)) * 1000 // len(documents)
     with open(path, "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("date", "text"), *zip(days, documents, strict=True)])
+
+
+def write_workbook(path: Path, documents: list[str]) -> None:
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    for row in [("id", "text"), *enumerate(documents)]:
+        sheet.append(row)
+    workbook.save(path)
 
 
 def write_pages(documents: list[str]) -> dict[str, Path]:

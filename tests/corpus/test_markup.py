@@ -87,6 +87,8 @@ export const sizes = {
         ("a.md", "Owls\n\n---\nNote: they hunt.\n\n---\nThey sleep.", "Owls|Note: they hunt.|They sleep."),
         ("a.md", "---\nOwls hunt.\n\n---\nThey sleep.", "Owls hunt.|They sleep."),
         ("a.md", "# Owls {and other birds}", "Owls {and other birds}"),
+        ("a.md", "Open with <script> here.\n\nClose with </script>.", "Open with here.|Close with ."),
+        ("a.md", "Owls\n\n{% highlight c %}\nint owl;\n{% endhighlight %}", "Owls"),
         ("a.mdx", MDX, "Owls sleep by day.|They wake at dusk."),
         ("a.html", "<p>The barn owl(BO) calls <code>hunt(prey)</code>", "The barn owl(BO) calls hunt"),
         ("a.html", "<main>Owls</main>Menu<main hidden>Old</main><main>Voles</main>", "Owls|Voles"),
@@ -238,10 +240,9 @@ def test_processes_keep_the_order_and_the_place_of_an_error(tmp_path, monkeypatc
     for number in range(10, 90):
         write(tmp_path / f"{number}.md", f"Page *{number}*.")
     write(tmp_path / "90.md", b"\xff")
+    write(tmp_path / "95.md", b"\xff")
     documents = Corpus(tmp_path, n_processes=2, parser="none", lang="en").documents()
-    assert [next(documents).paragraphs for _ in range(80)] == [
-        [f"Page {number}."] for number in range(10, 90)
-    ]
+    assert [next(documents).paragraphs for _ in range(80)] == [[f"Page {at}."] for at in range(10, 90)]
     with pytest.raises(InputError, match=r"90\.md, line 1"):
         next(documents)
 

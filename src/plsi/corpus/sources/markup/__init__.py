@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from importlib import import_module
 
 from plsi.corpus.sources.source import Source
-from plsi.errors import InputError
 from plsi.runtime.processes import FORKS, possible_workers, process_pool
 
 _TASK_BYTES = 1 << 19
@@ -19,15 +18,8 @@ def html_paragraphs(text: str) -> list[str]:
     return import_module(f"{__name__}.html").prose(text)
 
 
-def _read(sources: list[Source], lang: str) -> list[list[str] | InputError | OSError]:
-    """The paragraphs of each. An error keeps its place, so that the files before it are still read."""
-    results: list[list[str] | InputError | OSError] = []
-    for source in sources:
-        try:
-            results.append(import_module(f"{__name__}.{source.format}").read(source, lang))
-        except (InputError, OSError) as error:
-            return [*results, error]
-    return results
+def _read(sources: list[Source], lang: str) -> list[tuple[Source, list[str]]]:
+    return [(one, import_module(f"{__name__}.{one.format}").read(one, lang)) for one in sources]
 
 
 def _tasks(sources: list[Source], sizes: list[int]) -> Iterator[list[Source]]:
@@ -41,28 +33,18 @@ def _tasks(sources: list[Source], sizes: list[int]) -> Iterator[list[Source]]:
         yield task
 
 
-def _results(
-    task: list[Source], results: list[list[str] | InputError | OSError]
-) -> Iterator[tuple[Source, list[str]]]:
-    for source, result in zip(task, results, strict=False):
-        if isinstance(result, Exception):
-            raise result
-        yield source, result
-
-
 def extracted(sources: list[Source], lang: str, n_processes: int) -> Iterator[tuple[Source, list[str]]]:
     """Each file with its paragraphs, in order."""
     sizes = [os.path.getsize(source.path) for source in sources]
     tasks = list(_tasks(sources, sizes))
     n_processes = possible_workers(min(n_processes, len(tasks)))
     if n_processes == 1 or sum(sizes) < _POOL_BYTES:
-        for source in sources:
-            yield from _results([source], _read([source], lang))
+        for task in tasks:
+            yield from _read(task, lang)
         return
     with process_pool(n_processes, "reading") as pool:
-        waiting: deque[tuple[list[Source], Future]] = deque()
+        waiting: deque[Future] = deque()
         for task in tasks:
-            waiting.append((task, pool.submit(_read, task, lang)))
+            waiting.append(pool.submit(_read, task, lang))
             while waiting and (len(waiting) > 8 * n_processes or task is tasks[-1]):
-                done, future = waiting.popleft()
-                yield from _results(done, future.result())
+                yield from waiting.popleft().result()

@@ -44,7 +44,7 @@ _COMPONENT_TAG = re.compile(
 )
 _TEMPLATE = re.compile(
     r"""\{(?:
-        (?:%|\{[<%])\ *+highlight\b (?s:.{0,5000}?) (?:/|end)highlight\ *+[%>]?\}\}?  # code
+        (?:%|\{[<%])\ *+highlight\b (?s:(?!highlight).)*+ (?<=[/d])highlight\ *+[%>]?\}\}?  # code
         | \{(?!\ *+\w++\ \w)[^{}\n]*+\}\} | %[^{}\n]*%\} | /\*[^{}]*\*/\}  # tags and comments of templates
         | :?\ ?[.\#:][\w-][^{}\n]*+\} | :\ [^{}\n]*+\}   # attributes
         | [\w:]++\}(?=`[\w~.])                           # the name of a MyST role
@@ -53,6 +53,8 @@ _TEMPLATE = re.compile(
 )
 # What stands between two dollar signs is a formula only if it has the marks of TeX.
 _FORMULA = re.compile(r"\$(?<![\w$]\$)\$?+(?=[^$]*?(?:\\[a-zA-Z]|\^|_\{))(?:[^$`\n]|\n(?!\n))++\$\$?+(?!\w)")
+# Within a sentence these tags are spoken of, and GitHub does not let them act.
+_NAMED_TAG = re.compile(r"<(?<=[\w,.:] <)(?:script|style|title|textarea|iframe|xmp)>")
 _EMOJI_NAME = re.compile(r":(?<!\S:)[a-z][\w+-]*+:(?![\w`])")
 _INDENT = re.compile(r"\n[ \t]+")
 
@@ -67,7 +69,7 @@ def read(source: Source, lang: str) -> list[str]:
             lambda note: "\n" + textwrap.indent(textwrap.dedent(note[2]), note[1]) + "\n", text
         )
     text = _NO_PROSE_LINES.sub("\n", text)
-    for pattern in _COMPONENT_TAG, _TEMPLATE, _FORMULA, _EMOJI_NAME:
+    for pattern in _COMPONENT_TAG, _NAMED_TAG, _TEMPLATE, _FORMULA, _EMOJI_NAME:
         text = pattern.sub("", text)
     if format_suffix(source.path) == ".mdx":  # It has no indented code.
         text = _INDENT.sub("\n", text)

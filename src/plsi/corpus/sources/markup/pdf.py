@@ -13,7 +13,7 @@ from plsi.io.text import read_bytes
 
 _PDFIUM = threading.Lock()  # It keeps global state, so two threads crash it even on different files.
 _HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for one at the end of a line
-_LEADER = re.compile(r"(?:\. ?){5,}\s*\w{1,5}$")
+_LEADER = re.compile(r"(?:\. ?){5}\s*+\w{1,5}$")
 _PAGE_NUMBER = re.compile(r"\d+|^[ivxl]+$")
 _MARGIN_LINES = 2  # at the top and at the bottom of a page
 _RECURRING = 3  # pages
@@ -53,7 +53,7 @@ def _without_margins(pages: list[list[str]]) -> list[str]:
 
 
 def read(source: Source, lang: str) -> list[str]:
-    lines = [line for line in _without_margins(_pages(source)) if not _LEADER.search(line[-200:])]
+    lines = [line for line in _without_margins(_pages(source)) if not _LEADER.search(line)]
     width = quantiles([0, 0, *map(len, lines)], n=4)[-1]
     parts: list[str] = []
     for line, following in zip(lines, [*lines[1:], ""], strict=False):

@@ -52,7 +52,7 @@ _INLINE = re.compile(
     re.VERBOSE,
 )
 _REFERENCE = re.compile(r"\b([^\W_]++(?:_[^\W_]++)*+)__?(?![\w*])")
-_TARGET = re.compile(r"\s*(?<!\\)<[^<>]*>$")
+_TARGET = re.compile(r"(?<!\\)<[^<>]*>$")
 _NO_WORD_ROLES = frozenset("math eq cite footcite issue gh pr bpo raw-html".split())
 _NUMBERED_ROLES = frozenset(("pep", "rfc"))
 _DEFINITION = re.compile(r"\n *\.\. \|([^|\n]+)\| +(?:replace:: +(.{0,500}))?")
@@ -185,7 +185,7 @@ def _interpreted(role: str | None, text: str) -> str:
     role = role and role.rpartition(":")[2]
     if role in _NO_WORD_ROLES:
         return ""
-    if title := text.endswith(">") and _TARGET.sub("", text):
+    if title := text.endswith(">") and _TARGET.sub("", text).rstrip():
         return title.replace("\\", "")
     if role in _NUMBERED_ROLES:
         return f"{role.upper()} {text.partition('#')[0]}"
