@@ -34,7 +34,7 @@ def test_a_merge_adds_up_and_leaves_the_rest(topics):
     merged = topics.merge([2, 0])
     assert topic_of(merged).tolist() == np.array([0, 1, 0, 2, -1])[topic_of(topics)].tolist()
     np.testing.assert_allclose(merged.mixtures[:, 0], topics.mixtures[:, [0, 2]].sum(axis=1), atol=1e-6)
-    assert merged.names[1:] == [topics.names[1], topics.names[3]]
+    assert merged.names == [topics.names[z] for z in (0, 1, 3)]
     assert merged.examples(0, 2) == [topics.examples(0)[0], topics.examples(2)[0]]
     assert topics.k == 4
 
@@ -43,6 +43,7 @@ def test_the_documents_of_a_dropped_topic_have_none(topics, table, tmp_path):
     left = topics.drop([1])
     expected = np.array([0, -1, 1, 2, -1])[topic_of(topics)].tolist()
     assert topic_of(left).tolist() == topic_of(left.apply(table)).tolist() == expected
+    assert left.apply(table).misfits == ["It was so."]
     assert left.shares_by("date").sizes[1] == 0
     assert reopened(topics.drop([]), tmp_path).names == topics.names
 

@@ -9,7 +9,7 @@ from plsi.topics import Topics
 from plsi.topics.changes import MOST_CATEGORIES, Changes
 from plsi.topics.shares import compare, difference_columns, since, trend_columns
 from plsi.topics.themes import themes_of
-from plsi.topics.topics import children_of
+from plsi.topics.topics import children_of, is_dropped
 
 _CHANGES, _NEW_WORDS, _EXCERPT_CHARACTERS = 10, 20, 100
 
@@ -70,7 +70,7 @@ def _change_lines(topics: Topics, changes: Changes, categories: Sequence[str] = 
             said += f"{after:.1%} against {before:.1%}"
         yield f"  {said}, {changes.in_points(at)}"
     if len(places) > _CHANGES:
-        yield f"  and {len(places) - _CHANGES:,} smaller ones"
+        yield f"  and {len(places) - _CHANGES:,} more"
     if not places:
         yield f"  No topic {'differs' if categories else 'rises or falls'} by more than chance would explain."
 
@@ -96,7 +96,10 @@ def news(topics: Topics, earlier: Topics) -> Iterator[str]:
         yield f"Against the {len(earlier.ids):,} earlier documents:"
         yield from _change_lines(topics, changes)
         yield ""
-    n_misfits, n_documents = int((topics.solution.topic < 0).sum()), len(topics.ids)
+    n_documents, n_dropped = len(topics.ids), int(is_dropped(topics).sum())
+    n_misfits = int((topics.solution.topic < 0).sum()) - n_dropped
+    if n_dropped:
+        yield f"{n_dropped:,} of {n_documents:,} documents belong to topics that were dropped."
     said = f"{n_misfits:,} of {n_documents:,} documents ({n_misfits / n_documents:.1%}) fit no topic"
     yield said + (", such as:" if topics.misfits else ".")
     for text in topics.misfits:

@@ -15,7 +15,7 @@ from plsi.topics.editing import completed
 from plsi.topics.examples import of_misfits, of_topic
 from plsi.topics.excerpts import excerpts
 from plsi.topics.reading import Reading
-from plsi.topics.topics import Topics, ranked_phrases, typicality
+from plsi.topics.topics import Topics, is_dropped, ranked_phrases, typicality
 
 _STILL_APT = 0.5  # After a refit, a name stays if it has this share of the best phrase's score.
 _SAME_SUBTOPIC = 0.6  # This is the least overlap of two subtopics' words for a name to pass between them.
@@ -53,7 +53,8 @@ def described(topics: Topics, read: Reading, counter: ByDocument, examples: bool
     given = Input(partial(columns_of, read.sizes), [source.path for source in read.sizes])
     topics = replace(topics, candidates=candidates, input=given, misfits=[])
     if examples:
-        rows = of_misfits(read, np.flatnonzero((topics.solution.topic < 0) & ~topics.documents.is_copy))
+        is_misfit = (topics.solution.topic < 0) & ~is_dropped(topics) & ~topics.documents.is_copy
+        rows = of_misfits(read, np.flatnonzero(is_misfit))
         (topics.misfits,) = excerpts(read, counter, np.zeros((1, len(topics.words)), np.float32), [rows])
     return _with_examples(topics, read, counter, examples)
 

@@ -86,12 +86,12 @@ def _seeds(topics: Topics, origins: Origins) -> dict[str, list[str]]:
 
 
 def _following(topics: Topics, solution: Solution, origins: Origins) -> Topics:
-    """The topics of `solution`. One without a single origin gets a new name, unless it has the user's."""
-    same = {z: own[0] for z, own in enumerate(origins) if len(own) == 1}
-    given = (
-        next((topics.given_names[old] for old in own if old in topics.given_names), "") for own in origins
-    )
-    coherence = np.array([topics.coherence[same[z]] if z in same else np.nan for z in range(len(origins))])
+    """The topics of `solution`. Each has the names of its first origin that has any."""
+
+    def inherited(names: dict[int, str]) -> dict[int, str]:
+        return {z: names[old] for z, own in enumerate(origins) for old in reversed(own) if old in names}
+
+    coherence = np.array([topics.coherence[own[0]] if len(own) == 1 else np.nan for own in origins])
     new_number = np.full(topics.k, -1)
     for z, own in enumerate(origins):
         new_number[own] = z
@@ -100,8 +100,8 @@ def _following(topics: Topics, solution: Solution, origins: Origins) -> Topics:
         solution=solution,
         coherence=coherence,
         seeds=_seeds(topics, origins),
-        given_names={z: name for z, name in enumerate(given) if name},
-        found_names={z: topics.found_names[old] for z, old in same.items() if old in topics.found_names},
+        given_names=inherited(topics.given_names),
+        found_names=inherited(topics.found_names),
         quotes=[_in_turn(topics.quotes[old] for old in own) for own in origins],
         parents=new_number[topics.parents],
     )
@@ -124,7 +124,8 @@ def completed(topics: Topics, taken: Iterable[str] = ()) -> Topics:
 def merge(topics: Topics, numbers: Iterable[int]) -> Topics:
     """New topics in which these are one. It takes the lowest of the `numbers`, and later topics move down.
 
-    It has all their documents and subtopics, and the first name that you gave to one of them.
+    It has all their documents and subtopics, and the first name that you gave to one of them, or else the
+    name of the first.
 
     Example:
         >>> _ = plsi.demo.write_files(".")

@@ -230,6 +230,15 @@ def typicality(topics: Topics) -> Floats:
     return trust * central / central.max().clip(1e-9) if topics.solution.classifier.single else trust
 
 
+def is_dropped(topics: Topics) -> NDArray[np.bool_]:
+    """Which documents have no topic only because theirs was dropped."""
+    solution, found = topics.solution, np.zeros(len(topics.ids), bool)
+    if solution.evidence is not None and any(edit.kind == "drop" for edit in solution.edits):
+        rows = np.flatnonzero(solution.topic < 0)
+        found[rows] = solution.classifier.predict(solution.evidence.take(rows), 1).topic >= 0
+    return found
+
+
 def quotes_texts(topics: Topics) -> bool:
     return any(one.text for own in topics.quotes for one in own)
 

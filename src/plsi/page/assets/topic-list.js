@@ -40,7 +40,7 @@ class TopicList {
       value: this.edits.state[kind][topic.z],
       placeholder: topic.found,
       maxlength: 200,
-      title: "Type a name",
+      title: `${topic.found}: type a name to replace it`,
       "aria-label": label,
       oninput: rename,
       onkeydown: (event) => event.key === "Enter" && !event.isComposing && input.blur(),
