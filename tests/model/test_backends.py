@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from plsi.matrix.convert import as_csr
-from plsi.model.backend import BACKENDS, Step, backend_for
+from plsi.model.backend import Step, backend_for
 from tests.model.reference import normalised, topical
 
 K, BETA, ALL = 37, 0.8, slice(None)
@@ -12,10 +12,10 @@ N = topical(30, 40).toarray() + np.eye(30, 40) + np.eye(30, 40, 10)
 SCALE = np.linspace(0.5, 2, K)
 
 
-@pytest.fixture(params=[(device, rounded) for device in BACKENDS for rounded in (False, True)])
-def sides(request, variant):
+@pytest.fixture(params=[False, True], ids=["float32", "rounded"])
+def sides(request, device, variant):
     """The rows, the columns, and the relative error of what they store."""
-    device, rounded = request.param
+    rounded = request.param
     backend = backend_for(device, 2)
     rows, columns = backend(K), backend(K)
     for axis, side in enumerate([rows, columns]):

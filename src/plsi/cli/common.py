@@ -17,6 +17,20 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="default: every CPU that the job may use")
 
 
+def add_device(parser: argparse.ArgumentParser, default: str | None = "cpu") -> None:
+    parser.add_argument(
+        "--device", default=default, help="cpu (the default), or cuda to fit on an NVIDIA GPU"
+    )
+
+
+def require_device(args: argparse.Namespace) -> None:
+    """Report a missing GPU before any input is read. A dry run may be on a login node, which has none."""
+    if vars(args).get("device") and not vars(args).get("dry_run"):
+        from plsi.model.backend import backend_for
+
+        backend_for(args.device, 1)
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the random starts (default: 0)")
 

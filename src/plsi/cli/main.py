@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from plsi import __version__
-from plsi.cli.common import note, say_what_was_read
+from plsi.cli.common import note, require_device, say_what_was_read
 from plsi.cli.outputs import guarded
 from plsi.errors import InputError, MissingExtra
 
@@ -60,6 +60,7 @@ def _run(argv: Sequence[str]) -> int:
         chosen = commands.choices.get(argv[0])
         args = chosen.parse_intermixed_args(argv[1:]) if chosen else parser.parse_args(argv)
     with guarded(args):
+        require_device(args)
         status = args.run(args)
     sys.stdout.flush()
     say_what_was_read(args)

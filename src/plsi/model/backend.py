@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Factors = tuple[Floats, Floats]  # P(z|d) as (rows, k), P(w|z) as (k, columns)
 
-BACKENDS = {"cpu": "plsi.model.cpu"}  # by device: a module with a `Side`
+BACKENDS = {"cpu": "plsi.model.cpu", "cuda": "plsi.model.cuda"}  # by device: a module with a `Side`
 MIN_BETA = 0.01  # below it, undoing the tempering would lose too many digits
 # log2 of the smallest probability. The product of two stays a normal float32, and nothing is stuck at zero.
 FLOOR = -60.0
@@ -48,6 +48,7 @@ class Side(Protocol):
     """
 
     totals: Doubles  # each item's count, which weighs it in the class totals
+    block_size: int  # How many values are best read or written at a time.
 
     def use(self, counts: Csr, axis: int) -> None:
         """Take the rows (axis 0) or the columns of `counts` as the items. The factors stay."""
@@ -102,3 +103,9 @@ def backend_for(device: str, n_threads: int) -> Backend:
     if device not in BACKENDS:
         raise InputError(f"device must be {' or '.join(map(repr, BACKENDS))}, not {device!r}")
     return partial(import_module(BACKENDS[device]).Side, n_threads=n_threads)
+
+
+def require_room(device: str, shape: tuple[int, int], nnz: int, k: int) -> None:
+    """Refuse counts that are too large for a device with a memory of its own."""
+    if device != "cpu":
+        import_module(BACKENDS[device]).require_room(shape, nnz, k)

@@ -7,15 +7,17 @@ from plsi.matrix.csr import Csr
 from plsi.model.backend import Doubles, Floats, Part, Step
 from plsi.model.chunks import Chunks, Segments
 from plsi.model.layout import factor_zeros, scale_of, stride_for
+from plsi.model.ring import Ring
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros, padded
 
 
-class Side:
+class Side(Ring):
+    block_size = 1 << 16  # That many stay in the cache.
+
     def __init__(self, k: int, n_threads: int) -> None:
+        super().__init__()
         self._k, self._n_threads = k, n_threads
-        self._ring: list[Floats] = []  # current, proposed, previous
-        self._velocity: Floats | None = None
 
     def use(self, counts: Csr, axis: int) -> None:
         self._matrix = counts  # frees the last transpose before the next is made
@@ -29,11 +31,7 @@ class Side:
 
     def hold(self, depth: int, *, moving: bool = False, rounded: bool = False) -> None:
         stride = stride_for(self._k, rounded)
-        del self._ring[depth:]
-        self._velocity = self._in_stride(self._velocity, stride) if moving else None
-        for at, factor in enumerate(self._ring):
-            self._ring[at] = self._in_stride(factor, stride)
-        self._ring += [self._in_stride(None, stride) for _ in range(depth - len(self._ring))]
+        self._keep(depth, moving, lambda factor: self._in_stride(factor, stride))
 
     def _in_stride(self, factor: Floats | None, stride: int) -> Floats:
         if factor is not None and factor.shape[1] == stride:
@@ -42,14 +40,6 @@ class Side:
         if factor is not None:
             kernels.em.convert(factor, fresh, self._k)
         return fresh
-
-    def turn(self, by: int) -> None:
-        self._ring = self._ring[by:] + self._ring[:by]
-
-    def _part(self, part: Part) -> Floats:
-        factor = self._velocity if part == "velocity" else self._ring[part == "proposed"]
-        assert factor is not None
-        return factor
 
     def read(self, part: Part, items: slice | NDArray[np.int32]) -> Floats:
         stored = self._part(part)[items]

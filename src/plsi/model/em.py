@@ -17,7 +17,6 @@ from plsi.model.inference import log_likelihood
 from plsi.model.seeds import Purpose, key
 from plsi.runtime.group import Group
 
-_BLOCK = 1 << 16  # values read or written at a time: they stay in cache
 _DOUBT = 0.25  # the weight that a row's first class leaves to all the others
 
 
@@ -65,7 +64,7 @@ class Em:
         self._accelerate, self.rounded = accelerate, rounded
 
     def _blocks(self, side: Side) -> Iterator[slice]:
-        step = max(16, _BLOCK // self.k)
+        step = max(16, side.block_size // self.k)
         return (slice(at, at + step) for at in range(0, len(side.totals), step))
 
     def _mean_log(self, weights: Doubles) -> float:

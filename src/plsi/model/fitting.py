@@ -14,7 +14,7 @@ from plsi.io.storage import Blocks
 from plsi.matrix.csr import MIN_COUNT, Csr
 from plsi.matrix.labelled import as_labelled
 from plsi.model import spectrum
-from plsi.model.backend import backend_for
+from plsi.model.backend import backend_for, require_room
 from plsi.model.checkpoint import Checkpoint, Slot, identity_of
 from plsi.model.copies import CopiesWarning, find_copies
 from plsi.model.em import Em
@@ -105,9 +105,11 @@ def fit(
         own_rows, n_rows, nnz = _place(counts, settings, group)
         prior = as_prior(prior, counts.n_columns)
         k_search: list[tuple[int, float]] = []
+        require_room(device, counts.shape, counts.nnz, settings.k)
         if not settings.k:
             chosen, k_search = spectrum.choose_k(counts, settings.seed, group, own_rows.start, n_threads)
             settings = replace(settings, k=max(chosen, prior.shape[0] + 1) if prior else chosen)
+            require_room(device, counts.shape, counts.nnz, settings.k)
         size = memory_for(counts.shape, counts.nnz, counts.mapped, settings, init, group.size)
         require_memory(
             group.on_this_node() * size,

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from plsi.cli.batch import Job, add_batch, batch_job
-from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
+from plsi.cli.common import add_device, add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from, repeats_note
 from plsi.cli.outputs import add_force, check_outputs
 from plsi.corpus import KINDS, Corpus
@@ -69,7 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_seed(parser)
     add_threads(parser)
-    parser.add_argument("--device", default="cpu", help="where the fits run: cpu, or cuda for an NVIDIA GPU")
+    add_device(parser)
     add_json(parser)
     add_batch(parser, "FOLDER").add_argument(
         "--dry-run", action="store_true", help="read the corpus, and print the memory that the rest needs"

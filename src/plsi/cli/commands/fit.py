@@ -3,7 +3,7 @@ import os
 from typing import Any
 
 from plsi.cli.batch import add_batch, batch_job
-from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
+from plsi.cli.common import add_device, add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.counts_options import add_counts, counts_from
 from plsi.cli.outputs import add_force, outputs_of
 from plsi.cli.sweep import check_sweep, is_for_scores, is_sweep, run_sweep
@@ -53,6 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--factors", metavar="FOLDER", help="also write the factors there, as labelled TSV tables")
     add_seed(parser)
     add_threads(parser)
+    add_device(parser)
     add_json(parser)
     add_batch(parser, "FILE").add_argument("--dry-run", action="store_true", help="print the memory needed")
 
@@ -125,7 +126,7 @@ def run(args: argparse.Namespace) -> None:
                 require_memory(4 * n_rows * settings.k, "the model", "lower k")
         k, scores = args.k, Sweep()
         if is_sweep(args):
-            scores = run_sweep(args, job, given, init=init, **options)
+            scores = run_sweep(args, job, given, init=init, device=args.device, **options)
             if not args.output or is_for_scores(args):
                 return print_json(job.result) if args.json else None
             k = min(scores, key=lambda score: score.perplexity).k
@@ -136,6 +137,7 @@ def run(args: argparse.Namespace) -> None:
                 **options,
                 init=init,
                 n_threads=args.threads,
+                device=args.device,
                 progress=job.progress,
                 checkpoint=args.checkpoint,
                 checkpoint_interval=args.checkpoint_interval,

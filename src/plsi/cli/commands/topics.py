@@ -6,7 +6,7 @@ import os
 from plsi.cli import topic_report
 from plsi.cli.batch import add_reports, batch_job
 from plsi.cli.commands.fit import classes
-from plsi.cli.common import add_json, add_seed, add_threads, beta, print_json
+from plsi.cli.common import add_device, add_json, add_seed, add_threads, beta, print_json
 from plsi.cli.corpus_options import add_corpus, corpus_from
 from plsi.cli.outputs import add_force
 from plsi.errors import InputError, whole_number
@@ -86,7 +86,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="add a sentence-transformers model's evidence: its name or folder, or the default",
     )
-    add("--device", help="where the fits run: cpu (the default), or cuda for an NVIDIA GPU")
+    add_device(parser, default=None)
     add_reports(parser)
 
 
