@@ -1,4 +1,4 @@
-"""Each row of the tables of languages in docs/triples.md."""
+"""Each row of the tables of languages in docs/method/triples.md."""
 
 import pytest
 from hypothesis import given

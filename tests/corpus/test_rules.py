@@ -1,4 +1,4 @@
-"""Each row of the rule tables in docs/triples.md."""
+"""Each row of the rule tables in docs/method/triples.md."""
 
 import pytest
 from hypothesis import given
