@@ -1,15 +1,18 @@
 """Commands say what they read, keep the user's keys, and leak nothing."""
 
+import io
 import json
 import os
 import random
 import signal
 import subprocess
+import sys
 
 import pytest
 
 import plsi
 from plsi.corpus import Corpus
+from plsi.errors import InputError
 from plsi.topics.seeds import expanded, read_seeds
 from tests.corpus.trees import CHASE, conllu, write
 from tests.processes import PLSI
@@ -83,3 +86,14 @@ def test_a_terminated_run_leaves_no_copy_of_its_input(tmp_path):
         job.terminate()
         job.wait()
     assert (job.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [])
+
+
+def test_a_table_on_standard_input(monkeypatch):
+    def piped(content):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+        return [one.paragraphs for one in Corpus("-", lang="en").documents()]
+
+    assert piped(b"id,text\n1,Owls hunt.\n2,Foxes dig.\n") == [["Owls hunt."], ["Foxes dig."]]
+    assert piped(b"Text, they say,\nis prose, mostly.") == [["Text, they say, is prose, mostly."]]
+    with pytest.raises(InputError, match="the piped input, line 2: the bytes are not UTF-8"):
+        piped(b"Owls\n\xff")

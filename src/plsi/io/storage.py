@@ -1,4 +1,4 @@
-"""The one container for saved objects: an uncompressed ZIP of .npy arrays and JSON (docs/reference/files.md)."""
+"""The one container for saved objects: an uncompressed ZIP of arrays and JSON (docs/reference/files.md)."""
 
 import io
 import json

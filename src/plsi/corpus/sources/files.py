@@ -20,13 +20,20 @@ from plsi.io.text import format_suffix, open_bytes
 Found = tuple[list[Source], int]  # and how many files of their folders are left out
 
 
+class _CopyOfPipe(str):
+    """A path that would mean nothing to the user in a message."""
+
+    def __format__(self, spec: str) -> str:
+        return format("the piped input", spec)
+
+
 def _spooled(source: Source) -> Source:
     """Copy a pipe to a file, since a corpus is read more than once."""
     copy = Temporary()
     with open_bytes(source.path) as pipe:
         shutil.copyfileobj(pipe, copy.file)
     copy.file.flush()
-    return source._replace(path=copy.path, owner=copy)
+    return source._replace(path=_CopyOfPipe(copy.path), owner=copy)
 
 
 def _of_root(root: str, input_format: str | None, opener: Opener) -> Found:

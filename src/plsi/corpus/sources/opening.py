@@ -66,18 +66,20 @@ class Opener:
         return False
 
     def _is_table(self, text: Source) -> bool:
-        """Whether a file under a text's name has the columns that were asked for, or is a grid of tabs."""
+        """Whether a file under a text's name has a header with the wanted column, or is a grid of tabs."""
         is_named_alone = text.name == text.root
         if not (self.fields or is_named_alone):
             return False
         with suppress(InputError):
-            opening = next(read_blocks(text.path, text.encoding), "")[:10_000].casefold()
-            if "\t" in opening or any(field.casefold() in opening for field in self.fields):
+            first_line = (
+                next(read_blocks(text.path, text.encoding), "")[:10_000].partition("\n")[0].casefold()
+            )
+            if "\t" in first_line or any(name.casefold() in first_line for name in self._wanted):
                 table = self.table(text)
                 is_grid = table.width > 1 and all(len(cells) >= table.width for cells in table.sample)
-                if is_grid and table.header and not table.left_out.total() and table.sample:
+                if is_grid and table.header and table.first_line == 1 and table.sample:
                     is_tabbed = is_named_alone and table.separator == "\t" and table.width > 2
-                    return is_tabbed or (bool(self.fields) and self._names_texts(table.header))
+                    return is_tabbed or self._names_texts(table.header)
         self._tables.pop(text.path, None)
         return False
 
