@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import plsi
 from plsi.addresses import is_address, masked, shown_keys
+from plsi.page.model import model_parts
 from tests.thesaurus import toy
 
 ADDRESSES = [
@@ -84,3 +85,8 @@ def test_a_link_needs_no_scheme(link):
 def test_keys_on_a_page_stay_apart():
     keys = ["4111 1111 1111 1110", "web", "4111 1111 1111 1111", "open/100000007.txt", "2024-03-05", "web"]
     assert shown_keys(keys) == ["[…] 1", "web", "[…] 2", "open/[…].txt 1", "2024-03-05", "web"]
+
+
+def test_a_models_page_masks_its_rows():
+    model = plsi.fit([[3, 0], [0, 2]], 2, row_labels=["ann@example.org", "bo@example.org"])
+    assert {row for rows in model_parts(model, 1)[1]["rows"] for row in rows} == {"[…] 1", "[…] 2"}

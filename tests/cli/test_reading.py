@@ -1,12 +1,15 @@
 """Commands say what they read, keep the user's keys, and leak nothing."""
 
+import base64
 import io
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
+import zlib
 
 import pytest
 
@@ -97,3 +100,17 @@ def test_a_table_on_standard_input(monkeypatch):
     assert piped(b"Text, they say,\nis prose, mostly.") == [["Text, they say, is prose, mostly."]]
     with pytest.raises(InputError, match="the piped input, line 2: the bytes are not UTF-8"):
         piped(b"Owls\n\xff")
+
+
+def test_a_page_shows_no_private_key_or_link(cli, rows, tmp_path):
+    ending = " Ring 0171/1234567 or see people.example.com/in/jo77"
+    keys = ({"id": f"+1 415 555 01{n:02}", "card": f"4111 1111 1111 111{n % 2}"} for n in range(len(rows)))
+    rows = [row | own | {"text": row["text"] + ending} for row, own in zip(rows, keys, strict=True)]
+    toy.write(tmp_path / "a.csv", rows)
+    cli(*"topics a.csv -k 4 --by card -o t.plsi".split())
+    assert plsi.load("t.plsi").ids == [row["id"] for row in rows]
+    cli(*"view t.plsi -o t.html".split())
+    packed = re.search(r'id="part-main">([^<]*)', (tmp_path / "t.html").read_text("utf-8"))[1]
+    shown = zlib.decompress(base64.b64decode(packed)).decode(errors="replace")
+    assert "Ring […] or see […]" in shown
+    assert not re.search("415 555|4111 1111|0171/|example|jo77", shown.replace('"example', ""))

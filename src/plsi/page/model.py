@@ -1,9 +1,11 @@
 """The page's data for a fitted model."""
 
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from plsi.addresses import shown_keys
 from plsi.model.scores import QUESTIONS, Sweep
 from plsi.page.packing import Part
 
@@ -34,4 +36,6 @@ def model_parts(model: "Model", n: int) -> tuple[Part, Part]:
             [x if isinstance(x, str) else f"{side} {x}" for x, _ in some] for some in lists
         ]
         classes[f"{side}Shares"] = [[float(f"{p:.4g}") for _, p in some] for some in lists]
+    ids = iter(shown_keys(chain.from_iterable(classes["rows"])))
+    classes["rows"] = [list(islice(ids, len(some))) for some in classes["rows"]]
     return convergence | sweep_part(model.sweep), classes
