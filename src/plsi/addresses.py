@@ -15,7 +15,7 @@ _ADDRESSES = r"""
 # The last part of a host's name may as well end a file's name, or begin a sentence that lacks its space.
 _FILE_TYPES = "py|js|ts|md|sh|rs|rb|cc|so|gz|xz|cs|go|db"
 _DOMAINS = "com|org|net|edu|gov|mil|info|biz|app|dev|xyz|online|site|shop|store|blog|page|link|tech|cloud"
-_HOST = rf"(?<![\w-]) (?<!\w\.) (?:[^\W_][\w-]{0, 62}+\.(?=\w)){1, 9}+ (?!(?:{_FILE_TYPES})\b)"
+_HOST = rf"(?<![\w-]) (?<!\w\.) (?:[^\W_][\w-]{{0,62}}+\.(?=\w)){{1,9}}+ (?!(?:{_FILE_TYPES})\b)"
 _LINK = rf"""{_HOST} [a-z]{{2,12}}+ (?::\d++)? [/?] [^\s<>"]*\w"""
 _BARE_HOST = rf"{_HOST} (?:{_DOMAINS} | (?-i:[a-z]{{2}})) \b"
 _FLAGS = re.VERBOSE | re.IGNORECASE
