@@ -24,7 +24,7 @@ RARE = 0.1  # beside a form's uses, those of the word that it is taken for a for
 COMMON_ENDING = 0.03  # of the inflected forms, for an ending to be tried on unknown words
 COMPOUNDING = ("da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv")
 LEAST_STEM, LEAST_PART = 3, 5  # letters before an ending or a last part, and in the last part of a compound
-_LONGEST = 60  # letters of a compound
+_LONGEST = 60  # letters of a word that is mended
 _ENDINGS_FROM = 1000  # commonest inflected forms
 _ENGLISH_ENDINGS = {
     Pos.NOUN: "ves:f ves:fe ses:sis ices:ex ices:ix es: s: ies:y men:man dren:d eet:oot eeth:ooth mice:mouse",
@@ -32,7 +32,10 @@ _ENGLISH_ENDINGS = {
     Pos.ADJ: "er: er:e ier:y est: est:e iest:y",
 }
 _WORD = r"\w\u0300-\u1fff'’"  # with the accents and vowel signs, which \w lacks
-_BARE = re.compile(rf"(?:\.(?=[A-Za-z]))?[{_WORD}@](?:.*[{_WORD}])?(?:[+#]+|(?<=[A-Za-z]\.[A-Za-z])\.)?")
+# From the first letter to the last, and the signs of ".NET", "C++" and "U.S.".
+_BARE = re.compile(
+    rf"(?:\.(?=[A-Za-z]))?[{_WORD}@](?:.{{0,{_LONGEST}}}[{_WORD}])?(?:[+#]+|(?<=[A-Za-z]\.[A-Za-z])\.)?"
+)
 _OPTIONAL_PLURAL = re.compile(r"\((?:e?s)?\)?$")
 
 
@@ -212,6 +215,7 @@ def _without_strays(lemma: Integers, strings: Strings) -> Integers:
 
     signed = np.flatnonzero((strings.have(Has.LETTER) & strings.have(Has.SIGN | Has.LOOSE_END))[lemma])
     signed = signed[strings.have(Has.LOOSE_END)[lemma[signed]] | strings.end_in(lemma[signed], "(s", "(es")]
+    signed = signed[strings.lengths[lemma[signed]] < _LONGEST]
     # A path must keep its first slash, by which it is known as an address.
     signed = signed[~np.fromiter(map(is_address, strings.spell(lemma[signed])), bool)]
     lower = strings.add(list(map(bare, strings.spell(strings.lower[lemma[signed]]))))
