@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from itertools import compress, islice
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,11 +92,11 @@ def _headwords(
 
 def _of_corpus(words: Words, naming: Naming, options: Options, n_threads: int) -> Headwords:
     n, tags = options.nodes or NODES, [Pos[tag] for tag in options.pos]
-    is_content = (
-        words.share(words.tagged(*tags)) > PAPER_SHARE
-        if options.follows_paper
-        else words.content_words(*tags)
-    )
+    if options.follows_paper:
+        is_content = words.share(words.tagged(*tags)) > PAPER_SHARE
+    else:
+        # A single letter would be found in every code and initial of a new text.
+        is_content = words.content_words(*tags) & ~words.strings.among(ascii_uppercase)[words.string]
     eligible = _commonest(words, is_content, CANDIDATES * n)
     if not len(eligible):
         names = ", ".join(options.pos)
