@@ -22,7 +22,7 @@ from plsi.topics.edits import identity
 from plsi.topics.themes import themes_of
 
 DAYS = np.datetime64("2025-01-06") + np.arange(182)
-PLANTED_RUNS, SHUFFLED_RUNS = 100, 300
+PLANTED_RUNS, SHUFFLED_RUNS = 200, 400
 
 
 def labelled(folder: Path, name: str) -> pd.DataFrame:
@@ -38,13 +38,14 @@ def doubling_dates(is_planted: np.ndarray, rng: np.random.Generator) -> list[str
 
 
 def trends(folder: Path) -> None:
-    """A trend is planted in one of people's labels, or for banking's fine labels in one fitted topic."""
+    """A trend is planted in one of people's labels, or where there are none in one fitted topic."""
     rng = np.random.default_rng(0)
     titles, messages = labelled(folder, "stackoverflow"), labelled(folder, "banking")
     cases = {
         "stackoverflow, 10 tags": (titles[titles.label.isin(titles.label.unique()[:10])], 10),
         "stackoverflow, 20 tags": (titles.sample(10_000, random_state=0), 20),
-        "banking": (messages.sample(10_000, random_state=0).drop(columns="label"), 10),
+        "stackoverflow, 20 fitted topics": (titles.sample(10_000, random_state=0).drop(columns="label"), 20),
+        "banking, 10 fitted topics": (messages.sample(10_000, random_state=0).drop(columns="label"), 10),
     }
     print(
         "| texts | k | doublings found | any trend in shuffled dates | any difference in a random channel |"

@@ -31,6 +31,20 @@ def test_a_name_is_a_whole_phrase_that_the_others_lack(complaints):
     assert sorted(complaints.names) == sorted(COMPLAINTS)
 
 
+def test_a_name_keeps_its_elisions():
+    phrases = {
+        "carte d'identité": "passeport permis visa photo",
+        "taux de change": "euro dollar devise livre",
+    }
+    rng = random.Random(0)
+    texts = [
+        f"Et pour la {one}, il y a {', '.join(rng.sample(words.split(), 3))}."
+        for one, words in phrases.items()
+        for _ in range(30)
+    ]
+    assert sorted(plsi.Topics.build(texts, 2, lang="fr").names) == sorted(phrases)
+
+
 def test_examples_show_both_sides_of_a_topic(rows):
     topics = plsi.Topics.build(sorted(rows, key=lambda row: row["theme"]), 2)
     themes = {row["text"]: row["theme"] for row in rows}

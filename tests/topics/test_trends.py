@@ -64,7 +64,9 @@ def test_a_stray_date_does_not_hide_a_trend():
 
 def test_documents_that_are_all_alike_show_no_change():
     mixtures, sizes = np.tile(np.float32([0.3, 0.7, 0]), (3000, 1)), np.array([1000, 2000])
-    changes = over_time(sizes[:, None] * mixtures[0], sizes, WEEKS[:2], dispersion_of(mixtures))
+    changes = over_time(
+        sizes[:, None] * mixtures[0], sizes, WEEKS[:2], dispersion_of(mixtures, np.ones(3000, bool))
+    )
     assert not changes.signs.any()
 
 

@@ -121,7 +121,7 @@ def topics_part(topics: Topics, n: int, examples: bool, file: str | None = None)
         "documents": len(topics.ids),
         "unassigned": sizes[0],
         "misfits": topics.misfits if examples else [],
-        "new_words": [word for word, _ in topics.new_words[:_NEW_WORDS]],
+        "new_words": [word for word, _ in topics.new_words[:_NEW_WORDS] if examples],
         "vocabulary": len(topics.words),
         "lang": topics.meta["corpus"]["lang"],
         "identity": identity(topics),

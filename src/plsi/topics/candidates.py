@@ -1,5 +1,6 @@
 """Collect the phrases that may name a topic: runs of words that begin and end with content words."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -17,6 +18,7 @@ _LONGEST = 4  # words
 _FRAGMENT = 0.7  # A phrase is only part of a longer one that has this share of its uses.
 _FRAGMENT_WEIGHT = 0.5  # A fragment stays in the running, since the whole phrase may be too long.
 _BOUND = 0.6  # A function word belongs to the word before it if their Dice coefficient reaches this.
+_CUT = re.compile(r" (?=n?['’])|(?<=['’]) ")
 _SEVERAL_WORDS = 2  # A phrase of several content words is worth this many times a single one.
 
 
@@ -30,7 +32,7 @@ class _Runs:
 
 
 def _sample(read: Reading, is_wanted: NDArray[np.bool_]) -> tuple[NDArray[np.int32], Integers]:
-    """The types of some documents' tokens, each document ending in a marker, and the row of each token."""
+    """The types of some documents' tokens, with markers after the last, and the row of each token."""
     chosen = np.flatnonzero(is_wanted[read.rows])
     if len(chosen) > _MOST_DOCUMENTS:
         chosen = np.sort(np.random.default_rng(0).choice(chosen, _MOST_DOCUMENTS, replace=False))
@@ -48,9 +50,8 @@ def _recurring(keys: Integers, joins: NDArray[np.bool_]) -> list[_Runs]:
     for length in range(_LONGEST + 1):
         goes_on = joins[places + length]
         places, ids = places[goes_on], ids[goes_on]
-        _, ids, counts = np.unique(
-            ids * width + keys[places + length], return_inverse=True, return_counts=True
-        )
+        longer = ids * width + keys[places + length]
+        _, ids, counts = np.unique(longer, return_inverse=True, return_counts=True)
         recurs = counts[ids] >= _LEAST_DOCUMENTS
         places, ids = places[recurs], ids[recurs]
         found.append(_Runs(places, ids, counts))
@@ -78,18 +79,15 @@ def _commonest_places(runs: _Runs, forms: Integers, length: int) -> Integers:
     """A place at which each run has its commonest spelling. The start of a sentence hardly counts."""
     spelling = np.zeros(len(runs.places), np.int64)
     for shift in range(length):
-        _, first, spelling = np.unique(
-            spelling * (forms.max() + 1) + forms[runs.places + shift], return_index=True, return_inverse=True
-        )
+        longer = spelling * (forms.max() + 1) + forms[runs.places + shift]
+        _, first, spelling = np.unique(longer, return_index=True, return_inverse=True)
     votes = np.where(forms[runs.places - 1] == forms[-1], 0.01, 1)
     return winners(runs.ids, runs.places[first[spelling]], votes, len(runs.counts))
 
 
 def _joined(words: list[str]) -> str:
-    """The reader cuts "can't" and "card's" in two."""
-    return "".join(word if word.replace("’", "'").startswith(("'", "n't")) else f" {word}" for word in words)[
-        1:
-    ]
+    """The reader cuts "can't", "card's" and "d'identité" in two."""
+    return _CUT.sub("", " ".join(words))
 
 
 def _particles(singles: _Runs, pairs: _Runs, is_content: NDArray[np.bool_]) -> Integers:
@@ -119,9 +117,8 @@ def collect(read: Reading, counter: ByDocument, is_wanted: NDArray[np.bool_]) ->
     for length, (runs, longer) in enumerate(pairwise(by_length), 1):
         is_whole = begins[runs.places] & ends[runs.places + length - 1]
         whole = _Runs(runs.places[is_whole], runs.ids[is_whole], runs.counts)
-        ids, own_documents = np.divmod(
-            np.unique(whole.ids * len(is_wanted) + rows[whole.places]), len(is_wanted)
-        )
+        pairs = np.unique(whole.ids * len(is_wanted) + rows[whole.places])
+        ids, own_documents = np.divmod(pairs, len(is_wanted))
         n_documents = np.bincount(ids, minlength=len(runs.counts))
         is_kept = n_documents >= _LEAST_DOCUMENTS
         spans = _commonest_places(whole, forms, length)[is_kept, None] + np.arange(length)

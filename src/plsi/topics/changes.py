@@ -92,10 +92,11 @@ def _fit(totals: Numbers, sizes: Numbers, x: Numbers, dispersion: Numbers, n_tes
     return Changes(before, after, *bounds)
 
 
-def dispersion_of(mixtures: NDArray[np.floating]) -> Numbers:
+def dispersion_of(mixtures: NDArray[np.floating], is_counted: NDArray[np.bool_]) -> Numbers:
     """Each topic's variance over its mean: nearly 1 if a document has one topic, and less if it has many."""
-    mean = mixtures.mean(axis=0, dtype=np.float64)
-    mean_square = np.einsum("dz,dz->z", mixtures, mixtures, dtype=np.float64) / len(mixtures)
+    weights = is_counted / np.count_nonzero(is_counted)
+    mean = np.einsum("d,dz->z", weights, mixtures)
+    mean_square = np.einsum("d,dz,dz->z", weights, mixtures, mixtures)
     # The floor keeps rounding errors from counting as changes where all documents are alike.
     return np.maximum(mean_square / mean.clip(1e-30) - mean, 1e-4)
 

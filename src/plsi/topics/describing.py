@@ -12,10 +12,10 @@ from plsi.model.backend import Floats
 from plsi.topics.candidates import collect
 from plsi.topics.documents import Example, Input
 from plsi.topics.editing import completed
-from plsi.topics.examples import of_misfits, of_topic
+from plsi.topics.examples import of_misfits, of_topics
 from plsi.topics.excerpts import excerpts
 from plsi.topics.reading import Reading
-from plsi.topics.topics import Topics, is_dropped, ranked_phrases, typicality
+from plsi.topics.topics import Topics, is_dropped, ranked_phrases
 
 _STILL_APT = 0.5  # After a refit, a name stays if it has this share of the best phrase's score.
 _SAME_SUBTOPIC = 0.6  # This is the least overlap of two subtopics' words for a name to pass between them.
@@ -29,22 +29,14 @@ def _quotes(
 
 
 def _with_examples(topics: Topics, read: Reading, counter: ByDocument, with_texts: bool) -> Topics:
-    solution, typical = topics.solution, typicality(topics)
-    assert solution.evidence
-    rows = [
-        of_topic(
-            solution.evidence.counts, topics.mixtures[:, z] * typical, np.flatnonzero(solution.topic == z)
-        )
-        for z in range(topics.k)
-    ]
-    subtopics = topics.subtopics and replace(
-        topics.subtopics, candidates=topics.candidates, input=topics.input
-    )
-    return replace(
-        topics,
-        quotes=_quotes(read, counter, topics.model.p_col_given_z, rows, with_texts),
-        subtopics=subtopics and _with_examples(subtopics, read, counter, with_texts),
-    )
+    solution, subtopics = topics.solution, topics.subtopics
+    assert solution.evidence is not None
+    rows = of_topics(solution.evidence.counts, topics.mixtures, solution.topic, topics.typicality)
+    quotes = _quotes(read, counter, topics.model.p_col_given_z, rows, with_texts)
+    if subtopics:
+        subtopics = replace(subtopics, candidates=topics.candidates, input=topics.input)
+        subtopics = _with_examples(subtopics, read, counter, with_texts)
+    return replace(topics, quotes=quotes, subtopics=subtopics)
 
 
 def described(topics: Topics, read: Reading, counter: ByDocument, examples: bool) -> Topics:

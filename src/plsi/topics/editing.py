@@ -208,7 +208,7 @@ def split(topics: Topics, z: int, k: int | str = 2, *, seed: int = 0, n_threads:
     """New topics in which `z` is fitted again, to its own documents alone, as `k` parts.
 
     The largest part keeps the number `z`, and the others come last. No other topic's documents move.
-    If you had named `z`, each part's name begins with yours.
+    If you had named `z`, each part's name begins with yours. Its subtopics are fitted afresh.
 
     Args:
         z: the topic's number.

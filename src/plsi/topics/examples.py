@@ -1,16 +1,19 @@
 """Choose the documents that stand for a topic: the most central first, then those that add most to it."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from plsi.matrix.rows import Integers, level, offsets, ranges
+from plsi.matrix.rows import Integers, largest, level, offsets, ranges
 from plsi.model.backend import Floats
+from plsi.topics.clustering import Labels
 from plsi.topics.documents import SHOWN
 from plsi.topics.reading import Reading
 
 _SAMPLE = 200  # The examples are chosen from this many of a topic's documents, and stand for them.
+_TRACE = 0.01  # A document with less of a topic is no example of it.
 _SAMPLED_TOKENS = 100_000
 # A large topic keeps spare examples for the parts that it may be split into.
 _MOST_KEPT, _DOCUMENTS_PER_EXAMPLE = 20, 50
@@ -37,16 +40,20 @@ def _sampled(rows: Integers) -> Integers:
     return rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE)).astype(np.intp)]
 
 
-def of_topic(counts: Any, scores: Floats, members: Integers) -> Integers:
-    """`scores` say how typical of the topic each document is, and `members` are those that it was given."""
-    usable = members[scores[members] > 0]
-    if len(usable) < SHOWN:  # A topic of long documents may lead in none of them.
-        usable = np.argsort(-scores, kind="stable")[: min(SHOWN, np.count_nonzero(scores))]
-    if not len(usable):
-        return usable
-    rows = _sampled(usable)
-    n = int(np.clip(len(members) // _DOCUMENTS_PER_EXAMPLE, SHOWN, _MOST_KEPT))
-    return rows[_medoids(counts[rows], scores[rows] / scores[rows].max(), n)]
+def of_topics(counts: Any, mixtures: Floats, topic: Labels, typicality: Floats) -> list[Integers]:
+    """For each topic, the rows of its examples."""
+    order = np.argsort(topic, kind="stable")
+    bounds = np.searchsorted(topic[order], np.arange(mixtures.shape[1] + 1))
+    found = []
+    for z, (first, last) in enumerate(pairwise(bounds)):
+        members = order[first:last]
+        rows = _sampled(members[typicality[members] > 0])
+        if len(rows) < SHOWN:  # A topic of long documents may lead in none of them.
+            rows = largest(mixtures[:, z] * typicality * ((mixtures[:, z] > _TRACE) & (topic >= 0)), SHOWN)
+        weights = mixtures[rows, z] * typicality[rows]
+        n = int(np.clip(len(members) // _DOCUMENTS_PER_EXAMPLE, SHOWN, _MOST_KEPT))
+        found.append(rows[_medoids(counts[rows], weights / weights.max(), n)] if len(rows) else rows)
+    return found
 
 
 def of_misfits(read: Reading, misfits: Integers) -> Integers:

@@ -50,6 +50,11 @@ def listing(topics: Topics, n: int = 10) -> str:
     """What `print` shows: each topic's number, share, name and first `n` words, and under it its subtopics.
 
     More than 30 topics are grouped under a few broad themes, and only the largest of each are listed.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> len(plsi.Topics.build("messages.csv", k=8).listing(n=3).splitlines())
+        8
     """
     width = len(str(topics.k - 1))
     return "\n".join(

@@ -41,7 +41,9 @@ def save(topics: Topics, path: StrPath, *, force: bool = False) -> None:
     meta, members = topics.solution.contents(evidence=keeps_words)
     members |= topics.documents.members() | _level_members(topics, "")
     members |= {name: getattr(topics, name) for name in _SHARED}
-    if topics.candidates and keeps_words:
+    if not keeps_words:
+        members["new_words"] = []
+    elif topics.candidates:
         members |= topics.candidates.members()
     if topics.subtopics:
         _, sub_members = topics.subtopics.solution.contents(prefix=_SUBTOPICS, evidence=False)

@@ -93,7 +93,7 @@ def compare(topics: Topics, groups: Groups) -> Comparison | None:
     if len(used) < 2:
         return None
     sizes, totals = sizes[used], shares[used] * sizes[used, None]
-    dispersion = dispersion_of(topics.mixtures[(topics.solution.topic >= 0) & (groups.of_document >= 0)])
+    dispersion = dispersion_of(topics.mixtures, (topics.solution.topic >= 0) & (groups.of_document >= 0))
     if period:
         hours = np.array(groups.starts, "M8[h]")[used].astype(np.float64)
         return Comparison([labels[at] for at in used], over_time(totals, sizes, hours, dispersion))
@@ -103,12 +103,14 @@ def compare(topics: Topics, groups: Groups) -> Comparison | None:
 
 def since(topics: Topics, earlier: Topics) -> Changes | None:
     """From the shares of `earlier` to those of `topics`. None if either has no document with a topic."""
-    sides = [one.mixtures[one.solution.topic >= 0] for one in (earlier, topics)]
-    sizes = np.array([len(side) for side in sides])
+    sides = [(one.mixtures, one.solution.topic >= 0) for one in (earlier, topics)]
+    sizes = np.array([np.count_nonzero(has_topic) for _, has_topic in sides])
     if not sizes.all():
         return None
-    totals = np.array([side.sum(axis=0, dtype=np.float64) for side in sides])
-    changes = between(totals, sizes, np.array([1]), dispersion_of(np.vstack(sides)))
+    totals = sizes[:, None] * np.array([earlier.shares, topics.shares], np.float64)
+    # The larger of the two holds even where one side lacks a topic.
+    dispersion = np.maximum(*(dispersion_of(*side) for side in sides))
+    changes = between(totals, sizes, np.array([1]), dispersion)
     return Changes(*(values[0] for values in changes))
 
 

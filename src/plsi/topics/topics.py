@@ -94,7 +94,14 @@ class Topics:
 
     @property
     def model(self) -> Model:
-        """The PLSI model behind the topics. Its `p_col_given_z` has each topic's weights for `words`."""
+        """The PLSI model behind the topics. Its `p_col_given_z` has each topic's weights for `words`.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> topics.model.p_col_given_z.shape == (8, len(topics.words))
+            True
+        """
         return self.solution.model
 
     @property
@@ -104,12 +111,26 @@ class Topics:
 
     @property
     def words(self) -> list[str]:
-        """The words and terms that are counted."""
+        """The words and terms that are counted.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> "tracking number" in topics.words
+            True
+        """
         return self.model.col_labels or []
 
     @property
     def ids(self) -> list[str]:
-        """Of each document: the value of its `id` column, or else its file's name and its place there."""
+        """Of each document: the value of its `id` column, or else its file's name and its place there.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> topics.ids[:2]
+            ['T0001', 'T0002']
+        """
         return self.documents.ids
 
     @property
@@ -117,27 +138,70 @@ class Topics:
         """(documents, k): each document's shares of the topics, which sum to 1.
 
         A document without a counted word has the topics' overall shares.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> round(float(topics.mixtures[0].sum()), 3)
+            1.0
         """
         return self.model.p_z_given_row
 
     @property
     def shares(self) -> Floats:
-        """(k,): the mean mixture of the documents."""
+        """(k,): the mean mixture of the documents that have a topic.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> round(float(topics.shares.sum()), 3)
+            1.0
+        """
         return self.model.p_z
 
     @property
     def stability(self) -> NDArray[np.floating]:
-        """(k,): from 0 to 1, how well each topic recurs with another seed. It is NaN for topics of 0.2.0."""
+        """(k,): from 0 to 1, how well each topic recurs with another seed. It is NaN for topics of 0.2.0.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> bool(topics.stability.min() > 0.5)
+            True
+        """
         return self.solution.stability
 
     @property
     def names(self) -> list[str]:
-        """Each topic's name: the one that you gave it, or else a phrase that is typical of it alone."""
+        """Each topic's name: the one that you gave it, or else a phrase that is typical of it alone.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8, seeds={"money back": ["refund"]})
+            >>> topics.names[0]
+            'money back'
+        """
         return [self.given_names.get(z) or found_name(self, z) for z in range(self.k)]
 
     @cached_property
     def _p_word(self) -> Floats:
         return self.model.p_col_given_z.mean(axis=0).clip(np.finfo(np.float32).tiny)
+
+    @cached_property
+    def typicality(self) -> Floats:
+        """(documents,): from 0 to 1, how well each would serve as an example. A copy of another has 0.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> topics.typicality.shape
+            (4004,)
+        """
+        trust, central = self.documents.trust(), self.solution.typicality
+        # Topics of release 0.2.0 do not know how central a document is.
+        return (
+            trust * central.clip(0) / central.max().clip(1e-9) if self.solution.classifier.single else trust
+        )
 
     def top_words(self, z: int, n: int = 10, *, relevance: float = 1.0) -> list[tuple[str, float]]:
         """The most telling words of topic `z`, with their weights P(w|z).
@@ -166,7 +230,7 @@ class Topics:
             >>> len(plsi.Topics.build("messages.csv", k=8).top_documents(0, n=3))
             3
         """
-        scores = self.mixtures[:, checked_number(self, z)] * typicality(self)
+        scores = self.mixtures[:, checked_number(self, z)] * self.typicality
         return [(self.ids[at], float(scores[at])) for at in largest(scores, whole_number("n", n, 1)).tolist()]
 
     def examples(self, z: int, n: int = SHOWN) -> list[str]:
@@ -219,15 +283,8 @@ def ranked_phrases(topics: Topics, sums: Floats | None = None) -> list[list[tupl
     # A word weighs as much in a topic as all the terms that have it.
     pairs = {(column, word) for column, *own in topics.phrases for word in own}
     columns, words = np.transpose(sorted(pairs))
-    weights = np.array([np.bincount(words, row[columns]) for row in p_word])
+    weights = np.array([np.bincount(words, row[columns]) for row in p_word], np.float32)
     return topics.candidates.ranked(mixtures, topics.solution.topic >= 0, weights)
-
-
-def typicality(topics: Topics) -> Floats:
-    """From 0 to 1, how well each document would serve as an example."""
-    trust, central = topics.documents.trust(), topics.solution.typicality
-    # Topics of release 0.2.0 do not know how central a document is.
-    return trust * central / central.max().clip(1e-9) if topics.solution.classifier.single else trust
 
 
 def is_dropped(topics: Topics) -> NDArray[np.bool_]:

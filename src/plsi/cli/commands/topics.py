@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from typing import Any
 
 from plsi.cli import topic_report
 from plsi.cli.batch import add_reports, batch_job
@@ -100,11 +101,19 @@ def _edited(topics: Topics, args: argparse.Namespace) -> Topics:
 
 def _opened(path: str, args: argparse.Namespace) -> Topics:
     topics = _edited(load(path, kinds=("topics",)), args)
-    return (
-        completed(with_subtopics(topics, args.seed, args.threads))
-        if args.subtopics and not topics.subtopics
-        else topics
-    )
+    if args.subtopics and not topics.subtopics and not args.init:  # A refit makes its own.
+        topics = completed(with_subtopics(topics, args.seed, args.threads))
+    return topics
+
+
+def _check_nothing_is_fitted(topics: Topics, fitting: dict[str, Any]) -> None:
+    """Next week's command may repeat the encoder and the device of this week's."""
+    encoder = topics.solution.features.encoder if topics.solution.features else None
+    harmless = {"device", "encoder"} if encoder and fitting.get("encoder") in (True, encoder) else {"device"}
+    if given := sorted(fitting.keys() - harmless):
+        raise InputError(
+            f"--apply keeps the topics as they are; {given[0]!r} is an option of a fit, or of --init"
+        )
 
 
 def _topics(args: argparse.Namespace, earlier: Topics | None, progress: bool | None) -> Topics:
@@ -118,8 +127,8 @@ def _topics(args: argparse.Namespace, earlier: Topics | None, progress: bool | N
         return without_texts(topics) if args.no_examples else topics
     if args.shares and not args.by:
         raise InputError("--shares needs groups; name a column (--by)")
-    if args.apply and fitting:
-        raise InputError("--apply keeps the topics as they are; to change them say --init")
+    if earlier and args.apply:
+        _check_nothing_is_fitted(earlier, fitting)
     vars(args).update(reading_options(earlier, vars(args)))
     corpus = corpus_from(args, progress=progress)
     options = {"by": args.by, "period": args.period, "date_order": args.date_order, "n_threads": args.threads}

@@ -15,7 +15,7 @@ class OverviewView {
     byId("topic-search").addEventListener("input", () => this.list());
     const [summary, quotes, words] = byId("misfits").children;
     byId("misfits").hidden = !unassigned && !newWords.length;
-    fill(summary, `${plural(unassigned, "document fits", "documents fit")} no topic`);
+    fill(summary, `${plural(unassigned, "document has", "documents have")} no topic`);
     fill(quotes, misfits.map((text) => html("li", {}, html("q", { dir: "auto" }, text))));
     fill(words, newWords.length > 0 && `New words: ${newWords.join(", ")}`);
   }
