@@ -31,11 +31,6 @@ def test_the_nodes_are_content_words_and_terms(news):
     assert "interest rate" not in build(terms=False).words
 
 
-def test_a_single_letter_is_no_node():
-    texts = [f"{text} The farmers grew grade B on lot {at}." for at, text in enumerate(toy.news())]
-    assert "B" not in plsi.Network.build(texts, parser="none", terms=False).words
-
-
 def test_a_term_in_a_text_activates_its_node(news, tmp_path):
     news.save(tmp_path / "n.plsi")
     for network in (news, plsi.load(tmp_path / "n.plsi"), pickle.loads(pickle.dumps(news))):

@@ -134,8 +134,8 @@ def test_fragments_are_no_nodes(tmp_path):
     pairs = "o/o B./B. 4th/4th C/C TV/TV ad/ad ads/ad Öl/Öl 水/水 M3/M3 C++/C++"
     sentence = [(*pair.split("/"), "NOUN") for pair in pairs.split()]
     corpus = toy.write(tmp_path / "a.conllu", [[sentence]])
-    assert set(plsi.Network.build(corpus).words) == {"C", "TV", "ad", "Öl", "水", "M3", "C++"}
-    assert "o" in plsi.Network.build(corpus, term_list=["o"])
+    assert set(plsi.Network.build(corpus).words) == {"TV", "ad", "Öl", "水", "M3", "C++"}
+    assert {"o", "C"} <= set(plsi.Network.build(corpus, term_list=["o", "C"]).words)
 
 
 def test_spellings_of_a_word_are_one_node_in_the_usual_one(tmp_path):
