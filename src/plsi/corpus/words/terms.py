@@ -124,7 +124,7 @@ def _judged(words: Words, roles: _Roles, runs: Runs, holds: Scores) -> tuple[Mas
     evidence = _variety(words, runs) + holds - cut_short + signs / 2
 
     is_fixed = holds >= (1 - np.log(runs.counts) / OFTEN).clip(FIRM, FIXED)
-    is_fixed &= ~is_like_clause | (as_name > 0.5)
+    is_fixed &= ~is_like_clause | (_share(words, runs, words.tagged(Pos.PROPN), 0) * as_name > 0.5)
     return is_possible, is_possible & ((evidence >= EVIDENCE) | is_fixed)
 
 
