@@ -161,7 +161,8 @@ def find_terms(words: Words, least: int, n_threads: int) -> tuple[list[Phrase], 
     roles = _Roles(words)
     levels = frequent_runs(words, roles.part, roles.part | roles.joint, least, MAX_TOKENS, n_threads)
     cohesions = [cohesion(levels, runs, roles.is_joint) for runs in levels[1:]]
-    cohesions[0][_is_also_one_word(words, levels[1].phrases, least)] = 1
+    pairs = np.flatnonzero(~roles.is_joint[levels[1].phrases[:, 1]])
+    cohesions[0][pairs[_is_also_one_word(words, levels[1].phrases[pairs], least)]] = 1
     judged = [_judged(words, roles, runs, holds) for runs, holds in zip(levels[1:], cohesions, strict=True)]
     possible, sure = map(list, zip(*judged, strict=True))
     sure = _without_fragments(levels, sure)
