@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
-from plsi.matrix.rows import column_totals, offsets
+from plsi.matrix.rows import column_totals, offsets, only
 from plsi.model import linear
 from plsi.model.backend import Floats
 from plsi.runtime import kernels
@@ -20,6 +20,7 @@ SIZE_POWER = 0.25  # of a cluster's size, for its prior
 CLOSENESS = 7  # times the cosine of a text's vector with a cluster's centre, is added to its log-likelihood
 _EVEN, _IN_PROPORTION = 0.1, 0.1  # uses of each word that every cluster is taken to have, on average
 _PRIOR_TEXTS = 3  # that each word is taken to have, spread evenly, when it is weighed
+_NEGLIGIBLE = 0.07  # in a row of unit length
 _TEMPERATURES = (0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0)  # of the sweeps at each number of clusters
 
 
@@ -123,6 +124,13 @@ def random_labels(texts: Texts, k: int, rng: np.random.Generator) -> Labels:
     return labels.astype(np.int32)
 
 
+def _pruned(rows: Csr) -> Csr:
+    """Without the words that weigh next to nothing in a text, which are most of a long one."""
+    sizes = np.diff(rows.indptr)
+    least = np.minimum(_NEGLIGIBLE, 0.99 / np.sqrt(sizes.clip(1), dtype=np.float32))
+    return only(rows, rows.data >= np.repeat(least, sizes))
+
+
 def descend(
     texts: Texts, ladder: Sequence[int], rng: np.random.Generator, start: Labels | None = None
 ) -> Iterable[Labels]:
@@ -135,7 +143,7 @@ def descend(
         labels, weights = start, information(texts.counts, start, k)
         temperatures = list(_TEMPERATURES[-3:])
     for wanted in ladder:
-        rows = weighted(values, weights * texts.novelty)
+        rows = _pruned(weighted(values, weights * texts.novelty))
         labels = merged(rows, labels, k, wanted, texts.pull.shape[1])
         k = wanted
         clusters = Clusters(rows, labels, k, smoothing_of(rows), SIZE_POWER)

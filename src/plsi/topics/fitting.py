@@ -12,12 +12,12 @@ from plsi.corpus.counting.documents import COPIED_WORDS
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
-from plsi.matrix.rows import Integers, row_of_entries, take_rows
+from plsi.matrix.rows import Integers, column_totals, row_of_entries, take_rows
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 from plsi.model.fitting import fit
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.classifier import Classifier, SingleTopics, lead, logistic, singleness
+from plsi.topics.classifier import MIXTURE_BETA, Classifier, SingleTopics, lead, logistic, singleness
 from plsi.topics.clustering import (
     Labels,
     Texts,
@@ -32,7 +32,7 @@ from plsi.topics.evidence import UNKNOWN, Evidence, damped, is_repeat, row_sums,
 from plsi.topics.solution import Solution
 
 MAX_K = 2000
-_BETA = 0.9
+_BETA = 0.8
 _PULL = 10  # times a seed's weight in a text, is added to its log-likelihood in the seed's topic
 _MOST_SUBTOPICS = 8
 # The non-zeros of the samples: to choose k, to find the clusters, and to count the topics' words.
@@ -79,16 +79,14 @@ class Fitter:
         clustered = _sample(passages, rows, _CLUSTER_SAMPLE, k, rng)
         sample, start = passages.take(clustered), None if start is None else start[clustered]
         runs = runs_of(_texts(sample, seeds), k, start, self.seed, self.n_threads, self.progress)
-        labels = consensus(runs, k)
-        single = _single_topics(sample, labels, k)
-        learnt = sample
+        agreed = consensus(runs, k)
+        learnt, labels = sample, agreed
         if len(clustered) < len(rows):
             learnt = passages.take(_sample(passages, rows, _WORD_SAMPLE, k, rng))
-            labels = _likeliest(single, learnt, self.n_threads)
-            single = _single_topics(learnt, labels, k)
+            labels = _likeliest(_single_topics(sample, agreed, k), learnt, self.n_threads)
 
-        classifier, record = self._with_words(single, learnt, labels)
-        classifier = _calibrated(classifier, sample, runs, self.n_threads)
+        classifier, record = self._with_words(_single_topics(learnt, labels, k), learnt, labels)
+        classifier = _calibrated(classifier, sample, runs, agreed, self.n_threads)
         solution = Solution.of(classifier, documents, replace(record, k_search=k_search), self.n_threads)
         if start is not None:
             return solution
@@ -102,8 +100,7 @@ class Fitter:
         """
         k, words, weights = len(single.sizes), texts.words, np.ones(texts.words.n_columns, np.float32)
         if self.weighting:
-            weights = information(words, labels, k) * texts.word_novelty
-            words = weighted(damped(words), weights)
+            words, weights = _word_weights(texts, labels, k)
         share, is_member = singleness(texts.lengths), _is_member(texts, labels, k)
         of_clusters = _distributions(cluster_counts(_scaled(words, is_member), labels, k)[:, :k].T)
         p_z = single.sizes / single.sizes.sum()
@@ -127,7 +124,7 @@ class Fitter:
             record = Model(
                 np.empty((0, k), np.float32), of_clusters, np.empty(0), p_z, beta, np.empty(0), True
             )
-        return Classifier(record.p_col_given_z, p_z, float(beta), weights, single), record
+        return Classifier(record.p_col_given_z, p_z, max(float(beta), MIXTURE_BETA), weights, single), record
 
 
 def fit_topics(evidence: Evidence, k: int | str = "auto", **options: Any) -> Solution:
@@ -182,6 +179,19 @@ def _distributions(counts: Floats) -> Floats:
     return counts / counts.sum(axis=1, keepdims=True)
 
 
+def _word_weights(texts: Evidence, labels: Labels, k: int) -> tuple[Csr, Floats]:
+    """The weighted words of each text, and the weight of a single use of each word.
+
+    A count becomes log(1 + count / the word's mean count), times the root of what the word says. A text
+    weighs as its number of different words, because a long one shows better which words belong together.
+    """
+    words = texts.words
+    means = (column_totals(words).clip(1) / len(texts)).astype(np.float32)
+    weights = np.sqrt(information(words, labels, k)) * texts.word_novelty
+    rows = weighted(replace(words, data=np.log1p(words.data / means.take(words.indices))), weights)
+    return _scaled(rows, np.diff(words.indptr)), weights * np.log1p(1 / means)
+
+
 def _origin(texts: Evidence) -> Floats:
     """The mean of the vectors, among the texts that have one."""
     n_vectors = np.count_nonzero(texts.vectors.any(axis=1))
@@ -231,25 +241,32 @@ def _likeliest(single: SingleTopics, texts: Evidence, n_threads: int) -> Labels:
     return np.concatenate(found).astype(np.int32)
 
 
-def _calibrated(classifier: Classifier, texts: Evidence, runs: list[Labels], n_threads: int) -> Classifier:
+def _calibrated(
+    classifier: Classifier, texts: Evidence, runs: list[Labels], labels: Labels, n_threads: int
+) -> Classifier:
     """With the usual support of a text, and with the chance that another seed agrees on it.
 
-    The two halves of the runs stand for two seeds. Whether they agree on a text is predicted, by logistic
-    regression, from how often they do in its topic and from that topic's lead in the text.
+    The two halves of the runs differ more than two seeds would, and each differs less from the whole, which
+    gave the `labels`. The mean of those agreements on a text is predicted, by logistic regression, from
+    their mean in its topic and from that topic's lead in the text.
     """
     assert classifier.single
     k, mixtures = classifier.k, classifier.mixtures(texts, n_threads)
     usual_support = np.median(classifier.single.support(texts, mixtures, n_threads), axis=0).clip(1e-3)
     one, other = consensus(runs[::2], k), consensus(runs[1::2], k)
-    agrees, topic = renumbered(other, one, k) == one, mixtures.argmax(axis=1)
-    log_odds = np.log((1 + np.bincount(topic, agrees, k)) / (1 + np.bincount(topic, ~agrees, k)))
+    pairs = (one, other), (one, labels), (other, labels)
+    agrees = np.mean([renumbered(first, second, k) == second for first, second in pairs], axis=0)
+    topic = mixtures.argmax(axis=1)
+    log_odds = np.log((1 + np.bincount(topic, agrees, k)) / (1 + np.bincount(topic, 1 - agrees, k)))
     predictors = np.column_stack([np.ones(len(topic)), log_odds[topic], lead(mixtures)])
     base, of_topic, of_lead = _logistic_regression(predictors, agrees)
     calibration = np.append(base + of_topic * log_odds, of_lead).astype(np.float32)
     return replace(classifier, usual_support=usual_support, calibration=calibration)
 
 
-def _logistic_regression(predictors: NDArray[np.float64], outcomes: NDArray[np.bool_]) -> NDArray[np.float64]:
+def _logistic_regression(
+    predictors: NDArray[np.float64], outcomes: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """By Newton's method, with a standard normal prior."""
     weights = np.zeros(predictors.shape[1])
     for _ in range(12):

@@ -12,11 +12,10 @@ from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.classifier import NO_TOPIC, Classifier
+from plsi.topics.classifier import MIXTURE_BETA, NO_TOPIC, Classifier
 from plsi.topics.clustering import Labels
 from plsi.topics.evidence import Evidence, Features
 
-_OLD_BETA = 0.9  # the least at which release 0.2.0 folded documents in
 _TRACE = 0.01  # a smaller share of a topic that is split is divided as the topic is
 _BLOCK = 1 << 12  # documents at a time
 _BY_DOCUMENT = ("topic", "confidence", "typicality")
@@ -275,5 +274,5 @@ def _of_release_0_2(model: Model) -> Solution:
     has_words = model.p_row > 0
     topic = np.where(has_words, model.p_z_given_row.argmax(axis=1), NO_TOPIC).astype(np.int32)
     share = model.p_z_given_row.max(axis=1) * has_words
-    classifier = Classifier(model.p_col_given_z, model.p_z, max(model.beta, _OLD_BETA))
+    classifier = Classifier(model.p_col_given_z, model.p_z, max(model.beta, MIXTURE_BETA))
     return Solution(model, np.full(model.k, np.nan, np.float32), topic, share, share, None, classifier)
