@@ -298,13 +298,13 @@ def _check_size(read: Reading, passages: Evidence, k: int | str) -> None:
         )
 
 
-def _seed_columns(seeds: Seeds, columns: Mapping[str, int]) -> list[list[int]]:
+def _seed_columns(seeds: Seeds, columns: Mapping[str, list[int]]) -> list[list[int]]:
     for name, words in seeds.items():
-        if not any(word in columns for word in words):
+        if not any(map(columns.get, words)):
             raise InputError(f"the corpus has none of the seeds of {name!r:.60}: {', '.join(words):.200}")
-    if missing := [word for words in seeds.values() for word in words if word not in columns]:
+    if missing := [word for words in seeds.values() for word in words if not columns.get(word)]:
         warnings.warn(f"the corpus lacks these seeds: {', '.join(missing):.200}", PlsiWarning, stacklevel=3)
-    return [sorted({columns[word] for word in words if word in columns}) for words in seeds.values()]
+    return [sorted({at for word in words for at in columns.get(word, ())}) for words in seeds.values()]
 
 
 def _findings(

@@ -1,8 +1,9 @@
 """Choose the words, terms and features of a corpus, and count them in it and in any other."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import combinations, count, islice
 from unicodedata import category
 
 import numpy as np
@@ -107,8 +108,8 @@ class VocabularyChoice:
     wanted: Sequence[str] = ()  # however rare
     known_terms: Sequence[str] = ()  # whether or not they hold together in this corpus
 
-    def choose(self, tokens: Tokens, n_threads: int) -> tuple[Vocabulary, dict[str, int]]:
-        """The vocabulary, and the columns of those wanted words that the corpus has."""
+    def choose(self, tokens: Tokens, n_threads: int) -> tuple[Vocabulary, dict[str, list[int]]]:
+        """The vocabulary, and the columns that each wanted word is in."""
         words, bounds = Words.of(tokens, n_threads), document_bounds(tokens)
         is_unwanted = np.zeros(len(words.spellings), bool)
         unwanted = _phrases(words, " ".join(self.unwanted).split()).values()
@@ -140,14 +141,11 @@ class VocabularyChoice:
         uses = np.bincount(
             counts.indices[np.repeat(is_new, np.diff(counts.indptr))], minlength=len(headwords)
         )
-        wanted = {}
-        for text, phrases in ways.items():
-            seen = [at for phrase in phrases if (at := counter.columns.get(phrase, -1)) >= 0 and uses[at]]
-            if seen:
-                wanted[text] = seen[0]
-        uses[list(wanted.values())] = least
+        own_columns = {counter.columns.get(phrase) for phrases in ways.values() for phrase in phrases}
+        wanted = {at for at in own_columns if at is not None and uses[at]}
+        uses[list(wanted)] = least
         for phrase, term in zip(headwords.terms.phrases, headwords.of_term.tolist(), strict=True):
-            if uses[term] < least or (is_unwanted[list(phrase)].any() and term not in wanted.values()):
+            if uses[term] < least or (is_unwanted[list(phrase)].any() and term not in wanted):
                 # A term that is given up gives its words back.
                 own = [counter.columns[word,] for word in phrase if (word,) in counter.columns]
                 uses[own] += uses[term]
@@ -155,8 +153,16 @@ class VocabularyChoice:
         columns = np.flatnonzero(uses >= least)
 
         features = choose_features(words, is_unwanted, cuts, is_new, least // 2 + 1)
-        found = {text: int(np.searchsorted(columns, at)) for text, at in wanted.items()}
-        return Vocabulary(counter.take(columns), features), found
+        return Vocabulary(counter.take(columns), features), _holding(ways, counter, columns)
+
+
+def _holding(ways: dict[str, list[Phrase]], counter: ByDocument, kept: Integers) -> dict[str, list[int]]:
+    """For each text, the places among the `kept` columns of itself and of the terms that hold it."""
+    place, holders = dict(zip(kept.tolist(), count())), defaultdict(set)
+    for phrase, column in counter.columns.items() if ways else ():
+        for start, end in combinations(range(len(phrase) + 1), 2) if column in place else ():
+            holders[phrase[start:end]].add(place[column])
+    return {text: sorted({at for one in phrases for at in holders[one]}) for text, phrases in ways.items()}
 
 
 def _phrases(words: Words, texts: Sequence[str]) -> dict[str, list[Phrase]]:
