@@ -1,12 +1,10 @@
-"""Topics beside LDA and NMF, on NLTK's Reuters, film reviews and tweets.
+"""Topics beside LDA and NMF, on NLTK's Reuters and film reviews; planted topics; and a million texts.
 
     python -m benchmarks lda quality NLTK_DATA --cache FOLDER    # half an hour, unless cached
-    python -m benchmarks lda speed NLTK_DATA
     python -m benchmarks lda k NLTK_DATA
     python -m benchmarks lda million NLTK_DATA
 
-All get the counts that plsi.Topics learns from. The weights were tuned on the even documents: --odd leaves
-those out.
+The peers get the counts of the words and terms that plsi.Topics shows. Coherence is measured on those.
 """
 
 import argparse
@@ -19,26 +17,23 @@ import tempfile
 import time
 import warnings
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 from sklearn.decomposition import NMF, LatentDirichletAllocation
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import normalized_mutual_info_score
 
 import plsi
 from benchmarks.common.prepare_reference import movie_reviews, reuters
 from benchmarks.common.tables import print_table
-from plsi.corpus import Corpus
 from plsi.model.coherence import npmi, top_columns
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.fitting import fit_topics
-from plsi.topics.reading import Reading
-from plsi.topics.vocabulary import VocabularyChoice
 
-CASES = [("Reuters", 50), ("Reuters", 200), ("film reviews", 50), ("tweets", 20)]
-RELEVANCE = 0.6  # pyLDAvis's authors recommend it
+CASES = [("Reuters", 50), ("film reviews", 50), ("Reuters", 200)]
 
 
 def corpora(args):
@@ -46,32 +41,18 @@ def corpora(args):
     folder = args.nltk_data / "corpora"
     categories = {name: own for name, *own in map(str.split, (folder / "reuters" / "cats.txt").open())}
     articles = list(reuters(folder))
-    tweets = [
-        json.loads(line) for path in sorted(folder.glob("twitter_samples/*.json")) for line in path.open()
-    ]
-    found = {"Reuters": articles, "film reviews": list(movie_reviews(folder)), "tweets": tweets}
-    part = slice(1, None, 2) if args.odd else slice(None)
+    found = {"Reuters": articles, "film reviews": list(movie_reviews(folder))}
     labels = [categories[one["id"]][0] if len(categories[one["id"]]) == 1 else "" for one in articles]
-    return {name: [one["text"] for one in own[part]] for name, own in found.items()}, np.array(labels[part])
+    return {name: [one["text"] for one in own] for name, own in found.items()}, np.array(labels)
 
 
-def counted(texts):
-    tokens = Reading.of(Corpus(texts, parser="none")).tokens
-    return VocabularyChoice(None, True, (), (), ()).count(tokens, resolve_threads())
+def timed(function, *arguments):
+    began = time.perf_counter()
+    return function(*arguments), time.perf_counter() - began
 
 
-def timed(function, *arguments, repeats=1):
-    seconds = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        result = function(*arguments)
-        seconds.append(time.perf_counter() - began)
-    return result, float(np.median(seconds))
-
-
-def ours(counts, k, seed, **options):
-    model = fit_topics(counts, counts, k, seed=seed, **options)
-    return model.p_z_given_row, model.p_col_given_z
+def ours(texts, k, seed=0):
+    return plsi.Topics.build({"text": texts}, k, seed=seed, examples=False)
 
 
 def rows_of(counts):
@@ -116,7 +97,6 @@ def nmf(counts, k, seed):
     return mixtures * model.components_.sum(axis=1), model.components_
 
 
-OURS = {"plsi": ours, "plsi, no weighting": partial(ours, weighting=False)}
 PEERS = {
     "tomotopy": gibbs,
     "tomotopy, eta 0.1": partial(gibbs, eta=0.1),
@@ -127,16 +107,14 @@ PEERS = {
 }
 
 
-def findings(name, counts, k, seed, cache):
-    """Each row's largest topic, and the top ten words by weight and by relevance."""
+def peer_findings(name, counts, k, seed, cache):
+    """Each row's largest topic, and the top ten words of each topic."""
     key = hashlib.sha256(f"{name} {k} {seed}".encode() + counts.indices.tobytes() + counts.data.tobytes())
-    path = cache / f"{key.hexdigest()[:16]}.npz" if cache and name in PEERS else None
+    path = cache / f"{key.hexdigest()[:16]}.npz" if cache else None
     if path and path.exists():
         return list(np.load(path).values())
-    mixtures, topics = (OURS | PEERS)[name](counts, k, seed)
-    topics = topics / topics.sum(axis=1, keepdims=True).clip(1e-30)
-    relevances = topics * topics.mean(axis=0).clip(1e-30) ** (RELEVANCE - 1)
-    found = [mixtures.argmax(axis=1), top_columns(topics), top_columns(relevances)]
+    mixtures, topics = PEERS[name](counts, k, seed)
+    found = [mixtures.argmax(axis=1), top_columns(topics)]
     if path:
         cache.mkdir(exist_ok=True)
         np.savez(path, *found)
@@ -146,59 +124,49 @@ def findings(name, counts, k, seed, cache):
 def quality(args):
     texts, categories = corpora(args)
     for corpus, k in CASES:
-        found, rows = counted(texts[corpus]), []
-        counts = found.passages
-        labels = categories[found.documents] if corpus == "Reuters" else np.full(counts.shape[0], "")
-        for name in filter(lambda name: name in OURS or args.peers in name, OURS | PEERS):
+        fitted = [ours(texts[corpus], k, seed) for seed in range(args.seeds)]
+        kept = np.flatnonzero((fitted[0].documents.lengths > 0) & ~fitted[0].documents.is_copy)
+        counts = fitted[0].count(texts[corpus])[kept]
+        labels = categories[kept] if corpus == "Reuters" else np.full(len(kept), "")
+        found = {
+            "plsi": [
+                (one.mixtures[kept].argmax(axis=1), top_columns(one.model.p_col_given_z)) for one in fitted
+            ]
+        }
+        for name in filter(lambda name: args.peers in name, PEERS):
+            found[name] = [peer_findings(name, counts, k, seed, args.cache) for seed in range(args.seeds)]
+        rows, known = [], labels != ""
+        for name, runs in found.items():
             scores = []
-            for seed in range(args.seeds):
-                largest, *tops = findings(name, counts, k, seed, args.cache)
-                known = labels != ""
+            for largest, top in runs:
                 nmi = normalized_mutual_info_score(labels[known], largest[known]) if known.any() else np.nan
-                ranked = [(npmi(counts, top).mean(), len(np.unique(top)) / top.size) for top in tops]
-                scores.append([*ranked[0], nmi, *ranked[1]])
+                scores.append([npmi(counts, top).mean(), len(np.unique(top)) / top.size, nmi])
             rows.append([name, *(f"{mean:.3f}".replace("nan", "") for mean in np.mean(scores, axis=0))])
         title = f"{corpus}, k = {k}: {counts.shape[0]:,} x {counts.shape[1]:,}"
-        print_table([title, "NPMI", "diversity", "NMI", "NPMI by relevance", "diversity by relevance"], rows)
-
-
-def speed(args):
-    texts, rows = corpora(args)[0], []
-    for name, own in texts.items():
-        seconds = timed(counted, own, repeats=3)[1]
-        peer = timed(CountVectorizer(stop_words="english", min_df=5).fit_transform, own, repeats=3)[1]
-        rows.append([name, f"{seconds:.2f}", f"{peer:.2f}", f"{peer / seconds:.1f}"])
-    print_table(["text to counts, s", "plsi", "CountVectorizer", "ratio"], rows)
-    rows = []
-    for name, k in CASES:
-        counts = counted(texts[name]).passages
-        seconds = np.mean([timed(ours, counts, k, seed, repeats=2)[1] for seed in range(args.seeds)])
-        peer = timed(untrained_tomotopy(counts, k, 0).train, 1000, resolve_threads())[1]
-        rows.append([f"{name}, k = {k}", f"{seconds:.2f}", f"{peer:.1f}", f"{peer / seconds:.0f}"])
-    print_table(["fit, s", "plsi", "tomotopy", "ratio"], rows)
+        print_table([title, "NPMI", "diversity", "NMI"], rows)
 
 
 def planted(k, seed):
-    """Documents of about 60 words, mixed from topics of unequal size that share Zipf's common words."""
-    rng, zipf, shares = (
-        np.random.default_rng(seed),
-        1 / np.arange(1, 4001) ** 0.8,
-        np.arange(1, k + 1) ** -0.3,
-    )
+    """Texts of about 60 words, mixed from topics of unequal size that share Zipf's common words."""
+    rng, zipf = np.random.default_rng(seed), 1 / np.arange(1, 4001) ** 0.8
+    shares = np.arange(1, k + 1) ** -0.3
     topics = rng.dirichlet(200 * zipf / zipf.sum(), k)
     mixtures = rng.dirichlet(shares / shares.sum(), 5000)
     lengths = 5 + rng.lognormal(np.log(50), 0.6, len(mixtures)).astype(int)
-    return sparse.csr_array(rng.multinomial(lengths, mixtures @ topics * (1 - 1e-9)))
+    words = np.array(["q" + "".join(letters) for letters in product("bcdfghjklmnpqrtv", repeat=3)])
+    counts = rng.multinomial(lengths, mixtures @ topics * (1 - 1e-9))
+    return [" ".join(rng.permutation(np.repeat(words[: len(zipf)], row))) for row in counts], mixtures
 
 
 def choice_of_k(args):
-    matrices = {k: planted(k, k) for k in (5, 8, 12, 20, 30, 40, 50, 65, 80, 100)}
-    matrices |= {name: counted(own).passages for name, own in corpora(args)[0].items()}
+    """Also how near the mixtures come to the planted ones, when k is told."""
     rows = []
-    for name, counts in matrices.items():
-        model, seconds = timed(fit_topics, counts, counts, "auto")
-        rows.append([name, model.k, f"{seconds / timed(fit_topics, counts, counts, model.k)[1]:.1f}"])
-    print_table(["planted k, or corpus", "chosen", "cost in fits"], rows)
+    for k in 5, 8, 12, 20, 50, 100:
+        texts, mixtures = planted(k, k)
+        distances = cdist(mixtures.T, ours(texts, k).mixtures.T, "cityblock")
+        error = distances[linear_sum_assignment(distances)].sum() / len(texts) / 2
+        rows.append([k, ours(texts, "auto").k, f"{error:.2f}"])
+    print_table(["planted k", "chosen", "share of a mixture that is misplaced"], rows)
 
 
 def million(args):
@@ -246,14 +214,13 @@ def million(args):
 
 
 def main():
-    jobs = {"quality": quality, "speed": speed, "k": choice_of_k, "million": million}
+    jobs = {"quality": quality, "k": choice_of_k, "million": million}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("nltk_data", type=Path, help="the folder that holds corpora/")
     parser.add_argument("--cache", type=Path, help="a folder for the peers' results")
     parser.add_argument("--peers", default="", help="only those whose names have this in them")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--odd", action="store_true")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
     print(f"plsi {plsi.__version__}, {resolve_threads()} threads\n")

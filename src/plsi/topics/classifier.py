@@ -18,7 +18,7 @@ from plsi.topics.evidence import Evidence, csr_members, damped, read_csr, row_su
 
 NO_TOPIC = -1
 MIXTURE_BETA = 0.9  # at least. The beta that suits the topics spreads a document thinly over all of them
-_SHORT, _LONG = 16, 64  # content words: between them, a text passes from one topic to a mixture
+_SHORT, _LONG = 12, 40  # content words: between them, a text passes from one topic to a mixture
 _TEMPERATURE = 0.25  # of the posterior
 _MISFIT = 0.55  # of the usual typicality
 _BLOCK = 1 << 21  # values of the mixtures at a time

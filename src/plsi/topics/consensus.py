@@ -25,7 +25,7 @@ _RUNS, _RUNS_FOR_K = 8, 4
 _LEVELS = 5  # numbers of clusters that a run passes through, of which k is the last
 _STEP = 1.2  # between the numbers of topics that are tried
 _EASE, _TOLERANCE = 0.2, 0.02
-_FULL_AGREEMENT, _FALL, _HEIGHT = 0.98, 0.55, 0.3
+_FULL_AGREEMENT, _FALL, _LEAST_SLOPE = 0.98, 0.55, 0.3
 _VOTE_SMOOTHING = 0.01
 
 
@@ -77,7 +77,8 @@ def choose_k(
     explained = [_explained(rows, rung[0], k) for k, rung in zip(ladder[::-1], rungs, strict=True)]
     slopes = np.diff([0, *explained]) / np.diff(np.log([1, *ladder[::-1]])).clip(1e-9)
     own, following = slopes[:-2], np.maximum(slopes[1:-1], slopes[2:])
-    is_cliff = (agreements >= _FULL_AGREEMENT) & (following < _FALL * own) & (own > _HEIGHT * own.max())
+    agreements = np.where(own > _LEAST_SLOPE * own.max(), agreements, -1)
+    is_cliff = (agreements >= _FULL_AGREEMENT) & (following < _FALL * own)
     if is_cliff.any():
         return tried[np.flatnonzero(is_cliff)[-1]], search
     # Runs agree more easily on a very few topics.
