@@ -5,7 +5,7 @@
     python -m benchmarks categories misfits FOLDER
 
 FOLDER holds NAME.jsonl.xz for each set, with a `text` and a `label` in each record. BERTopic and MiniLM need
-the `bench` and `encoder` extras; --alone leaves them out.
+`pip install bertopic`; --alone leaves them out.
 """
 
 import argparse

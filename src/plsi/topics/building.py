@@ -99,6 +99,7 @@ def build(
         raise InputError(f"there are seeds for {len(seeds):,} topics, but k is {k:,}")
     if min_documents is not None:
         whole_number("min_documents", min_documents, 1)
+    fitter = Fitter(beta, weighting, seed, n_threads, device, progress)
     backend_for(device, 1)  # A missing GPU is reported before any work.
 
     source = _corpus(corpus, earlier, {**reading, "progress": progress})
@@ -121,7 +122,6 @@ def build(
     passages = vocabulary.passages(read, documents, n_threads)
     _check_size(read, passages, k)
 
-    fitter = Fitter(beta, weighting, seed, n_threads, device, progress)
     seed_columns = _seed_columns(seeds, columns)
     if earlier:
         before = _evidence(earlier, source, read, n_threads)
@@ -129,6 +129,7 @@ def build(
         solution = refit(earlier.solution, as_before, documents, passages, fitter, seed_columns)
     else:
         solution = fitter.fit(documents, k, passages, seed_columns)
+    _warn_of_empty_topics(solution)
     solution.model.col_labels = counter.spellings
     solution = replace(solution, features=vocabulary.features._replace(encoder=model.name if model else None))
     reading_meta = source.description | {
@@ -221,7 +222,7 @@ def transform(topics: Topics, corpus: Any, *, n_threads: int | None = None, **re
     """The mixtures of other documents, as (documents, k): of a list of texts, or of any corpus."""
     found = assign(topics, corpus, n_threads=n_threads, **reading)
     assert found.evidence is not None
-    found.model.p_z_given_row[found.evidence.lengths == 0] = topics.shares
+    found.model.p_z_given_row[found.evidence.is_blank] = topics.shares
     return found.model.p_z_given_row
 
 
@@ -296,6 +297,13 @@ def _check_size(read: Reading, passages: Evidence, k: int | str) -> None:
         raise InputError(
             f"{name}: {n_documents:,} distinct documents with {n_words:,} words are too few for {k:,} topics"
         )
+
+
+def _warn_of_empty_topics(solution: Solution) -> None:
+    n_empty = np.count_nonzero(solution.model.p_z * len(solution.topic) < 0.5)
+    if n_empty:
+        message = f"{n_empty:,} of the {solution.k:,} topics came out empty: the texts bear no more; lower k"
+        warnings.warn(message, PlsiWarning, stacklevel=3)
 
 
 def _seed_columns(seeds: Seeds, columns: Mapping[str, list[int]]) -> list[list[int]]:

@@ -158,7 +158,7 @@ class Classifier:
 
     def _predict_block(self, evidence: Evidence, n_threads: int) -> Prediction:
         mixtures = self.mixtures(evidence, n_threads)
-        topic, has_words = mixtures.argmax(axis=1), np.diff(evidence.words.indptr) > 0
+        topic, has_words = mixtures.argmax(axis=1), ~evidence.is_blank
         if self.single is None or self.usual_support is None or self.calibration is None:
             confidence, typicality, fits = mixtures.max(axis=1), mixtures.max(axis=1), has_words
         else:

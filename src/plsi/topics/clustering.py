@@ -1,6 +1,6 @@
 """Put texts in clusters by their words, while learning how much each word says (docs/method/topics.md)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,12 +12,14 @@ from plsi.model import linear
 from plsi.model.backend import Floats
 from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros, padded
+from plsi.runtime.progress import progress_bar
+from plsi.runtime.threads import in_parallel
 from plsi.topics.evidence import damped, weighted
 
 Labels = NDArray[np.int32]  # the cluster of each text
 
 SIZE_POWER = 0.25  # of a cluster's size, for its prior
-CLOSENESS = 7  # times the cosine of a text's vector with a cluster's centre, is added to its log-likelihood
+CLOSENESS = 5  # times the cosine of a text's vector with a cluster's centre, is added to its log-likelihood
 _EVEN, _IN_PROPORTION = 0.1, 0.1  # uses of each word that every cluster is taken to have, on average
 _PRIOR_TEXTS = 3  # that each word is taken to have, spread evenly, when it is weighed
 _NEGLIGIBLE = 0.07  # in a row of unit length
@@ -114,7 +116,7 @@ def inverse_frequencies(counts: Csr) -> Floats:
     return 1 + np.log((1 + counts.shape[0]) / (1 + texts), dtype=np.float32)
 
 
-def random_labels(texts: Texts, k: int, rng: np.random.Generator) -> Labels:
+def _random_labels(texts: Texts, k: int, rng: np.random.Generator) -> Labels:
     """Clusters of equal size, but that a text with seeds begins in their cluster."""
     n_texts, n_seeded = texts.pull.shape
     first = n_seeded if k > n_seeded else 0
@@ -131,13 +133,13 @@ def _pruned(rows: Csr) -> Csr:
     return only(rows, rows.data >= np.repeat(least, sizes))
 
 
-def descend(
-    texts: Texts, ladder: Sequence[int], rng: np.random.Generator, start: Labels | None = None
-) -> Iterable[Labels]:
+def _descend(
+    texts: Texts, ladder: Sequence[int], rng: np.random.Generator, start: Labels | None
+) -> Iterator[Labels]:
     """One run. For each of the falling numbers of clusters: merge, sweep, and weigh the words anew."""
     values, k = damped(texts.counts), ladder[0]
     if start is None:
-        labels, weights = random_labels(texts, k, rng), inverse_frequencies(texts.counts)
+        labels, weights = _random_labels(texts, k, rng), inverse_frequencies(texts.counts)
         temperatures = np.repeat(_TEMPERATURES, 2).tolist()
     else:
         labels, weights = start, information(texts.counts, start, k)
@@ -152,3 +154,27 @@ def descend(
         labels, temperatures = clusters.labels, list(_TEMPERATURES)
         weights = information(texts.counts, labels, k)
         yield labels
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Independent runs, a thread to each, so that the result does not depend on the threads."""
+
+    seed: int
+    n_threads: int
+    progress: bool | None
+
+    def descend(
+        self, texts: Texts, ladder: Sequence[int], n_runs: int, task: str, start: Labels | None = None
+    ) -> list[Sequence[Labels]]:
+        """For each of the falling numbers of clusters in `ladder`, the labels of each run."""
+
+        def run(number: int) -> list[Labels]:
+            found = []
+            for labels in _descend(texts, ladder, np.random.default_rng([self.seed, number]), start):
+                found.append(labels)
+                bar.update()
+            return found
+
+        with progress_bar(self.progress, task, n_runs * len(ladder)) as bar:
+            return list(zip(*in_parallel(run, range(n_runs), self.n_threads), strict=True))

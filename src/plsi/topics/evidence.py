@@ -56,6 +56,12 @@ class Evidence:
     def lengths(self) -> NDArray[np.float64]:
         return self.words.row_totals(1)
 
+    @property
+    def is_blank(self) -> NDArray[np.bool_]:
+        """Which texts have no content word that is counted. An encoder can read any word."""
+        counts = self.features if self.vectors.shape[1] else self.words
+        return np.diff(counts.indptr) == 0
+
     def directions(self, origin: Floats) -> Floats:
         """Of the vectors from there. A text without a vector has none."""
         return unit_rows(self.vectors - origin) * np.any(self.vectors, axis=1, keepdims=True)

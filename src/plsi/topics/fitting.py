@@ -9,17 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.counting.documents import COPIED_WORDS
-from plsi.errors import InputError, PlsiWarning, whole_number
+from plsi.errors import InputError, PlsiWarning, real_number, whole_number
 from plsi.matrix.convert import as_csr
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import Integers, column_totals, row_of_entries, take_rows
-from plsi.model.backend import Floats
+from plsi.model.backend import MIN_BETA, Floats
 from plsi.model.fitted import Model
 from plsi.model.fitting import fit
 from plsi.runtime.threads import resolve_threads
+from plsi.topics.choice import choose_k
 from plsi.topics.classifier import MIXTURE_BETA, Classifier, SingleTopics, lead, logistic, singleness
 from plsi.topics.clustering import (
     Labels,
+    Runs,
     Texts,
     centres_of,
     cluster_counts,
@@ -27,7 +29,7 @@ from plsi.topics.clustering import (
     inverse_frequencies,
     smoothing_of,
 )
-from plsi.topics.consensus import choose_k, consensus, renumbered, runs_of
+from plsi.topics.consensus import consensus, independent_runs, renumbered
 from plsi.topics.evidence import UNKNOWN, Evidence, damped, is_repeat, row_sums, weighted, without
 from plsi.topics.solution import Solution
 
@@ -52,6 +54,11 @@ class Fitter:
     device: str = "cpu"
     progress: bool | None = False
 
+    def __post_init__(self) -> None:
+        whole_number("seed", self.seed, 0)
+        if self.beta != "auto":
+            real_number("beta", self.beta, MIN_BETA, 1)
+
     def fit(
         self,
         documents: Evidence,
@@ -67,22 +74,20 @@ class Fitter:
         `start` from, they keep those numbers. A k that is chosen is at `most` so large.
         """
         passages = documents if passages is None else passages
-        rng = np.random.default_rng(self.seed)
         rows, k_search = learnable(passages), list[tuple[int, float]]()
         _check_size(passages, rows, len(seeds) if isinstance(k, str) else k)
+        runner = Runs(self.seed, self.n_threads, self.progress)
         if isinstance(k, str):
-            sample = passages.take(_sample(passages, rows, _K_SAMPLE, 100, rng))
-            most = min(most, passages.features.n_columns)
-            k, k_search = choose_k(_texts(sample, seeds), most, self.seed, self.n_threads, self.progress)
+            sample = passages.take(self._sample(passages, rows, _K_SAMPLE, 100))
+            k, k_search = choose_k(_texts(sample, seeds), min(most, passages.features.n_columns - 1), runner)
 
-        rng = np.random.default_rng(self.seed)
-        clustered = _sample(passages, rows, _CLUSTER_SAMPLE, k, rng)
-        sample, start = passages.take(clustered), None if start is None else start[clustered]
-        runs = runs_of(_texts(sample, seeds), k, start, self.seed, self.n_threads, self.progress)
+        clustered = self._sample(passages, rows, _CLUSTER_SAMPLE, k)
+        sample = passages.take(clustered)
+        runs = independent_runs(_texts(sample, seeds), k, None if start is None else start[clustered], runner)
         agreed = consensus(runs, k)
         learnt, labels = sample, agreed
         if len(clustered) < len(rows):
-            learnt = passages.take(_sample(passages, rows, _WORD_SAMPLE, k, rng))
+            learnt = passages.take(self._sample(passages, rows, _WORD_SAMPLE, k))
             labels = _likeliest(_single_topics(sample, agreed, k), learnt, self.n_threads)
 
         classifier, record = self._with_words(_single_topics(learnt, labels, k), learnt, labels)
@@ -92,6 +97,14 @@ class Fitter:
             return solution
         is_free = np.arange(k) >= len(seeds)
         return solution.in_order(np.argsort(np.where(is_free, -solution.model.p_z, -2), kind="stable"))
+
+    def _sample(self, texts: Evidence, rows: Integers, entries: int, k: int) -> Integers:
+        """Some of the `rows`, with about so many `entries`, but enough for `k` topics."""
+        mean_size = max(1.0, np.diff(texts.features.indptr)[rows].mean())
+        size = max(int(entries / mean_size), _TEXTS_PER_TOPIC * k)
+        if size >= len(rows):
+            return rows
+        return np.sort(np.random.default_rng(self.seed).choice(rows, size, replace=False))
 
     def _with_words(self, single: SingleTopics, texts: Evidence, labels: Labels) -> tuple[Classifier, Model]:
         """Find P(w|z), and give the record of that fit.
@@ -161,12 +174,6 @@ def _check_size(texts: Evidence, rows: Integers, k: int) -> None:
         raise InputError(
             f"{len(rows):,} distinct documents with {n_words:,} words are too few for {max(k, 1):,} topics"
         )
-
-
-def _sample(texts: Evidence, rows: Integers, entries: int, k: int, rng: np.random.Generator) -> Integers:
-    mean_size = max(1.0, np.diff(texts.features.indptr)[rows].mean())
-    size = max(int(entries / mean_size), _TEXTS_PER_TOPIC * k)
-    return rows if size >= len(rows) else np.sort(rng.choice(rows, size, replace=False))
 
 
 def _scaled(matrix: Csr, by_row: NDArray[Any]) -> Csr:
@@ -242,7 +249,7 @@ def _likeliest(single: SingleTopics, texts: Evidence, n_threads: int) -> Labels:
 
 
 def _calibrated(
-    classifier: Classifier, texts: Evidence, runs: list[Labels], labels: Labels, n_threads: int
+    classifier: Classifier, texts: Evidence, runs: Sequence[Labels], labels: Labels, n_threads: int
 ) -> Classifier:
     """With the usual support of a text, and with the chance that another seed agrees on it.
 

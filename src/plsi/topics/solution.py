@@ -57,7 +57,7 @@ class Solution:
         mixtures, topic, confidence, typicality = classifier.predict(evidence, n_threads)
         model = replace(like, p_col_given_z=classifier.p_word_given_topic, p_z=classifier.p_topic)
         model = _with_documents(model, mixtures, topic)
-        mixtures[np.diff(evidence.words.indptr) == 0] = model.p_z
+        mixtures[evidence.is_blank] = model.p_z
         sizes = np.bincount(topic + 1, minlength=model.k + 1)[1:]
         stability = np.bincount(topic + 1, confidence, model.k + 1)[1:] / sizes.clip(1)
         return cls(model, stability.astype(np.float32), topic, confidence, typicality, evidence, classifier)
@@ -136,7 +136,7 @@ class Solution:
     def _split(self, z: int, part: Classifier, n_threads: int) -> "Solution":
         assert self.evidence is not None
         share = self.model.p_z_given_row[:, z]
-        rows = np.flatnonzero(((share > _TRACE) & (self.evidence.lengths > 0)) | (self.topic == z))
+        rows = np.flatnonzero(((share > _TRACE) & ~self.evidence.is_blank) | (self.topic == z))
         found = part.predict(self.evidence.take(rows), n_threads)
         divided = np.tile(part.p_topic, (len(share), 1))
         divided[rows] = found.mixtures
