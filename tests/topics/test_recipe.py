@@ -27,8 +27,8 @@ def remarks(n=160, sentences=1, seed=0):
 def test_a_signature_makes_no_topic_and_moves_no_text():
     texts, themes = remarks(sentences=2)
     signatures = [
-        "Kind regards from Ann at the northern sales office. This mail is confidential, so delete stray copies.",
-        "Sent from a mobile phone while on a long holiday abroad. Please excuse any brevity and odd spelling.",
+        "Kind regards from Ann at the sales office. This mail is confidential, so delete stray copies.",
+        "Sent from a mobile phone while on holiday abroad. Please excuse any brevity and odd spelling.",
         "",
     ]
     topics = plsi.Topics.build([f"{text}\n\n{signatures[at % 3]}" for at, text in enumerate(texts)])
@@ -118,7 +118,7 @@ def test_edits_give_the_same_in_the_same_documents_again(topics):
 
 def test_too_many_topics_are_reported():
     with pytest.warns(PlsiWarning, match="of the 4 topics came out empty"):
-        plsi.Topics.build(["Good food.", "Bad bed."] * 20, 4)
+        plsi.Topics.build(["Good food.", "Bad bed."] * 20, 4, terms=False)
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

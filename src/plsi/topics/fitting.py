@@ -201,7 +201,7 @@ def _word_weights(texts: Evidence, labels: Labels, k: int) -> tuple[Csr, Floats]
 
 def _origin(texts: Evidence) -> Floats:
     """The mean of the vectors, among the texts that have one."""
-    n_vectors = np.count_nonzero(texts.vectors.any(axis=1))
+    n_vectors = int(np.count_nonzero(texts.vectors.any(axis=1)))
     return texts.vectors.sum(axis=0, dtype=np.float32) / np.float32(max(1, n_vectors))
 
 
