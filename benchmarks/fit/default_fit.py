@@ -1,9 +1,10 @@
 """What `plsi.fit` gives by default and how soon, beside another release.
 
-python -m benchmarks default_fit OTHER_PYTHON [planted] [default] [large] [given] [shapes] [memory] [k]
+python -m benchmarks default_fit OTHER_PYTHON [planted] [default] [tall] [large] [given] [shapes] [memory] [k]
 
 OTHER_PYTHON is an interpreter that has the other release. The two take turns, and a time is the best of its
-rounds. PLSI_DATA holds triples.npz and docterm.npz and, for `large`, window.npz (see `matrices.windows`).
+rounds. PLSI_DATA holds triples.npz and docterm.npz and, for `tall` and `large`, tall.npz and window.npz
+(see `matrices`).
 """
 
 import os
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import tracemalloc
 import warnings
-from statistics import geometric_mean, median
+from statistics import median
 
 import numpy as np
 
@@ -22,9 +23,10 @@ from benchmarks.everything.inputs import Shape, counts
 from benchmarks.fit.matrices import matrix
 from tests.model import planted
 
+REAL = "triples", "docterm"
 SHAPES = {
-    "tall": Shape(200_000, 500, 1_000_000),
-    "wide": Shape(500, 200_000, 1_000_000),
+    "generated tall": Shape(200_000, 500, 1_000_000),
+    "generated wide": Shape(500, 200_000, 1_000_000),
     "one row": Shape(2_000, 200_000, 100_000, full_row=True),
 }
 WORKER = """
@@ -63,13 +65,6 @@ def in_turns(rounds: int, X, k, held=None, **options) -> list[dict]:
     return [min(each, key=lambda fit: fit["seconds"]) for each in zip(*fits, strict=True)]
 
 
-def held_out(X):
-    held = X.copy()
-    held.data = np.random.default_rng(2).binomial(X.data.astype(np.int64), 0.1)
-    held.eliminate_zeros()
-    return X - held, held
-
-
 def recovery() -> None:
     rows = []
     for name, draw in planted.SHAPES.items():
@@ -87,47 +82,17 @@ def recovery() -> None:
     print_table(["seeds of 10 that find every class (classes found)", "other", "this"], rows)
 
 
-def default_calls(cases: list[tuple[str, int, int]]) -> None:
-    rows, gains = [], []
-    for name, k, rounds in cases:
-        train, held = held_out(counts(SHAPES[name]) if name in SHAPES else matrix(name))
-        old, new = in_turns(rounds, train, k, held)
-        gains.append(old["seconds"] / new["seconds"])
-        times = f"{old['seconds']:.2f}", f"{new['seconds']:.2f}", f"{gains[-1]:.1f}x"
-        rows.append([name, k, *times, f"{new['perplexity'] / old['perplexity'] - 1:+.1%}"])
-    print_table(["matrix", "k", "other (s)", "this (s)", "gain", "held-out perplexity"], rows)
-    print(f"geometric mean: {geometric_mean(gains):.1f}x\n")
-
-
-def given_betas() -> None:
+def calls(cases: list[tuple[str, int, float | str]]) -> None:
     rows = []
-    for name, k, beta, seeds in [
-        ("triples", 200, 0.86, 9),
-        ("docterm", 200, 0.86, 3),
-        ("triples", 50, 1.0, 11),
-    ]:
-        X, runs = matrix(name), []
-        for seed in range(seeds):
-            old, new = in_turns(2, X, k, beta=beta, seed=seed)
-            reached, soon = np.flatnonzero(new["history"] >= old["history"][-1]), np.inf
-            if len(reached) and beta < 1:
-                n = max(int(reached[0]) + 1, 18)  # under 18 iterations the annealing would be cut short
-                soon = min(NEW.fit(X, k, beta=beta, seed=seed, max_iter=n)["seconds"] for _ in range(2))
-            runs.append(
-                [
-                    old["seconds"],
-                    new["seconds"],
-                    old["history"][-1],
-                    new["history"][-1],
-                    old["seconds"] / soon,
-                ]
-            )
-        old_time, new_time, old_end, new_end, sooner = map(median, zip(*runs, strict=True))
-        cells = f"{old_time:.2f}", f"{new_time:.2f}", f"{old_end:.4f}", f"{new_end:.4f}"
-        rows.append([f"{name}, k={k}, beta={beta}", *cells, f"{sooner:.1f}x" if sooner else ""])
+    for name, k, beta in cases:
+        kept, held = plsi.split(counts(SHAPES[name]) if name in SHAPES else matrix(name))
+        old, new = in_turns(1 if kept.nnz * k > 5e8 else 3, kept, k, held, beta=beta)
+        times = f"{old['seconds']:.2f}", f"{new['seconds']:.2f}", f"{old['seconds'] / new['seconds']:.2f}x"
+        perplexity = f"{new['perplexity'] / old['perplexity'] - 1:+.1%}"
+        objective = "" if beta == "auto" else f"{new['history'][-1] - old['history'][-1]:+.4f}"
+        rows.append([name, k, beta, *times, perplexity, objective])
     print_table(
-        ["medians over seeds", "other (s)", "this (s)", "its objective", "this one", "its reached sooner"],
-        rows,
+        ["matrix", "k", "beta", "other (s)", "this (s)", "gain", "held-out perplexity", "objective"], rows
     )
 
 
@@ -158,7 +123,7 @@ def choice_of_k() -> None:
             near += abs(automatic["k"] / k - 1) <= 0.2
             costs.append(automatic["seconds"] / NEW.fit(X, automatic["k"], seed=seed)["seconds"])
         rows.append([f"{k} planted", f"within 20% in {near} of 10", f"{median(costs):.1f}"])
-    for name in ("triples", "docterm"):
+    for name in REAL:
         automatic = NEW.fit(matrix(name), "auto")
         cost = automatic["seconds"] / NEW.fit(matrix(name), automatic["k"])["seconds"]
         rows.append([name, automatic["k"], f"{cost:.1f}"])
@@ -167,12 +132,11 @@ def choice_of_k() -> None:
 
 PARTS = {
     "planted": recovery,
-    "default": lambda: default_calls(
-        [(name, k, 1 if k > 200 else 3) for name in ("triples", "docterm") for k in (20, 200, 1000)]
-    ),
-    "large": lambda: default_calls([("window", 50, 1), ("window", 200, 1)]),
-    "given": given_betas,
-    "shapes": lambda: default_calls([(name, 50, 1) for name in SHAPES]),
+    "default": lambda: calls([(name, k, "auto") for name in REAL for k in (20, 200, 1000)]),
+    "given": lambda: calls([*((name, k, 0.86) for name in REAL for k in (20, 200)), ("triples", 50, 1.0)]),
+    "tall": lambda: calls([("tall", 200, "auto"), ("tall", 200, 0.86)]),
+    "large": lambda: calls([("window", 50, "auto"), ("window", 200, "auto")]),
+    "shapes": lambda: calls([(name, 50, "auto") for name in SHAPES]),
     "memory": memory,
     "k": choice_of_k,
 }

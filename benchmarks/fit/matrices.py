@@ -1,5 +1,6 @@
-"""The matrices that the fitting benchmarks use."""
+"""Make a matrix that the benchmarks of the fit use: python -m benchmarks matrices window|tall FILE..."""
 
+import gzip
 import json
 import os
 import re
@@ -49,8 +50,25 @@ def windows(paths: list[str]) -> sparse.csr_array:
     return sparse.csr_array(after + after.T)
 
 
+def paragraphs(paths: list[str]) -> sparse.csr_array:
+    """Paragraphs by words, of text files that may be gzipped, or of the texts in JSON Lines.
+
+    Stop words are left out, as are words in under 5 paragraphs and paragraphs of under 10 words.
+    """
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    found = []
+    for path in paths:
+        with (gzip.open if path.endswith((".gz", ".dz")) else open)(path, "rt", errors="replace") as file:
+            texts = [json.loads(line)["text"] for line in file] if path.endswith(".jsonl") else [file.read()]
+        found += [paragraph for text in texts for paragraph in re.split(r"\n\s*\n", text)]
+    counts = CountVectorizer(token_pattern="[a-z]{2,}", stop_words="english").fit_transform(found)
+    counts = sparse.csr_array(counts[np.diff(counts.indptr) >= 10])
+    return counts[:, (counts > 0).sum(axis=0) >= 5].sorted_indices()
+
+
 def path_of(name: str) -> Path:
-    """triples, docterm or window, in the folder PLSI_DATA."""
+    """triples, docterm, window or tall, in the folder PLSI_DATA."""
     return Path(os.environ.get("PLSI_DATA", "data"), f"{name}.npz")
 
 
@@ -59,5 +77,6 @@ def matrix(name: str) -> sparse.csr_array:
     return zipf(100_000, 22_000_000) if name == "zipf" else sparse.csr_array(sparse.load_npz(path_of(name)))
 
 
-if __name__ == "__main__":  # python -m benchmarks matrices TEXT.jsonl...
-    sparse.save_npz(path_of("window"), windows(sys.argv[1:]))
+if __name__ == "__main__":
+    name, *paths = sys.argv[1:]
+    sparse.save_npz(path_of(name), {"window": windows, "tall": paragraphs}[name](paths))

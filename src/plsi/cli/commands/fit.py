@@ -21,9 +21,12 @@ from plsi.model.settings import MAX_ITER, TOL, Settings, check_settings
 from plsi.runtime.memory import format_bytes, require_memory
 
 
-def classes(text: str) -> int | str | list[int | str]:
-    ks: list[int | str] = ["auto" if k.strip().lower() == "auto" else int(k) for k in text.split(",")]
-    return ks if len(ks) > 1 else ks[0]
+def classes(text: str) -> int | str:
+    return "auto" if text.strip().lower() == "auto" else int(text)
+
+
+def classes_to_compare(text: str) -> int | str | list[int | str]:
+    return list(map(classes, text.split(","))) if "," in text else classes(text)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_counts(parser)
     add(
         "-k",
-        type=classes,
+        type=classes_to_compare,
         required=True,
         help="the number of latent classes, or auto; or several to compare, such as 20,50,100",
     )

@@ -1,0 +1,116 @@
+"""`plsi.fit` beside other implementations of PLSI: an iteration, and the time to the same perplexity.
+
+python -m benchmarks fit_peers PEERS_PYTHON MATRIX [SECONDS [PEER...]]
+
+PEERS_PYTHON is an interpreter that has the peers, and MATRIX is triples, docterm or tall, in PLSI_DATA. Each
+peer iterates until its held-out perplexity rises or its SECONDS (default 60) are spent, and is credited with
+its best. So the peers are told when to stop, and plsi is not.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+import plsi
+from benchmarks.common.tables import print_table
+from benchmarks.fit import peers
+from benchmarks.fit.fit_limits import iteration_seconds
+from benchmarks.fit.matrices import matrix
+from plsi.runtime.threads import resolve_threads
+
+K, STRIDE = 200, 4  # A peer's perplexity is taken after every STRIDE iterations.
+THREADS = str(resolve_threads())
+
+
+class Best(NamedTuple):
+    perplexity: float
+    iterations: int
+    iteration_seconds: float
+    is_final: bool  # Whether more iterations were seen to be worse.
+
+
+def distributions(weights):
+    return (weights / weights.sum(axis=1, keepdims=True).clip(1e-30)).astype(np.float32)
+
+
+def best_of(python: str, name: str, kept, perplexity_of, budget: float) -> Best:
+    with tempfile.TemporaryDirectory() as folder:
+        sparse.save_npz(Path(folder, "kept.npz"), kept, compressed=False)
+        command = [
+            python,
+            "-c",
+            "import sys, peers; peers.serve(*sys.argv[1:])",
+            name,
+            "kept.npz",
+            str(K),
+            THREADS,
+        ]
+        env = os.environ | {"PYTHONPATH": str(Path(peers.__file__).parent), "NUMBA_NUM_THREADS": THREADS}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, cwd=folder, env=env, **pipes) as process:
+
+            def iterate(n: int) -> float:
+                print(n, file=process.stdin, flush=True)
+                return next(float(line.split()[1]) for line in process.stdout if line.startswith("seconds"))
+
+            # The difference between two lengths leaves out what a call spends on setting up.
+            one, times, scores = min(iterate(1), iterate(1)), [], []
+            while sum(times) < budget and (len(scores) < 2 or scores[-1] < scores[-2]):
+                times.append(iterate(STRIDE))
+                with np.load(Path(folder, "factors.npz")) as factors:
+                    scores.append(perplexity_of(*map(distributions, factors.values())))
+    at = int(np.argmin(scores))
+    return Best(scores[at], 2 + STRIDE * (at + 1), (min(times) - one) / (STRIDE - 1), at < len(scores) - 1)
+
+
+def timed_fit(kept, held, *arguments, **options) -> tuple[float, float]:
+    times = []
+    for _ in range(2):
+        began = time.perf_counter()
+        model = plsi.fit(kept, K, *arguments, **options)
+        times.append(time.perf_counter() - began)
+    return min(times), model.perplexity(held)
+
+
+def main(python: str, name: str, budget: str = "60", *names: str) -> None:
+    kept, held = plsi.split(matrix(name))
+    model = plsi.fit(kept, K)
+    seconds, perplexity = timed_fit(kept, held)
+    print(f"plsi.fit(X, {K}): {seconds:.2f} s, perplexity {perplexity:.0f}")
+    print(f"a textbook iteration: {1e3 * iteration_seconds(kept, K):.1f} ms\n")
+
+    def perplexity_of(rows, classes) -> float:
+        return replace(model, p_z_given_row=rows, p_col_given_z=classes).perplexity(held)
+
+    rows = []
+    for peer in names or peers.PEERS:
+        best = best_of(python, peer, kept, perplexity_of, float(budget))
+        fits = (timed_fit(kept, held, model.beta, max_iter=n, tol=0) for n in count(1))
+        matched = next(taken for taken, reached in fits if reached <= max(best.perplexity, 1.01 * perplexity))
+        taken = best.iterations * best.iteration_seconds
+        rows.append(
+            [
+                peer,
+                f"{1e3 * best.iteration_seconds:,.0f}",
+                f"{best.perplexity:.0f}" + ("" if best.is_final else ", still falling"),
+                best.iterations,
+                f"{taken:.1f}",
+                f"{matched:.2f}",
+            ]
+        )
+    print_table(
+        ["peer", "ms an iteration", "best perplexity", "iterations", "seconds", "plsi's to that"], rows
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
