@@ -52,7 +52,7 @@ def test_ranks_agree_on_k(counts, mpirun):
 
 
 def test_ranks_agree_on_a_sample(counts, mpirun, monkeypatch):
-    sizes = {"_SAMPLE_ENTRIES": 3000, "_ENTRIES_PER_CLASS": 1, "_POINTS": 200, "_ROWS_PER_CLASS": 1}
+    sizes = {"_SAMPLE_COST": 3000, "_POINTS": 200, "_POINTS_PER_CLASS": 1}
     run_script(mpirun, [0, 130, 400], f"import plsi.model.spectral as s; vars(s).update({sizes})")
     for name, size in sizes.items():
         monkeypatch.setattr(f"plsi.model.spectral.{name}", size)

@@ -33,7 +33,7 @@ def test_much_mixed_ones_are_found_at_beta_1():
 
 
 def test_they_are_found_from_a_sample_too(monkeypatch):
-    monkeypatch.setattr("plsi.model.spectral._SAMPLE_ENTRIES", 40_000)
+    monkeypatch.setattr("plsi.model.spectral._SAMPLE_COST", 40_000)
     X, classes = planted.overlapping(planted.SIX, 0, n_rows=4000)
     assert planted.share_found(classes, plsi.fit(X, 6).p_col_given_z) == 1
 

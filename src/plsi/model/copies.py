@@ -1,14 +1,12 @@
-"""Find classes that are copies of others, and choose where new ones start in their place."""
+"""Find classes that are copies of others."""
 
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plsi.errors import PlsiWarning
 from plsi.model import linear
-from plsi.model.backend import Doubles, Floats
-from plsi.model.seeds import Purpose, key
+from plsi.model.backend import Floats
 
 # Distances are total variations. Two classes are copies if they lie within _IDENTICAL of each other, or
 # within _COPY of the distance between classes that are far apart, which is small where structure is faint.
@@ -53,10 +51,3 @@ def find_copies(p_col_given_z: Floats, n_threads: int, within: float = _COPY) ->
                 group_of[z] = group_of[nearest]
                 group_of[z].append(z)
     return [group for z, group in enumerate(group_of) if len(group) > 1 and group[0] == z]
-
-
-def draw_founders(column_totals: Doubles, n: int, seed: int) -> NDArray[np.int64]:
-    """At most `n` columns that are in use, drawn by their totals."""
-    rng = np.random.default_rng(key(seed, Purpose.FOUNDERS))
-    n = min(n, int(np.count_nonzero(column_totals)))
-    return rng.choice(len(column_totals), n, replace=False, p=column_totals / column_totals.sum())

@@ -225,10 +225,6 @@ class Em:
             for block in self._blocks(side):
                 side.write(part, block, arrays[name][block, : self.k])
 
-    @property
-    def column_totals(self) -> Doubles:
-        return self._columns.totals
-
     def classes(self) -> Floats:
         """P(w|z), as (k, columns)."""
         p_z_given_col, class_totals = self._columns.distributions(self.beta)

@@ -94,9 +94,9 @@ class Search:
         self.turns += change * self.move < 0
         beta = round(min(max(self.beta + _GAIN * change / (1 + self.turns), self.lowest), 1.0), 3)
         self.move, self.beta = beta - self.beta, beta
-        # Overfitted factors would lag far behind beta, so they are flattened at once.
-        # They are never sharpened, which would wipe out small classes.
-        em.temper(beta, exponent=min(1 + change, 1))
+        # Left alone the factors would lag far behind beta, so they take the exponent at once. Before the
+        # first turn they are too young to be sharpened, which would wipe out small classes.
+        em.temper(beta, exponent=1 + (change if self.turns else min(change, 0)))
 
     def anneal(self, em: Em, goal: float) -> None:
         """One iteration on the way up to `goal`."""

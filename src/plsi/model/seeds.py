@@ -14,7 +14,6 @@ class Purpose(Enum):
     HOLDOUT = "holdout"
     START = "start"
     SAMPLE = "sample"
-    FOUNDERS = "founders"
     SPECTRUM = "spectrum"
 
 

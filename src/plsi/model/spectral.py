@@ -5,6 +5,8 @@ the classes, small or large. So: embed the rows, average their noise away in clu
 All of it is learnt from a sample that every rank holds, so the result does not depend on the ranks.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,16 +19,23 @@ from plsi.runtime.group import Group
 
 Indices = NDArray[np.int64]
 
-# Tuned on planted classes of unequal size, and on the objective for verb-noun counts and Reuters.
+# With fewer dimensions a large k predicts worse, and without spare ones the faintest classes are missed.
 _MAX_DIMENSIONS, _SPARE_DIMENSIONS = 128, 4
-_DEGREE_SLACK = 0.5  # of the mean degree, added to each: or a few rare columns make up the top directions
-_DAMPING = 0.1  # directions with a squared singular value under this are mostly noise, and count for less
-_SIZE_EXPONENT = 0.7  # how far a cluster's size counts towards being a vertex
+# Unless this share of the mean total is added to each total, a few rare columns make up the top directions.
+_DEGREE_SLACK = 0.5
+# Directions with a squared singular value under this are mostly noise, and would hide the small classes.
+_DAMPING = 0.1
+# If a cluster's size counted in full towards being a vertex, small classes would be passed over.
+_SIZE_EXPONENT = 0.7
+# Without spare clusters, large classes take them all. With fewer rounds or steps, small ones are missed.
 _SPARE_CLUSTERS, _ROUNDS, _LLOYD_STEPS = 72, 8, 2
-_SAMPLE_ENTRIES, _ENTRIES_PER_CLASS, _ROWS_PER_CLASS = 2_000_000, 2_000, 30
-_SEED_SHARE = 0.02  # of a row's tokens
-_POINTS, _POINTS_PER_CLUSTER = 2_000, 8
-_BLOCK = 1 << 18  # values at a time
+# A larger sample takes longer and starts no better. A row costs as much as this many entries.
+_SAMPLE_COST, _ROW_COST = 2_500_000, 50
+# With fewer points, in all or for each class, a small class may have none.
+_POINTS, _POINTS_PER_CLASS = 2_000, 12
+# A row that spends this share of its tokens on a class's seeds starts in that class.
+_SEED_SHARE = 0.02
+_BLOCK = 1 << 18  # Values at a time.
 
 
 def _thinned(counts: Csr, rows: Indices, step: int, first_row: int) -> Csr:
@@ -46,15 +55,20 @@ def _thinned(counts: Csr, rows: Indices, step: int, first_row: int) -> Csr:
     return Csr(offsets(sizes), whole.indices[entries], weights, counts.n_columns)
 
 
+def _n_points(k: int) -> int:
+    return max(_POINTS, _POINTS_PER_CLASS * k)
+
+
 def sample_of(counts: Csr, k: int, seed: int, group: Group, first_row: int) -> Csr:
     """The same on every rank: all the counts, or some rows and, if those are long, some of their entries."""
     n_rows, nnz = group.total(counts.shape[0]), group.total(counts.nnz)
-    share = max(_SAMPLE_ENTRIES, _ENTRIES_PER_CLASS * k) / nnz
+    share = _SAMPLE_COST / (nnz + _ROW_COST * n_rows)
     if share < 1:
-        row_share = min(1.0, max(share, max(_POINTS, _ROWS_PER_CLASS * k) / n_rows))
+        row_share = min(1.0, max(share, _n_points(k) / n_rows))
         rows = np.flatnonzero(spread(seed, Purpose.SAMPLE, first_row, counts.shape[0]) < row_share)
-        pieces = np.array_split(rows, 1 + int(row_share * counts.nnz) // _SAMPLE_ENTRIES)
-        counts = stacked([_thinned(counts, piece, round(row_share / share), first_row) for piece in pieces])
+        pieces = np.array_split(rows, 1 + int(row_share * counts.nnz) // _SAMPLE_COST)
+        step = math.ceil(row_share * nnz / _SAMPLE_COST)
+        counts = stacked([_thinned(counts, piece, step, first_row) for piece in pieces])
     return stacked(group.collect(counts)) if group.size > 1 else counts
 
 
@@ -129,7 +143,7 @@ def _clusters(
 
 
 def _embedding(
-    sample: Csr, k: int, n_points: int, rng: np.random.Generator, n_threads: int
+    sample: Csr, k: int, rng: np.random.Generator, n_threads: int
 ) -> tuple[Floats, Floats, Floats, Doubles]:
     """Two subspace iterations: vectors for the columns, a whitener, and some rows' points and weights.
 
@@ -137,7 +151,7 @@ def _embedding(
     """
     matrix = Normalised(sample, n_threads)
     dimensions = min(k + _SPARE_DIMENSIONS + -(k + _SPARE_DIMENSIONS) % 8, _MAX_DIMENSIONS)
-    chosen, weights = _draw(matrix.totals, min(n_points, int(np.count_nonzero(matrix.totals))), rng)
+    chosen, weights = _draw(matrix.totals, min(_n_points(k), int(np.count_nonzero(matrix.totals))), rng)
     rows = matrix.to_rows(matrix.to_columns(matrix.random_rows(dimensions, rng)))
     before = rows[chosen]
     columns = matrix.to_columns(rows)
@@ -173,8 +187,7 @@ def first_classes(
     if not sample.nnz:
         return np.zeros(counts.shape[0], np.int64)
     n_clusters = k + min(2 * k + 8, _SPARE_CLUSTERS)
-    n_points = max(_POINTS, _POINTS_PER_CLUSTER * n_clusters)
-    columns, whitener, points, weights = _embedding(sample, k, n_points, rng, n_threads)
+    columns, whitener, points, weights = _embedding(sample, k, rng, n_threads)
     means, sizes = _clusters(points, weights, min(n_clusters, len(points)), rng, n_threads)
     # Past the subspace's dimensions, the largest of the other clusters make up the number.
     sizes[linear.vertices(means, sizes**_SIZE_EXPONENT, min(k, *means.shape), n_threads)] = np.inf

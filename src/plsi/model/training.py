@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from plsi.matrix.csr import Csr
-from plsi.model.backend import FLOOR, Doubles, Factors
-from plsi.model.copies import draw_founders, find_copies
+from plsi.matrix.rows import largest
+from plsi.model.backend import Doubles, Factors
+from plsi.model.copies import find_copies
 from plsi.model.em import Em
 from plsi.model.run import COLD_DEPTH, WARM_DEPTH, Plan, Run
 from plsi.model.search import Search, hold_out
@@ -16,7 +17,7 @@ from plsi.model.state import Saved, State
 from plsi.runtime.group import Group
 
 # Classes this near, as a share of the distance between far ones, are on their way to being copies.
-_MERGING = 0.14
+_MERGING = 0.12
 # Beta rises by this times the share of the classes that were copies, or their successors merge again.
 _RISE_FOR_COPIES = 0.05
 # New classes need this many iterations to find their rows. In many more, tempering would merge them again.
@@ -101,9 +102,7 @@ class Training:
             self.after_iteration(state, self.em)
 
     def _first_depth(self) -> float:
-        if self.state.replacements:
-            return -FLOOR  # Any floor would outweigh a rare founder.
-        if self.start.columns is not None:
+        if self.state.replacements or self.start.columns is not None:
             return WARM_DEPTH
         return self.state.search.depth if self.state.search and self.start.is_default else COLD_DEPTH
 
@@ -117,11 +116,12 @@ class Training:
         if not (is_ours and self._has_settled() and state.replacements < _MAX_REPLACEMENTS):
             return False
         seeded = self.start.prior.shape[0] if self.start.prior else 0
-        groups = find_copies(em.classes(), self.n_threads, within=_MERGING)
+        classes = em.classes()
+        groups = find_copies(classes, self.n_threads, within=_MERGING)
         spare = [z for group in groups for z in group[1:] if z >= seeded]
         if not spare:
             return False
-        founders = draw_founders(em.column_totals, len(spare), self.settings.seed + state.replacements)
+        founders = largest(classes[spare].sum(axis=0), len(spare))  # The copies' likeliest columns.
         beta = em.beta + _RISE_FOR_COPIES * len(spare) / em.k
         em.found(spare[: len(founders)], founders, min(round(beta, 3), 1.0))
         state.run = None
