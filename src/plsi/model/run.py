@@ -17,8 +17,6 @@ WARM_DEPTH = 12.0
 _PLATEAU = 1e-5
 # An objective is no more exact than this in float32, or ten times this with rounded factors.
 _ROUNDING = 5e-7
-# A small problem's saddles look like an optimum for many iterations, and it has the time to wait them out.
-SHORT_WINDOW, LONG_WINDOW = 3, 25
 
 
 class Plan(NamedTuple):
@@ -28,6 +26,7 @@ class Plan(NamedTuple):
     accelerate: bool
     max_iter: int
     window: int  # The iterations over which gains are judged.
+    plateau_window: int  # The same on the plateau around identical classes.
     tolerance: float  # The gain of an iteration, as a share of all gains, under which a run has converged.
     rounded: bool  # Whether the factors start with 16 bits a value.
     may_widen: bool  # Whether they go on in float32 once they gain no more.
@@ -106,7 +105,7 @@ class Run:
         only when it gains nothing at all.
         """
         gained = self.objective - self.trivial
-        window = plan.window if gained >= _PLATEAU else LONG_WINDOW
+        window = plan.window if gained >= _PLATEAU else plan.plateau_window
         if not plan.tolerance or self.iterations <= 2 * window:
             return False
         before, then, now = self.history[-1 - 2 * window :: window]

@@ -18,10 +18,10 @@ from plsi.runtime.group import Group
 # More held-out tokens would slow each probe down, and place beta no better.
 _HELD_SHARE, _HELD_ENTRIES = 0.1, 25_000
 # Fewer tokens cannot tell one beta from another.
-MIN_TOKENS = 500
+_MIN_TOKENS = 500
 
 # From a lower beta small classes are lost, and from a higher one short rows overfit before the first probe.
-FIRST_BETA = 0.95
+_FIRST_BETA = 0.95
 # No singular value exceeds 1, so below this beta all classes become identical.
 _LOWEST_BETA = 0.5
 # The factors take this many iterations to show what a move has done.
@@ -50,14 +50,14 @@ def hold_out(counts: Csr, seed: int, group: Group, first_row: int, n_threads: in
     """Counts to train on and counts to score, or None if there are too few."""
     share = min(_HELD_SHARE, _HELD_ENTRIES / group.total(counts.nnz))
     kept, held, tokens = counts.split(share, key(seed, Purpose.SPLIT), first_row, n_threads)
-    return (kept, held) if group.total(tokens) >= MIN_TOKENS and group.total(held.nnz) else None
+    return (kept, held) if group.total(tokens) >= _MIN_TOKENS and group.total(held.nnz) else None
 
 
 @dataclass
 class Search:
     """Iterations between which beta changes. Their objectives do not compare, so none is taken back."""
 
-    beta: float = FIRST_BETA
+    beta: float = _FIRST_BETA
     iterations: int = 0
     objective: float = 0.0
     move: float = 0.0  # The last change of beta.

@@ -7,7 +7,7 @@ from plsi.errors import InputError, real_number, whole_number
 from plsi.model.backend import MIN_BETA
 from plsi.model.chunks import ITEM_COST
 from plsi.model.fitted import Model
-from plsi.model.run import LONG_WINDOW, SHORT_WINDOW, Plan
+from plsi.model.run import Plan
 from plsi.runtime.memory import LANES
 
 MAX_K, MAX_ITER, TOL = 100_000, 1000, 1e-4
@@ -15,6 +15,8 @@ MAX_K, MAX_ITER, TOL = 100_000, 1000, 1e-4
 _ANNEALED_ABOVE, _ANNEALED_ITERATIONS = 0.9, 100
 # The cost of an iteration, in non-zeros times classes, up to which a problem counts as small.
 _SMALL = 1.5e6
+# A small problem's saddles look like an optimum for many iterations, and it has the time to wait them out.
+_SHORT_WINDOW, _LONG_WINDOW = 3, 25
 # Up to this cost the factors fit the cache anyway, and rounding them to 16 bits saves no time.
 _ROUNDED_COST = 4e7
 
@@ -40,16 +42,23 @@ class Settings:
     def plan(self, shape: tuple[int, int], nnz: int, init: Any) -> Plan:
         """The plan for counts of this size, over all ranks."""
         cost = (nnz + ITEM_COST * sum(shape)) * self.k
-        size = min(max(cost / _SMALL, 1), LONG_WINDOW / SHORT_WINDOW)
-        window, tolerance = round(LONG_WINDOW / size), self.tol
+        size = min(max(cost / _SMALL, 1), _LONG_WINDOW / _SHORT_WINDOW)
+        window, tolerance = round(_LONG_WINDOW / size), self.tol
         if init is None and self.accelerate:
             # From the default start the last iterations of a large problem predict no better.
-            tolerance *= 1.5 * size - 0.5
+            tolerance *= 1.5 * size - 0.5  # From 1 to 12.
         # A random start has to cross the plateau, where rounding would hide its gains.
         may_round = self.accelerate and not isinstance(init, str)
         rounded = may_round and self.k > 2 * LANES and cost >= _ROUNDED_COST
         return Plan(
-            cost, self.accelerate, self.max_iter, window, tolerance, rounded, may_widen=self.tol < TOL
+            cost=cost,
+            accelerate=self.accelerate,
+            max_iter=self.max_iter,
+            window=window,
+            plateau_window=_LONG_WINDOW if self.k > 1 else 1,  # A single class has no plateau to leave.
+            tolerance=tolerance,
+            rounded=rounded,
+            may_widen=self.tol < TOL,
         )
 
     def search_plan(self, shape: tuple[int, int], nnz: int) -> Plan:
