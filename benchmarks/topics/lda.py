@@ -187,7 +187,7 @@ def million(args):
                 starts = (places * (len(documents[at]) - 10)).astype(int)
                 writer.writerow([day, ". ".join(" ".join(documents[at][one : one + 10]) for one in starts)])
         rows = []
-        for k in "auto", "100":
+        for k in args.k:
             command = [
                 sys.executable,
                 "-m",
@@ -220,6 +220,7 @@ def main():
     parser.add_argument("nltk_data", type=Path, help="the folder that holds corpora/")
     parser.add_argument("--cache", type=Path, help="a folder for the peers' results")
     parser.add_argument("--peers", default="", help="only those whose names have this in them")
+    parser.add_argument("-k", nargs="+", default=["auto", "100"], help="for the million")
     parser.add_argument("--seeds", type=int, default=3)
     args = parser.parse_args()
     warnings.simplefilter("ignore")

@@ -118,7 +118,7 @@ def test_edits_give_the_same_in_the_same_documents_again(topics):
 
 def test_too_many_topics_are_reported():
     with pytest.warns(PlsiWarning, match="of the 4 topics came out empty"):
-        plsi.Topics.build(["Good food.", "Bad bed."] * 20, 4, terms=False)
+        plsi.Topics.build(["Good food.", "Bad bed."] * 20, 4)
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

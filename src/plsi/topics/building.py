@@ -129,7 +129,8 @@ def build(
         solution = refit(earlier.solution, as_before, documents, passages, fitter, seed_columns)
     else:
         solution = fitter.fit(documents, k, passages, seed_columns)
-    _warn_of_empty_topics(solution)
+    if passages is documents:  # A topic of passages need not be the largest of any whole document.
+        _warn_of_empty_topics(solution)
     solution.model.col_labels = counter.spellings
     solution = replace(solution, features=vocabulary.features._replace(encoder=model.name if model else None))
     reading_meta = source.description | {
@@ -300,7 +301,7 @@ def _check_size(read: Reading, passages: Evidence, k: int | str) -> None:
 
 
 def _warn_of_empty_topics(solution: Solution) -> None:
-    n_empty = np.count_nonzero(solution.model.p_z * len(solution.topic) < 0.5)
+    n_empty = len(np.setdiff1d(np.arange(solution.k), solution.topic))
     if n_empty:
         message = f"{n_empty:,} of the {solution.k:,} topics came out empty: the texts bear no more; lower k"
         warnings.warn(message, PlsiWarning, stacklevel=3)
