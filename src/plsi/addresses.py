@@ -30,7 +30,13 @@ _HARMLESS = re.compile(
     re.VERBOSE,
 )
 # Every address has one of these signs, which all begin with one set of characters and so are quick to find.
-_SIGN = re.compile(r"[\d@/\\.] (?: (?<=[@/\\]) | (?<=\.)\S | (?<=\d) (?:\D{0,4}+\d){3} )", re.VERBOSE)
+_SIGN = re.compile(
+    r"""[\d@/\\.] (?:
+          (?<=[@/\\]) | (?<=\.) [^\W\d]{2} | (?<=[wW]{3}\.)
+        | (?<=\d) (?: (?:[\W_]{0,4}+\d){6} | \.\d{1,3}\.\d )
+    )""",
+    re.VERBOSE,
+)
 _HINT = re.compile(r"[\d@/\\]|www\.", re.IGNORECASE)
 
 
@@ -40,7 +46,9 @@ def _is_harmless(found: re.Match[str]) -> bool:
 
 def is_address(word: str) -> bool:
     """Whether `word` is one or holds one. It is then no headword, node or context, however common."""
-    return not word.isalpha() and not all(map(_is_harmless, _IN_WORDS.finditer(word)))
+    if word.isalpha() or not _SIGN.search(word):
+        return False
+    return not all(map(_is_harmless, _IN_WORDS.finditer(word)))
 
 
 def listable(rare: Mapping[str, int]) -> dict[str, int]:
