@@ -41,11 +41,12 @@ def _names(lang: str, kind: str) -> dict[str, int]:
     return {name[:length]: number for name, number in names.items() for length in (3, 4)} | names
 
 
-def calendar_order(labels: Sequence[str]) -> list[int] | None:
-    """The number of each label, if all name months, or all name weekdays, in one language."""
+def calendar_order(labels: Sequence[str], lang: str | None) -> list[int] | None:
+    """The number of each label, if all name months, or all name weekdays, in English or any given `lang`."""
     words = [label.casefold().strip(".") for label in labels]
+    languages = [one for one in _LANGUAGES if lang is None or one in ("en", lang)]  # each is slow to load
     if 1 < len(words) <= 12 and not any(" " in word for word in words):
-        for names in (_names(lang, kind) for lang in _LANGUAGES for kind in ("months", "days")):
+        for names in (_names(one, kind) for one in languages for kind in ("months", "days")):
             if all(word in names for word in words):
                 return [names[word] for word in words]
     return None

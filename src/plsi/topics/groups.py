@@ -43,8 +43,8 @@ class Groups:
 class _Column:
     """The distinct values of a column. They are the user's keys, so only blanks around one are dropped."""
 
-    def __init__(self, cells: Sequence[Any], column: str, corpus: str) -> None:
-        self._column, self._corpus = column, corpus
+    def __init__(self, cells: Sequence[Any], column: str, corpus: str, lang: str | None) -> None:
+        self._column, self._corpus, self._lang = column, corpus, lang
         texts = cells if set(map(type, cells)) == {str} else map(cell_text, cells)
         self._texts = list(map(composed, map(str.strip, texts)))
         counts = Counter(self._texts)
@@ -70,7 +70,7 @@ class _Column:
 
     def groups(self, times: Times | None, period: str | None) -> Groups:
         if times is None:
-            groups = _categories(self.values, self.sizes)
+            groups = _categories(self.values, self.sizes, self._lang)
         else:
             groups = _periods(times, self.sizes, period)
             if len(odd := np.flatnonzero(np.isnat(times))):
@@ -83,12 +83,16 @@ class _Column:
 
 
 def groups_of(
-    cells: Mapping[str, Sequence[Any]], name: str, period: str | None, date_order: str | None
+    cells: Mapping[str, Sequence[Any]],
+    name: str,
+    period: str | None,
+    date_order: str | None,
+    lang: str | None = None,
 ) -> dict[str, Groups]:
     """By each column. Numbers are dates only if a `period` is named and no column plainly has dates."""
     period = period and one_of("period", period, (*PERIODS, NO_PERIOD))
     date_order = date_order and one_of("date_order", date_order, ORDERS)
-    columns = {column: _Column(own, column, name) for column, own in cells.items()}
+    columns = {column: _Column(own, column, name, lang) for column, own in cells.items()}
     if period == NO_PERIOD:
         return {key: column.groups(None, None) for key, column in columns.items()}
     times = {key: as_times(column.values, date_order, column.place) for key, column in columns.items()}
@@ -104,10 +108,10 @@ def groups_of(
     return {key: column.groups(times[key], period) for key, column in columns.items()}
 
 
-def _categories(values: list[str], sizes: NDArray[np.int64]) -> Groups:
+def _categories(values: list[str], sizes: NDArray[np.int64], lang: str | None) -> Groups:
     """Numbers rise, months and weekdays go by the calendar, and the rest come largest first."""
     numbers = (float(value.replace(",", ".")) if _NUMBER.fullmatch(value) else math.inf for value in values)
-    keys = list(zip(calendar_order(values) or numbers, (-sizes).tolist(), values, strict=True))
+    keys = list(zip(calendar_order(values, lang) or numbers, (-sizes).tolist(), values, strict=True))
     order = sorted(range(len(values)), key=keys.__getitem__)
     return Groups([values[at] for at in order], np.argsort(order).astype(np.int32))
 

@@ -86,7 +86,8 @@ class Reading:
     ) -> dict[str, Groups]:
         """By columns of the input. Where it has none of that name, there are "file" and "folder"."""
         names = [by] if isinstance(by, str) else [str(name) for name in by or ()]
-        return groups_of(columns_of(self.sizes, names) if names else {}, self.name, period, date_order)
+        cells = columns_of(self.sizes, names) if names else {}
+        return groups_of(cells, self.name, period, date_order, self.tokens.language)
 
     def stretches(self, rows: Integers) -> list[list[int]]:
         """Where each of these documents, which must have words, begins and ends in the stream."""
