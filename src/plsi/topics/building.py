@@ -80,6 +80,12 @@ def build(
         min_documents: that a word must be in. By default 5, or fewer in a small corpus.
         weighting: False fits the plain counts, which predict words better but give vaguer topics.
         examples: keep the beginnings of the typical documents, for the page.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> topics = plsi.Topics.build("messages.csv", k=8)
+        >>> len(topics.names)
+        8
     """
     n_threads = resolve_threads(n_threads)
     encoding = corpus.encoding if isinstance(corpus, Corpus) else reading.get("encoding")
@@ -206,7 +212,14 @@ def _read_any(topics: Topics, corpus: Any, reading: Mapping[str, Any]) -> tuple[
 
 
 def count(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> sparse.csr_array:
-    """Documents x `words`, of texts or any corpus, which is read as the fitted documents were."""
+    """Documents x `words`, of texts or any corpus, which is read as the fitted documents were.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> topics = plsi.Topics.build("messages.csv", k=8)
+        >>> int(topics.count(["A refund for my parcel."]).sum())
+        2
+    """
     _, read, rows = _read_any(topics, corpus, reading)
     counts = _vocabulary(topics).counter.count(read.tokens, read.bounds, resolve_threads(n_threads))
     return read.in_order(counts)[rows]
@@ -220,7 +233,14 @@ def assign(topics: Topics, corpus: Any, *, n_threads: int | None = None, **readi
 
 
 def transform(topics: Topics, corpus: Any, *, n_threads: int | None = None, **reading: Any) -> Floats:
-    """The mixtures of other documents, as (documents, k): of a list of texts, or of any corpus."""
+    """The mixtures of other documents, as (documents, k): of a list of texts, or of any corpus.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> topics = plsi.Topics.build("messages.csv", k=8)
+        >>> topics.transform(["My parcel is late."]).shape
+        (1, 8)
+    """
     found = assign(topics, corpus, n_threads=n_threads, **reading)
     assert found.evidence is not None
     found.model.p_z_given_row[found.evidence.is_blank] = topics.shares

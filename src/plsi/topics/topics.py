@@ -106,7 +106,14 @@ class Topics:
 
     @property
     def k(self) -> int:
-        """The number of topics."""
+        """The number of topics.
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> topics.k
+            8
+        """
         return self.model.k
 
     @property
@@ -249,7 +256,14 @@ class Topics:
         ]
 
     def describe(self) -> str:
-        """One line, such as "32 topics in 9,960 documents, 9,412 words and terms"."""
+        """One line, such as "32 topics in 9,960 documents, 9,412 words and terms".
+
+        Example:
+            >>> _ = plsi.demo.write_files(".")
+            >>> topics = plsi.Topics.build("messages.csv", k=8)
+            >>> topics.describe().startswith("8 topics in 4,004 documents")
+            True
+        """
         topics = f"{self.k:,} topic{'s' * (self.k > 1)}"
         subtopics = f" with {self.subtopics.k:,} subtopics" if self.subtopics else ""
         return f"{topics}{subtopics} in {len(self.ids):,} documents, {len(self.words):,} words and terms"
