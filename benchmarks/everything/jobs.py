@@ -21,6 +21,10 @@ def _drain(items: Iterable[object]) -> None:
     deque(items, maxlen=0)
 
 
+def _read(path: str | Path) -> None:
+    _drain(corpus.Corpus(path, parser="none").documents())
+
+
 def _sample(words: list[str], n: int = QUERIES, seed: int = 0) -> list[str]:
     return [words[i] for i in np.random.default_rng(seed).integers(len(words), size=n)]
 
@@ -126,10 +130,10 @@ def raw_text(clock: Clock, text: Text) -> None:
     documents = inputs.raw_documents(text)
     inputs.write_table(Path("texts.csv"), documents)
     for suffix, folder in inputs.write_pages(documents).items():
-        clock.call(f"`Corpus.documents`, {suffix}", _drain, corpus.Corpus(folder, parser="none").documents())
+        clock.call(f"`Corpus.documents`, {suffix}", _read, folder)
     inputs.write_workbook(Path("texts.xlsx"), documents)
     for name in "csv", "xlsx":
-        clock.call(f"`Corpus.documents`, {name}", _drain, corpus.Corpus(f"texts.{name}").documents())
+        clock.call(f"`Corpus.documents`, {name}", _read, f"texts.{name}")
     clock.call("`Thesaurus.build`, of a CSV", plsi.Thesaurus.build, "texts.csv", parser="none")
     clock.command("build --parser none", "html -o copy.plsi")
     clock.command("network --parser none", "texts.csv -o network.plsi")
