@@ -1,178 +1,174 @@
-"""Fit the weights of the default recipe's ranker to WordNet, on pairs of words from half 0.
+"""Fit the weights of the default recipe's ranker, and write them to src/plsi/thesaurus/ranker.
 
-    python -m benchmarks default_weights REFERENCE VECTORS
+    python -m benchmarks default_weights REFERENCE CDR POSTGRESQL PYTHON HANDBOOK VECTORS [--stages name]
 
-REFERENCE holds text/ and parsed/ (see prepare_reference), and VECTORS is any file of English word vectors.
-It needs the encoder extra, and rewrites screen.npz and final.npz in src/plsi/thesaurus/ranker.
+REFERENCE holds text/ and parsed/ (see prepare_reference). CDR has names linked to concepts (see
+benchmarks/common/named_concepts.py). POSTGRESQL, PYTHON and HANDBOOK are the folders of those two manuals and
+of the Debian handbook in English, and VECTORS is any file of English word vectors. It needs the encoder
+extra. NOTICE lists the sources and their terms.
+
+Each stage is fitted to the pairs that the packaged weights of the earlier stages let through. The labelled
+pairs are kept in the cache, so that a change to the fitting alone builds no corpus again.
 """
 
 import argparse
-import re
-import tempfile
+import hashlib
+import pickle
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.packaged.planted import write_planted
-from benchmarks.packaged.renaming import choose_names, write_renamed
+import plsi
+from benchmarks.common.named_concepts import NamedConcepts
+from benchmarks.packaged.labelling import by_concepts, by_table, by_wordnet, in_manual
+from benchmarks.packaged.perceptron_fitting import Examples, fit_perceptron, save
 from plsi.corpus import Corpus
-from plsi.encoder import ENGLISH_ENCODER, Encoder
-from plsi.errors import InputError, PlsiWarning
-from plsi.evaluation import half_of
-from plsi.evaluation.wordnet import WordNetGold
+from plsi.errors import PlsiWarning
 from plsi.model.series import FitSeries
-from plsi.thesaurus import ranker
 from plsi.thesaurus.building import Build
-from plsi.thesaurus.indexing import IndexedText, count_contexts
-from plsi.thesaurus.outside.encoder import encode_words
-from plsi.thesaurus.outside.vectors import read_vectors
-from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.ranker.fitting import Lesson, fit_perceptron
-from plsi.thesaurus.ranker.perceptron import Label, features
-from plsi.thesaurus.ranker.ranking import BY_SPELLING, IN_TEXT, all_signals, first_signals, screen
-from plsi.thesaurus.recipes.recipe import BuildJob
-from plsi.thesaurus.signals import pretrained
+from plsi.thesaurus.indexing import count_contexts
+from plsi.thesaurus.judged import judged_pairs
+from plsi.thesaurus.ranker.by_name import examined
+from plsi.thesaurus.ranker.by_use import Measured, proposed, screened
+from plsi.thesaurus.ranker.perceptron import Label, Perceptron, feature_names, feature_table
+from plsi.thesaurus.recipes.default import Default
 
-# These parts and the whole are read with a parser and without, so that the weights suit any size and field.
-CORPORA = "brown", "reuters", "abc", "state_union"
-# The default encoder is ten times slower, and serves only for the whole parsed corpus.
+PACKAGE = Path(plsi.__file__).parent
+WEIGHTS = PACKAGE / "thesaurus" / "ranker"
+LABELS = Path(__file__).parents[1] / "labels"
+# A table of triples has none of these signals.
+OF_TEXT = "frames", "windows", "topics", "passages", "patterns"
+STAGES = {
+    "screen": {"widths": (16,), "steps": 4000},
+    "use": {"widths": (32, 16), "steps": 12_000, "members": 2, "hidden": OF_TEXT},
+    "name": {"widths": (32,), "steps": 2500, "members": 6, "decay": 0.3, "hidden": OF_TEXT},
+}
+# The default encoder is ten times slower, and serves only for the commonest words of the parsed corpus.
 QUICK_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-SMALL_WORDS = 9000  # corpora with fewer also get an encoder and vectors at once
-SMALL = 1, 6  # shards of each are corpora too
-PLANTED, PLANTED_PAIRS = 120, 600
-UNRELATED_KEPT = 0.25  # of the unrelated pairs, which then weigh more
-# That WordNet lacks a word says little against its pairs, and a field's own words are those that it lacks.
-UNKNOWN_TRUST = 0.3
+# So many of the unrelated pairs are kept, times their trust, and they weigh more to make up for the rest.
+UNRELATED_KEPT = {"screen": 0.15, "use": 0.3, "name": 1}
 
 
-class Labelled(NamedTuple):
-    pairs: np.ndarray
-    labels: np.ndarray
-    trust: np.ndarray | float = 1.0
+class Source:
+    """A corpus with a way to label its pairs. It is built once, when it is first needed."""
+
+    def __init__(self, corpus: object, label: Callable, **options) -> None:
+        self.corpus, self.label, self.options = corpus, label, options
+
+    @cached_property
+    def built(self) -> tuple:
+        corpus = Corpus(self.corpus, parser="none")
+        _, recipe, job = Build.of(corpus, "default", self.options, 0, None, False, FitSeries())
+        named = recipe.names(job, [])
+        concepts = named.concepts(judged_pairs([], named.indexed))
+        pooled = named.indexed.pooled(concepts)
+        spaces = recipe.spaces(pooled, concepts, count_contexts(named.indexed, recipe.kinds, None), job)[0]
+        stated = {kind: pairs.renumbered(concepts.of_entry)[1:3] for kind, pairs in named.stated.items()}
+        return pooled, spaces, stated, job
 
 
-def labels_of(indexed: IndexedText, pairs: Pairs, meanings: Mapping[str, str] = {}) -> Labelled:
-    """The pairs of two words of half 0. A second name counts as the word that it means."""
-    words = [meanings.get(word, word) for word in indexed.headwords.spellings]
-    in_half = np.array([half_of(word) == 0 for word in words])
-    chosen = np.flatnonzero(in_half[pairs.first] & in_half[pairs.second])
-    first, second = pairs.first[chosen], pairs.second[chosen]
-    found, is_known = np.zeros((len(Label), len(chosen)), bool), np.zeros(len(words), bool)
-    # Without a tagger, adjectives and adverbs are among the nouns.
-    groups = {"NOUN": 0, "VERB": 1} | (
-        {"ADJ": 0, "ADV": 0} if indexed.headwords.words.guessed else {"ADJ": 2}
-    )
-    for pos, group in groups.items():
-        members = np.flatnonzero(in_half & (indexed.pos == group))
-        gold = WordNetGold([words[at] for at in members], pos)
-        own = np.flatnonzero(indexed.pos[first] == group)
-        is_known[members] |= gold.known
-        if len(own):
-            one, other = np.searchsorted(members, first[own]), np.searchsorted(members, second[own])
-            grades = gold.grades(one, other)
-            found[Label.SYNONYM, own] |= grades == 1
-            found[Label.SIBLING, own] |= grades == 0.5
-            found[Label.BROADER_OR_NARROWER, own] |= gold.broader(one, other) | gold.broader(other, one)
-            found[Label.OPPOSITE, own] |= gold.opposites(one, other)
-    order = [Label.OPPOSITE, Label.SYNONYM, Label.BROADER_OR_NARROWER, Label.SIBLING]
-    is_plain = np.array([bool(re.fullmatch(r"[a-z][a-z -]{2,}", word)) for word in words])
-    is_open = is_plain[first] & is_plain[second] & ~(is_known[first] & is_known[second])
-    labels = np.select(found[order], order, Label.UNRELATED).astype(np.int8)
-    return Labelled(chosen, labels, np.where(is_open, UNKNOWN_TRUST, 1))
+class Stages:
+    """The pairs of each stage, for a source with some kind of outside evidence or none."""
+
+    def __init__(self, source: Source, **outside) -> None:
+        self.source, self.outside = source, outside
+
+    @cached_property
+    def spaces(self) -> dict:
+        pooled, spaces, _, job = self.source.built
+        return spaces | Default(**self.outside).outside(pooled, job)
+
+    @cached_property
+    def screen(self) -> Measured:
+        return proposed(self.source.built[0], self.spaces)
+
+    @cached_property
+    def use(self) -> Measured:
+        return screened(self.source.built[0], self.spaces, self.screen, Perceptron.packaged("screen"))
+
+    @property
+    def name(self) -> Measured:
+        pooled, _, stated, job = self.source.built
+        by_use = self.use.chances(Perceptron.packaged("use"), job.n_threads)
+        return examined(pooled, self.spaces, self.use, by_use, stated)
+
+    def examples(self, stage: str) -> Examples:
+        pairs, signals = getattr(self, stage)
+        labels, trust = self.source.label(self.source.built[0], pairs)
+        chance = np.where(labels == Label.UNRELATED, np.minimum(UNRELATED_KEPT[stage] * trust, 1), trust > 0)
+        kept = np.flatnonzero(np.random.default_rng(0).random(len(pairs)) < chance)
+        table = feature_table(signals, pairs, kept).astype(np.float16)
+        return Examples(feature_names(signals), table, labels[kept], trust[kept] / chance[kept])
 
 
-def planted_labels(groups: dict[str, int], indexed: IndexedText, pairs: Pairs) -> Labelled:
-    """Two words of one group are synonyms or siblings, at random."""
-    group = np.array([groups.get(word, -1 - at) for at, word in enumerate(indexed.headwords.spellings)])
-    chosen = np.random.default_rng(0).permutation(len(pairs))[:PLANTED_PAIRS]
-    related = np.where(chosen % 2, Label.SYNONYM, Label.SIBLING)
-    return Labelled(chosen, (related * (group[pairs.first] == group[pairs.second])[chosen]).astype(np.int8))
+def all_builds(args: argparse.Namespace) -> dict[str, Stages]:
+    """Corpora of several sizes and fields, with a parser and without, so that the weights suit any."""
+    gold, text, parsed = NamedConcepts.read(args.cdr), args.reference / "text", args.reference / "parsed"
+    cdr = Source(gold.texts, partial(by_table, LABELS / "cdr-synonyms.tsv", partial(by_concepts, gold)))
+    postgresql = Source(args.postgresql, partial(by_table, LABELS / "postgresql-synonyms.tsv", in_manual))
+    handbook = Source(args.handbook, partial(by_table, LABELS / "debian-synonyms.tsv", in_manual))
+    addresses = Source(text / "state_union.jsonl", by_wordnet)
+    common = Source(parsed, by_wordnet, threshold=60)
+    return {
+        "reference": Stages(Source(text, by_wordnet)),
+        "prose parsed": Stages(Source([parsed / "gutenberg", parsed / "state_union"], by_wordnet)),
+        "common parsed": Stages(common),
+        "common parsed encoder": Stages(common, encoder=True),
+        "common parsed vectors": Stages(common, vectors=args.vectors),
+        "addresses": Stages(addresses),
+        "addresses encoder": Stages(addresses, encoder=QUICK_ENCODER),
+        "addresses vectors": Stages(addresses, vectors=args.vectors),
+        "few addresses": Stages(Source(sorted((parsed / "state_union").glob("*.conllu"))[-3:], by_wordnet)),
+        "cdr": Stages(cdr),
+        "cdr encoder": Stages(cdr, encoder=QUICK_ENCODER),
+        "cdr vectors": Stages(cdr, vectors=args.vectors),
+        "postgresql": Stages(postgresql),
+        "handbook encoder": Stages(handbook, encoder=QUICK_ENCODER),
+        "handbook": Stages(handbook),
+        "python": Stages(Source(args.python, partial(by_table, LABELS / "python-synonyms.tsv", in_manual))),
+    }
 
 
-class Proposed(NamedTuple):
-    indexed: IndexedText
-    pairs: Pairs
-    signals: dict
-    labels_of: Callable
-    job: BuildJob
-
-    def lesson(self, pairs: Pairs, signals: dict) -> Lesson:
-        chosen, labels, trust = self.labels_of(self.indexed, pairs)
-        related = labels != Label.UNRELATED
-        kept = related | (np.random.default_rng(len(pairs)).random(len(labels)) < UNRELATED_KEPT)
-        found = {
-            name: values.astype(np.float16) for name, values in features(signals, pairs, chosen[kept]).items()
-        }
-        weights = trust * np.where(related, 1, 1 / UNRELATED_KEPT)
-        return Lesson(found, labels[kept], weights[kept].astype(np.float32))
+def _digest(stage: str) -> str:
+    """Of all that a stage's labelled pairs depend on."""
+    earlier = [WEIGHTS / f"{one}.npz" for one in list(STAGES)[: list(STAGES).index(stage)]]
+    code = [path for part in ("thesaurus", "corpus") for path in sorted((PACKAGE / part).rglob("*.py"))]
+    files = [
+        *earlier,
+        *code,
+        Path(__file__).with_name("labelling.py"),
+        *sorted(LABELS.glob("*-synonyms.tsv")),
+    ]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
-def builds(
-    corpus: Corpus, labels: Callable, outside: Sequence[Callable] = (), **options
-) -> Iterator[Proposed]:
-    """From the corpus alone, and with each kind of `outside` evidence."""
-    _, recipe, job = Build.of(corpus, "default", options, 0, None, False, FitSeries())
-    indexed = recipe.index(job)
-    counted = count_contexts(indexed, recipe.kinds, None)
-    spaces = recipe.spaces(indexed, counted, job)[0]
-    more_spaces = [one(indexed) for one in outside]
-    both = [more_spaces[0] | more_spaces[-1]] if indexed.n_entries < SMALL_WORDS and len(outside) > 1 else []
-    for more in ({}, *more_spaces, *both):
-        yield Proposed(indexed, *first_signals(indexed, spaces | more), labels, job)
-
-
-def encoder_spaces(name: str) -> Callable:
-    encoder = Encoder(name, "en")
-    return lambda indexed: pretrained.spaces(
-        "encoder", encode_words(encoder, indexed.headwords.spellings, indexed.pos.tolist(), "en")
-    )
-
-
-def all_builds(args: argparse.Namespace) -> Iterator[Proposed]:
-    def vectors(indexed: IndexedText) -> dict:
-        return pretrained.spaces("vectors", read_vectors(args.vectors, indexed.headwords.spellings))
-
-    quick, parsed, text = encoder_spaces(QUICK_ENCODER), args.reference / "parsed", args.reference / "text"
-    yield from builds(Corpus(parsed), labels_of, [encoder_spaces(ENGLISH_ENCODER), vectors])
-    yield from builds(Corpus(text, parser="none"), labels_of, [quick, vectors])
-    for name in CORPORA:
-        names = choose_names(parsed / name)
-        labels = partial(labels_of, meanings={second: word for word, second in names.items()})
-        with tempfile.TemporaryDirectory() as folder:
-            for copy in write_renamed(parsed / name, text / f"{name}.jsonl", Path(folder), names):
-                yield from builds(Corpus(copy, parser="none"), labels, [quick, vectors])
-        for size in SMALL:
-            shards = sorted((parsed / name).glob("*.conllu"))[-size:]
-            yield from builds(Corpus(shards), labels_of, [quick])
-    for seed in range(PLANTED):
-        with tempfile.TemporaryDirectory() as folder, suppress(InputError):
-            path, groups = write_planted(Path(folder), seed)
-            yield from builds(
-                Corpus(path, parser="none", lang="en"), partial(planted_labels, groups), repeats=seed % 5 < 2
-            )
+def cached_examples(build: Stages, stage: str, path: Path) -> Examples:
+    if not path.exists():
+        path.write_bytes(pickle.dumps(build.examples(stage)))
+    return pickle.loads(path.read_bytes())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("reference", type=Path)
-    parser.add_argument("vectors", type=Path)
-    args, folder = parser.parse_args(), Path(ranker.__file__).parent
+    for name in ("reference", "cdr", "postgresql", "python", "handbook", "vectors"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--stages", nargs="+", choices=STAGES, default=list(STAGES))
+    parser.add_argument("--cache", type=Path, default=Path("default-weights"), metavar="FOLDER")
+    args = parser.parse_args()
+    args.cache.mkdir(parents=True, exist_ok=True)
     warnings.simplefilter("ignore", PlsiWarning)
-    proposed = list(all_builds(args))
-    screening = fit_perceptron([one.lesson(one.pairs, one.signals) for one in proposed], (32,), 10_000)
-    np.savez(folder / "screen.npz", **screening.arrays())
-    lessons = []
-    while proposed:
-        build = proposed.pop()
-        screened = screen(build.pairs, build.signals, None, screening, build.job.n_threads)
-        lessons.append(build.lesson(screened.pairs, all_signals(build.indexed, screened, build.job)))
-    final = fit_perceptron(lessons, (48, 24), 25_000, [(*IN_TEXT, "patterns"), BY_SPELLING], members=4)
-    np.savez(folder / "final.npz", **final.arrays())
+    builds = all_builds(args)
+    for stage in args.stages:
+        digest = _digest(stage)
+        examples = [
+            cached_examples(build, stage, args.cache / f"{stage} {name} {digest}.pickle")
+            for name, build in builds.items()
+        ]
+        save(fit_perceptron(examples, **STAGES[stage]), WEIGHTS / f"{stage}.npz")
+        print(f"{stage}: fitted to {sum(len(one.weights) for one in examples):,} pairs", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The default recipe against WordNet, beside word2vec and pretrained encoders (docs/results.md).
+"""The default recipe against WordNet, beside word2vec and pretrained encoders (docs/results/thesaurus.md).
 
     python -m benchmarks default_recipe REFERENCE [--encoders NAME...] [--keep FOLDER] [--half 0|1]
 

@@ -1,4 +1,4 @@
-"""From raw text to a saved thesaurus, beside word2vec and beside a build through spaCy (docs/results.md).
+"""From raw text to a saved thesaurus, beside word2vec and beside a build through spaCy.
 
     python -m benchmarks default_speed REFERENCE [--spacy] [--release PYTHON_OF_0.1.0]
 

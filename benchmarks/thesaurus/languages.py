@@ -1,4 +1,4 @@
-"""Nouns of other languages, with no parser, against the Open Multilingual Wordnet (docs/results.md).
+"""Nouns of other languages, with no parser, against the Open Multilingual Wordnet.
 
     python -m benchmarks languages EUROPARL [--languages french spanish] [--keep FOLDER]
 

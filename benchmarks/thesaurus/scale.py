@@ -1,4 +1,4 @@
-"""A build's time and memory on corpora whose vocabulary follows Heaps' law (docs/results.md).
+"""A build's time and memory on corpora whose vocabulary follows Heaps' law (docs/results/thesaurus.md).
 
     python -m benchmarks scale reference/parsed FOLDER --tokens 20 --threads 1 2 --formats conllu txt
     python -m benchmarks scale reference/parsed FOLDER --tokens 35 350 --word2vec

@@ -1,4 +1,4 @@
-"""Score a thesaurus against WordNet, judgements or rated pairs (docs/evaluation.md)."""
+"""Score a thesaurus against WordNet, judgements or rated pairs."""
 
 from plsi.evaluation.judged import score_judgements
 from plsi.evaluation.metrics import discrimination_rate, paper_score

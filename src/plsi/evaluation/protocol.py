@@ -1,4 +1,4 @@
-"""Score any method against WordNet on a fixed set of candidates (docs/evaluation.md)."""
+"""Score any method against WordNet on a fixed set of candidates."""
 
 import math
 import zlib

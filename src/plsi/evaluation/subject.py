@@ -16,7 +16,8 @@ class Subject(Protocol):
     """A thesaurus, a network, or anything that answers these. Words are passed as positions in `words`."""
 
     @property
-    def words(self) -> Sequence[str]: ...
+    def words(self) -> Sequence[str]:
+        """The vocabulary."""
 
     def neighbours(
         self, n: int, *, rows: ArrayLike | None = None, among: ArrayLike | None = None
@@ -37,6 +38,7 @@ class SimilarityMatrix:
     def neighbours(
         self, n: int, *, rows: ArrayLike | None = None, among: ArrayLike | None = None
     ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """As `Subject.neighbours`."""
         everyone = np.arange(len(self.words))
         rows = everyone if rows is None else np.asarray(rows)
         block = self.matrix[rows]
@@ -51,6 +53,7 @@ class SimilarityMatrix:
         return ids, np.where(ids >= 0, np.take_along_axis(block, ids, 1), 0)
 
     def similarities(self, first: ArrayLike, second: ArrayLike) -> NDArray[Any]:
+        """As `Subject.similarities`."""
         return self.matrix[np.asarray(first), np.asarray(second)]
 
 

@@ -9,10 +9,11 @@ from plsi.export.screen import may_be_opposite, screened
 from plsi.export.senses import sense_pairs
 from plsi.similarity.word_pairs import WordPairs
 from plsi.similarity.words import SimilarWords
+from plsi.thesaurus.relations.table import LIKELY
 
-# The confidence from which a synonym is written (benchmarks/thesaurus/solr_precision.py).
-SYNONYM_CUT = 0.45
-LIKELY = 0.6  # and any other relation: a broader term that rests on one phrase of the text has 0.5
+SYNONYM_CUT = LIKELY  # A synonym or a variant is written from this confidence on.
+# Any other relation needs more, since a broader term that rests on one phrase of the text has about 0.5.
+RELATION_CUT = 0.6
 
 NEIGHBOURS = 10
 OF_EACH_SENSE = 5
@@ -36,10 +37,11 @@ class Chosen(NamedTuple):
     cut: float | None  # the one that was applied
 
 
-def stated(related: WordPairs, synonym_cut: float = SYNONYM_CUT, cut: float = LIKELY) -> WordPairs:
+def stated(related: WordPairs, synonym_cut: float = SYNONYM_CUT) -> WordPairs:
     """One relation for each pair of entries, of those that pass: a variant, or else the surest."""
     is_synonym = related.having("synonym")
-    passes = related.confidence >= np.where(is_synonym, synonym_cut, cut).astype(np.float32)
+    cuts = np.select([is_synonym, related.having("variant")], [synonym_cut, LIKELY], RELATION_CUT)
+    passes = related.confidence >= cuts.astype(np.float32)
     related = related[passes & ~(is_synonym & may_be_opposite(related, related))]
     related = related[np.lexsort((-related.confidence, ~related.having("variant")))]
     return related.first_of_each(related.entry_keys()).ranked()

@@ -65,6 +65,13 @@ def _checked(row: object) -> RatedPair:
     return row[0], row[1], real_number("a judgement", grade, 0, 1)
 
 
+def judgement_rows(rows: JudgementRows | None, encoding: str | None = None) -> list[RatedPair]:
+    """From a file in `encoding`, or from its rows."""
+    if isinstance(rows, str | os.PathLike):
+        return read_judgements(rows, encoding)
+    return [] if rows is None else [_checked(row) for row in rows]
+
+
 class Judgements(NamedTuple):
     """Each ordered pair once, with the mean of its grades. Words are matched as any look-up matches them."""
 
@@ -75,8 +82,6 @@ class Judgements(NamedTuple):
     @classmethod
     def of(cls, rows: JudgementRows | None, lexicon: Lexicon, encoding: str | None = None) -> "Judgements":
         """From a file in `encoding`, or from its rows."""
-        if isinstance(rows, str | os.PathLike):
-            rows = read_judgements(rows, encoding)
         unknown: dict[str, str] = {}
 
         def spelt(word: str, aliases: bool) -> str:
@@ -84,7 +89,7 @@ class Judgements(NamedTuple):
             return unknown.setdefault(fold(word), word) if at is None else lexicon.words[at]
 
         votes = defaultdict(list)
-        for headword, neighbour, grade in map(_checked, () if rows is None else rows):
+        for headword, neighbour, grade in judgement_rows(rows, encoding):
             # Two forms of one word, such as "index" and "indices", stay two.
             aliases = lexicon.find(headword) != lexicon.find(neighbour)
             votes[spelt(headword, aliases), spelt(neighbour, aliases)].append(grade)

@@ -1,5 +1,7 @@
 """Each word's likely nearest neighbours, in less than quadratic time."""
 
+from functools import cached_property
+
 import numpy as np
 
 from plsi.matrix.csr import Csr
@@ -12,7 +14,8 @@ from plsi.similarity.scorer import Positions
 EXACT = 12_000  # candidates; up to here, comparing with all of them is about as quick
 CELL = 600  # words
 SEARCHED = 6_000  # candidates that a word is compared with, times the fourth root of their number over EXACT
-HOLDERS = 300  # of each feature; on the reference corpus, the top 80 then have 99% of the exact top 20
+# A search for n neighbours goes through 40 + 2n holders of each feature. More would find next to nothing new.
+LEAST_HOLDERS, HOLDERS_PER_NEIGHBOUR = 40, 2
 
 
 def _cells(vectors: Floats, n_cells: int) -> tuple[Positions, Floats]:
@@ -58,14 +61,19 @@ class SparseSearch:
     """By products of positive weights, in which a feature counts only for the words that have it most."""
 
     def __init__(self, weights: Csr) -> None:
-        self._own, self._by_feature = weights, weights.transposed(1)
+        self._own = weights
+
+    @cached_property
+    def _by_feature(self) -> Csr:
+        return self._own.transposed(1)
 
     def __call__(self, rows: Positions, n: int, among: Positions, n_threads: int) -> Lists:
         own, lists = self._own, Lists.empty(len(rows), n)
         is_candidate = np.zeros(own.shape[0], bool)
         is_candidate[among] = True
         holders = only(self._by_feature, is_candidate.take(self._by_feature.indices))
-        holders = only(holders, among_largest(holders.indptr, holders.data, HOLDERS, n_threads))
+        most = LEAST_HOLDERS + HOLDERS_PER_NEIGHBOUR * n
+        holders = only(holders, among_largest(holders.indptr, holders.data, most, n_threads))
         if holders.nnz:
             arrays = own.indptr, own.indices, own.data, holders.indptr, holders.indices, holders.data
             kernels.neighbours.sparse_top(*arrays, rows, own.shape[0], lists.ids, lists.scores, n_threads)

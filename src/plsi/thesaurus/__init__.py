@@ -1,4 +1,4 @@
-"""The thesaurus of Hagiwara, Ogawa and Toyama: nouns compared by their latent classes (docs/thesaurus.md)."""
+"""Words compared by their latent classes, after Hagiwara, Ogawa and Toyama, and by other evidence."""
 
 from plsi.lexicon import UnknownWord
 from plsi.thesaurus.thesaurus import Thesaurus

@@ -44,7 +44,7 @@ def _unsampled(counts: Counts) -> Any:
     """Scaled up to all of each word's occurrences."""
     matrix = counts.matrix.astype(np.float32)
     if (sampled := counts.headwords.sampled) is not None:
-        matrix.data = np.rint(matrix.data / sampled.astype(np.float32).take(matrix.indices))
+        matrix.data = np.rint(matrix.data / sampled[counts.columns].astype(np.float32).take(matrix.indices))
     return matrix
 
 

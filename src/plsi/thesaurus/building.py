@@ -42,10 +42,24 @@ def build(
 ) -> Thesaurus:
     """Learn a thesaurus from a corpus, a table of triples, or counts from `plsi.corpus.count`.
 
-    `recipe` is "default", "paper" or a baseline. `options` override the recipe's parameters (`k`, `beta`,
-    `runs`, `threshold`...) or say how to read the corpus (`lang`, `parser`, `model`...).
-    With `examples`, sentences of the corpus are kept for `explain`, and are saved with the thesaurus.
-    `checkpoint` is a folder in which each fit is checkpointed, as `plsi.fit` describes.
+    Args:
+        corpus: Files, folders, a list of texts, or anything else that `plsi.corpus.Corpus` reads.
+        recipe: "default", "paper", or a baseline such as "ppmi".
+        examples: Whether sentences of the corpus are kept for `explain`, and saved with the thesaurus.
+        seed: The same seed gives the same thesaurus at any number of threads.
+        n_threads: By default, all the cores that this process may use.
+        device: Where the PLSI fits run: "cpu", or "cuda" for an NVIDIA GPU.
+        progress: Whether to show progress. By default it is shown on a terminal.
+        checkpoint: A folder in which each fit is checkpointed, as `plsi.fit` describes.
+        checkpoint_interval: The seconds between checkpoints.
+        **options: Any option of `plsi build`, such as `term_list`, `judgements`, `encoder`, `threshold`,
+            `lang` or `parser`.
+
+    Example:
+        >>> _ = plsi.demo.write_files(".")
+        >>> thesaurus = plsi.Thesaurus.build("corpus", parser="none")
+        >>> thesaurus.similar("2FA", n=1)[0][0]
+        'two-factor authentication'
     """
     fits = FitSeries(checkpoint, checkpoint_interval)
     with fits.alone():
@@ -119,6 +133,12 @@ def from_model(
 
     `words` and `contexts` default to the model's column and row labels. Columns without counts are
     left out. Given `counts`, the matrix that was fitted, `explain` shows contexts as well as classes.
+
+    Example:
+        >>> import numpy as np
+        >>> model = plsi.fit(np.array([[9, 8, 0], [7, 9, 1], [0, 1, 9]]), 2, beta=1)
+        >>> plsi.Thesaurus.from_model(model, ["ship", "boat", "pear"]).similar("ship", n=1)[0][0]
+        'boat'
     """
     models = list(model) if isinstance(model, Sequence) else [model]
     scoring: dict[str, Any] = {"measure": measure, "alpha": alpha, "merge": merge, "rate": rate, "seed": seed}

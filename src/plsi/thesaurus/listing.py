@@ -24,10 +24,5 @@ def listing(
     word = lexicon.positions(headwords.spellings).astype(np.int32)
     if pos is None:
         return lexicon, Entries(word, np.zeros(len(word), np.uint8), headwords.counts, "nouns"), forms
-    return (
-        lexicon,
-        Entries(
-            word, pos.astype(np.uint8), headwords.counts, "guessed" if headwords.words.guessed else "tagged"
-        ),
-        forms,
-    )
+    tagging = "guessed" if headwords.words.guessed and not (pos == 2).any() else "tagged"
+    return lexicon, Entries(word, pos.astype(np.uint8), headwords.counts, tagging), forms

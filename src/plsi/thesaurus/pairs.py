@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from plsi.matrix.csr import Csr
 from plsi.matrix.rows import Integers, offsets
 from plsi.similarity.lists import Floats, Lists
-from plsi.similarity.scorer import Positions, Scorer, pieces
+from plsi.similarity.scorer import Scorer, pieces
 
 _AT_ONCE = 1 << 20
 
@@ -22,7 +22,7 @@ class Pairs:
         self.first, self.second, self.n_words = first, second, n_words
 
     @classmethod
-    def of(cls, found: Iterable[tuple[Positions, NDArray[Any]]], n_words: int) -> "Pairs":
+    def of(cls, found: Iterable[tuple[NDArray[Any], NDArray[Any]]], n_words: int) -> "Pairs":
         """From words with a row of partners each, padded with -1."""
         parts = [np.empty(0, np.int64)]
         for words, partners in found:
@@ -91,9 +91,12 @@ class Pairs:
         indptr, numbers = self._by_word
         return Lists.of_runs(indptr, values.take(numbers), n, n_threads).scores
 
-    def best(self, values: Floats, n: int, n_threads: int) -> NDArray[np.bool_]:
-        """Which pairs have a positive value that is among the `n` highest of either word."""
-        floors = self.highest(values, n, n_threads)[:, -1]
+    def best(self, values: Floats, n: int | Integers, n_threads: int) -> NDArray[np.bool_]:
+        """Which pairs have a positive value that is among the `n` highest of either word.
+
+        `n` is one number for all the words, or one for each.
+        """
+        floors = self.highest(values, int(np.max(n)), n_threads)[np.arange(self.n_words), n - 1]
         return (values > 0) & (values >= np.minimum(floors.take(self.first), floors.take(self.second)))
 
     def matrix(self, values: Floats) -> Csr:

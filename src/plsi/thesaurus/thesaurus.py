@@ -34,9 +34,19 @@ _SEARCHED_FOR_SENSES = 3000  # commonest entries, in exports and the page; each 
 
 
 class Thesaurus(SimilarWords):
-    """Words and their similarities. Make one with `build` or `from_model`, or open one with `plsi.load`.
+    """The words of a corpus, how alike they are, and which are synonyms.
 
-    `meta` records the recipe, its parameters and the corpus.
+    Make one with `build` or `from_model`, or open one with `plsi.load`. A look-up forgives letter case,
+    Unicode forms, `_` for a blank, and the inflections that the corpus showed. Any other word raises
+    `UnknownWord`, which is both a `KeyError` and a `ValueError`.
+
+    Attributes:
+        meta: The recipe, its parameters and a description of the corpus.
+
+    Example:
+        >>> thesaurus = plsi.demo.build()
+        >>> "ship" in thesaurus
+        True
     """
 
     kind = "thesaurus"
@@ -69,7 +79,13 @@ class Thesaurus(SimilarWords):
     def related(self, word: str, relation: str, pos: str | None = None) -> Ranking:
         """The words in that relation to `word`, each with the chance that it holds, surest first.
 
-        The relations are "synonym", "variant", "opposite", "broader" and "narrower".
+        The relations are "synonym", "variant", "opposite", "broader" and "narrower". Only the default recipe
+        finds them. The Solr export has the synonyms and variants whose chance is 0.5 or more.
+
+        Example:
+            >>> thesaurus = plsi.Thesaurus.build(["A write-ahead log (WAL) is a file."], parser="none")
+            >>> [word for word, confidence in thesaurus.related("WAL", "variant")]
+            ['write-ahead log']
         """
         number, entry = RELATIONS.index(one_of("relation", relation, RELATIONS)), self.entry(word, pos)
         if (table := self.relations) is None:
@@ -84,20 +100,37 @@ class Thesaurus(SimilarWords):
         ]
 
     def senses(self, word: str, n: int = 10, pos: str | None = None) -> list[Sense]:
-        """Its neighbours in groups of up to `n`, one for each sense, the weightiest first."""
+        """The neighbours of `word` in groups of up to `n`, one for each sense, the weightiest first.
+
+        Each sense has `words`, typical `contexts`, and a `sentence` of the corpus or None.
+
+        Example:
+            >>> len(plsi.demo.build().senses("ship", n=3)[0].words)
+            3
+        """
         entry, n = self.entry(word, pos), whole_number("n", n, 1)
-        groups = [group[:n] for group in self.sense_groups.of(entry)]
+        groups = [group[:n] for group in self._sense_groups.of(entry)]
         words = [[self.lexicon.words[at] for at in self.entries.word[group]] for group in groups]
         return described(groups, entry, words, self.evidence)
 
     @cached_property
-    def sense_groups(self) -> SenseGroups:
+    def _sense_groups(self) -> SenseGroups:
         if not isinstance(self.scorer, ListedScorer):
             raise InputError("this thesaurus has no senses; build it with the default recipe")
         return SenseGroups(self.scorer, self.entries.counts)
 
     def explain(self, first: str, second: str, n: int = 5, pos: str | None = None) -> "Explanation":
-        """Up to `n` contexts and latent classes that two words share, and that set each apart."""
+        """Why two words are alike: their relations, and up to `n` contexts and classes of each kind.
+
+        The result prints as a report, and has `to_dict()`. Its `relations` have confidences and reasons.
+        `shared_contexts` and `shared_classes` are what both words have. `first_contexts`, `first_classes`,
+        `second_contexts` and `second_classes` set each word apart.
+
+        Example:
+            >>> thesaurus = plsi.Thesaurus.build(["A write-ahead log (WAL) is a file."], parser="none")
+            >>> print(thesaurus.explain("WAL", "write-ahead log").relations[0])
+            variant  (98%)  the text defines "WAL" as "write-ahead log"
+        """
         from plsi.thesaurus.explanation import Explanation, compare_classes, compare_contexts, relations_of
 
         n, one, other = (
@@ -124,7 +157,7 @@ class Thesaurus(SimilarWords):
 
     @property
     def counts_contexts(self) -> bool:
-        """A thesaurus of models, or of 0.1.0, knows only the totals of its contexts."""
+        # A thesaurus of models, or of 0.1.0, knows only the totals of its contexts.
         return self.entries.counts is None
 
     @property
@@ -136,7 +169,7 @@ class Thesaurus(SimilarWords):
         if self.entries.counts is None or not isinstance(self.scorer, ListedScorer):
             return {}
         commonest = np.argsort(-self.entries.counts, kind="stable")[:_SEARCHED_FOR_SENSES].tolist()
-        return {entry: groups for entry in commonest if len(groups := self.sense_groups.of(entry)) > 1}
+        return {entry: groups for entry in commonest if len(groups := self._sense_groups.of(entry)) > 1}
 
     @cached_property
     def related_pairs(self) -> WordPairs | None:
@@ -159,7 +192,13 @@ class Thesaurus(SimilarWords):
 
     @cached_property
     def evidence(self) -> Evidence | None:
-        """The words' counts by context, if they are known."""
+        """The words' counts by context, or None if they are not known.
+
+        Example:
+            >>> thesaurus = plsi.demo.build()
+            >>> thesaurus.evidence.counts.shape[1] == len(thesaurus.evidence.contexts)
+            True
+        """
         if self._archive and "contexts" in self._archive:
             with self._archive.reading():
                 return Evidence.from_archive(self._archive, self.scorer.n_words)
@@ -167,7 +206,12 @@ class Thesaurus(SimilarWords):
 
     @cached_property
     def classes(self) -> LatentClasses | None:
-        """The latent classes, which a baseline lacks."""
+        """The latent classes of one fit, each with its likeliest `words` and `contexts`. A baseline has None.
+
+        Example:
+            >>> len(plsi.demo.build().classes.words[0])
+            10
+        """
         if self._archive and "classes/p_z" in self._archive:
             with self._archive.reading():
                 return LatentClasses.from_archive(self._archive, self.scorer.n_words)
@@ -175,7 +219,12 @@ class Thesaurus(SimilarWords):
 
     @cached_property
     def relations(self) -> Relations | None:
-        """Only the default recipe finds them."""
+        """The table of relations between entries, which `related` reads. Other recipes have None.
+
+        Example:
+            >>> bool(plsi.demo.build().relations.confidence.max() <= 1)
+            True
+        """
         if self._archive and "relations/first" in self._archive:
             with self._archive.reading():
                 return Relations.from_archive(self._archive, self.scorer.n_words)
@@ -183,10 +232,19 @@ class Thesaurus(SimilarWords):
 
     @cached_property
     def forms(self) -> dict[str, list[str]]:
-        """The forms that the corpus showed for a word, commonest first."""
         return self._archive.json("forms", dict[str, list[str]]) if self._archive else self._forms
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
+        """Write the thesaurus to a file, for `plsi.load`.
+
+        The file quotes sentences of the corpus, unless it was built with `examples=False`. Without `force`, a
+        file that plsi did not write is never replaced.
+
+        Example:
+            >>> plsi.demo.build().save("demo.plsi")
+            >>> "ship" in plsi.load("demo.plsi")
+            True
+        """
         members = {**self.lexicon.members(), **self.scorer.members("scorer"), "forms": self.forms}
         for part in (self.entries, self.evidence, self.classes, self.relations):
             members |= part.members() if part else {}
@@ -203,7 +261,6 @@ class Thesaurus(SimilarWords):
         return thesaurus
 
     def describe(self) -> str:
-        """Such as "5,058 words, 5,027 contexts; recipe paper, k=100, beta=0.86"."""
         sizes = f"{len(self):,} words"
         if self.evidence:
             sizes += f", {len(self.evidence.contexts):,} contexts"

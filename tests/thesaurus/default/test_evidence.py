@@ -84,12 +84,12 @@ def test_patterns_are_counted_within_sentences(tmp_path):
     ]
     path = write(tmp_path / "a.conllu", conllu(*map(sentence, lines)))
     _, recipe, job = Build.of(Corpus(path), "default", {"terms": False}, 0, 1, False, FitSeries())
-    indexed = recipe.index(job)
+    indexed = recipe.names(job, []).indexed
     pair = Pairs.of([(np.array([0]), np.array([[1]]))], indexed.n_entries)
     found = dict(zip(PATTERNS, count_patterns(indexed, pair, 1)[:, 0].tolist(), strict=True))
     assert {name: n for name, n in found.items() if n} == {
         "and": 2,
-        "bracket": 1,
+        "comma": 1,
         "adjacent": 1,
         "joined": 1,
         "parallel": 1,
@@ -104,6 +104,20 @@ def test_judged_pairs_keep_their_verdicts(text):
     assert thesaurus.similarity("ship", "boat") < 0.01
     with pytest.raises(InputError, match="none of the 1 judged pairs"):
         plsi.Thesaurus.build(text, parser="none", judgements=rows[2:])
+
+
+def test_the_words_of_an_accepted_pair_become_headwords_if_the_text_has_them(text):
+    sentences = [text.read_text(), "We saw a floating hotel. They like the barge."]
+    rows = [
+        ("ship", "floating hotel", 1),
+        ("ships", "pear", 1),
+        ("ship", "unheard-of", 1),
+        ("ship", "barge", 0),
+    ]
+    thesaurus = plsi.Thesaurus.build(sentences, parser="none", judgements=rows)
+    assert [word in thesaurus.words for word in ("ship", "floating hotel")] == [True, True]
+    assert not {"ships", "unheard-of", "barge"} & set(thesaurus.words)
+    assert thesaurus.related("ship", "synonym")[0] == ("floating hotel", 1)
 
 
 def test_a_word_is_no_synonym_of_its_negation():

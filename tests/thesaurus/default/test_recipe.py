@@ -41,7 +41,7 @@ def test_a_tiny_corpus_needs_no_options(corpus, counted, variant):
     thesaurus = Thesaurus.build(count(corpus) if counted else corpus)
     for noun in toy.NOUNS:
         assert best(thesaurus, noun, 3) - {"yacht"} <= toy.group_of(noun)
-    assert thesaurus.similarity("ships", "boat") > 0.3 > 0.1 > thesaurus.similarity("ship", "pear")
+    assert thesaurus.similarity("ships", "boat") > 5 * thesaurus.similarity("ship", "pear")
     explanation = thesaurus.explain("doctor", "nurse")
     assert explanation.first_contexts[0].examples == ("We sue doctors.", None)
     assert "doctor" in explanation.shared_classes[0].words

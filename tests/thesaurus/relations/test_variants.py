@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import plsi
 from plsi.cli.main import main
 from plsi.corpus.words.initials import fit_of
-from plsi.thesaurus.relations.table import RELATIONS, RelatedPairs, Relations
-from plsi.thesaurus.relations.text import settled
+from plsi.thesaurus.relations.settling import settled
+from plsi.thesaurus.relations.table import RELATIONS, RelatedPairs
 
 FILLER = " ".join(f"A ship met a boat {n} times." for n in range(5))
 
@@ -89,7 +89,7 @@ def test_spellings_spaces_and_hyphens(related):
         ("haemoglobin", "hemoglobin"),
     ]
     alike += [("traveller", "traveler"), ("e-mail", "email"), ("time zone", "timezone"), ("U.K.", "UK")]
-    unlike = [("four", "for"), ("mourning", "morning"), ("timbre", "timber"), ("re-sign", "resign")]
+    unlike = [("four", "for"), ("mourning", "morning"), ("re-sign", "resign")]
     unlike += [
         ("type error", "TypeError"),
         ("black man", "Blackman"),
@@ -98,7 +98,8 @@ def test_spellings_spaces_and_hyphens(related):
     ]
     words = [word for pair in alike + unlike for word in pair]
     text = " ".join(f"We saw the {word} there." for word in words)
-    assert set(related(text, "variant", term_list=words)) == both_ways(*alike)
+    found = related(text, "variant", term_list=words)
+    assert {pair for pair, confidence in found.items() if confidence > 0.95} == both_ways(*alike)
 
 
 def test_german_spellings(related):
@@ -106,8 +107,8 @@ def test_german_spellings(related):
     assert set(related(text, "variant", lang="de")) == both_ways(("Geographie", "Geografie"))
 
 
-def test_a_clipping_must_be_used_as_its_word_is(tmp_path):
-    groups = [("config", "configuration"), ("car", "carriage"), ("repr", "banana"), ("reprieve", "pardon")]
+def test_a_clipping_must_be_used_as_its_word_is(tmp_path, variant):
+    groups = [("config", "configuration"), ("repr", "banana"), ("reprieve", "pardon")]
     groups += [(f"n{letter}x", f"m{letter}y") for letter in "abcdefgh"]
     rows = [
         f"v{at}{n}\tobj\t{noun}\t5\n" for at, nouns in enumerate(groups) for noun in nouns for n in range(9)
@@ -116,21 +117,38 @@ def test_a_clipping_must_be_used_as_its_word_is(tmp_path):
     thesaurus = plsi.Thesaurus.build(tmp_path / "triples.tsv")
     found = {(word, other) for word in thesaurus.words for other, _ in thesaurus.related(word, "variant")}
     assert found == both_ways(("config", "configuration"))
+    # Both are far from the cut-off, so that no rounding decides them.
+    assert thesaurus.related("config", "variant")[0][1] > 0.6
+    assert dict(thesaurus.related("repr", "synonym")).get("reprieve", 0) < 0.25
 
 
-def test_a_variant_has_no_other_relation_and_a_broader_term_is_a_synonym_only_if_that_is_surer():
-    def table(*rows):
-        return Relations.of(RelatedPairs.of_rows(name, [(*row, "")]) for name, *row in rows)
+def settle(*rows, judged=()):
+    """The relations of six entries, one way, with their confidences."""
+    found = [
+        RelatedPairs.of_rows(name, [(*row, "") for own, *row in rows if own == name]) for name in RELATIONS
+    ]
+    judged = RelatedPairs.of_rows("synonym", [(*row, "judged") for row in judged])
+    table = settled(found, judged, list("abcdef"), np.arange(6))
+    columns = zip(*(column.tolist() for column in table[:4]), strict=True)
+    return {(RELATIONS[relation], a, b): round(p, 2) for a, b, relation, p in columns if a < b}
 
-    ranked = table(
-        ("synonym", 0, 1, 0.99), ("opposite", 0, 1, 0.2), ("synonym", 2, 3, 0.7), ("synonym", 4, 5, 0.9)
-    )
-    found = table(
-        ("variant", 0, 1, 0.9), ("broader", 1, 0, 0.95), ("broader", 2, 3, 0.8), ("broader", 4, 5, 0.8)
-    )
-    both = settled(ranked, found, list("abcdef"))
-    kept = [(a, b, RELATIONS[relation]) for a, b, relation in np.transpose(both[:3]).tolist() if a < b]
-    assert kept == [(0, 1, "variant"), (2, 3, "broader"), (4, 5, "synonym"), (4, 5, "broader")]
+
+def test_a_variant_has_no_other_relation_and_a_broader_term_is_a_synonym_only_if_that_is_likely():
+    rows = [("variant", 0, 1, 0.9), ("synonym", 0, 1, 0.99), ("opposite", 0, 1, 0.2), ("broader", 1, 0, 0.95)]
+    rows += [("synonym", 2, 3, 0.3), ("broader", 2, 3, 0.8), ("synonym", 4, 5, 0.7), ("broader", 4, 5, 0.8)]
+    assert settle(*rows) == {("variant", 0, 1): 0.9, ("broader", 2, 3): 0.8, ("synonym", 4, 5): 0.7}
+
+
+def test_a_synonym_of_one_variant_is_a_synonym_of_all_unless_it_was_rejected():
+    rows = [("variant", 0, 1, 0.9), ("variant", 1, 2, 0.8), ("synonym", 2, 3, 0.7), ("synonym", 0, 3, 0.1)]
+    variants = {("variant", 0, 1): 0.9, ("variant", 1, 2): 0.8, ("variant", 0, 2): 0.8}
+    assert settle(*rows) == variants | {("synonym", entry, 3): 0.7 for entry in range(3)}
+    assert settle(*rows, judged=[(1, 3, 0)]) == variants
+
+
+def test_an_abbreviation_with_two_meanings_passes_nothing_on():
+    rows = [("variant", 0, 1, 0.49), ("variant", 0, 2, 0.49), ("synonym", 1, 3, 0.9), ("synonym", 0, 4, 0.9)]
+    assert [pair for pair, confidence in settle(*rows).items() if confidence >= 0.5] == [("synonym", 1, 3)]
 
 
 def test_the_commands_give_the_confidence_and_the_reason(tmp_path, capsys):

@@ -57,7 +57,7 @@ RECIPE_OPTIONS: dict[str, dict[str, Any]] = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_corpus(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="FILE")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the thesaurus")
     add_force(parser)
     parser.add_argument(
         "--recipe", choices=RECIPES, default="default", help="those after paper are baselines"

@@ -9,7 +9,7 @@ from plsi.loading import load
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved thesaurus")
-    parser.add_argument("words", nargs=2, metavar="WORD")
+    parser.add_argument("words", nargs=2, metavar="WORD", help="the two words or terms to compare")
     parser.add_argument("-n", type=int, default=5, help="contexts or classes per section (default: 5)")
     add_pos(parser)
     add_json(parser)

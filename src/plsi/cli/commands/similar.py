@@ -30,7 +30,7 @@ def add_pos(parser: argparse.ArgumentParser) -> None:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a saved thesaurus or network")
-    parser.add_argument("words", nargs="+", metavar="WORD")
+    parser.add_argument("words", nargs="+", metavar="WORD", help="a headword, or a term in quotes")
     add_count(parser, 10)
     add_pos(parser)
     kind = parser.add_mutually_exclusive_group()

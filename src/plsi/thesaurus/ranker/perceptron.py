@@ -1,53 +1,64 @@
-"""A small perceptron from a pair's features to the probability of each relation."""
+"""A small perceptron from a pair's features to the chance of each relation."""
 
-from collections.abc import Mapping
 from enum import IntEnum
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from plsi.runtime.threads import in_parallel
 from plsi.similarity.lists import Floats
 from plsi.similarity.scorer import pieces
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.signals.signal import Signal
+from plsi.thesaurus.signals.signal import Signal, Signals
 
-Signals = Mapping[str, Signal]
-_AT_ONCE = 1 << 12  # pairs, whose features stay in the cache
-# The weights say nothing of values far outside those that they were fitted to.
-_FURTHEST = 5  # standard deviations
+_AT_ONCE = 1 << 13  # The features of so many pairs stay in the cache.
+# The weights say nothing of a value that is more standard deviations than this from those of their fitting.
+_FURTHEST = 5
 
 
 class Label(IntEnum):
     UNRELATED, SYNONYM, SIBLING, BROADER_OR_NARROWER, OPPOSITE = range(5)
 
 
-GRADES = np.array([0, 1, 0.5, 0.5, 0], np.float32)  # a score is the expected grade
+def feature_names(signals: Signals) -> list[str]:
+    """Such as "contexts: cosine", in the order of `feature_table`."""
+    return [f"{name}: {one}" for name, signal in signals.items() if signal for one in _names_of(signal)]
 
 
-def features(signals: Signals, pairs: Pairs, part: slice | NDArray[Any]) -> dict[str, NDArray[Any]]:
-    """The values for those of the pairs, by "signal: feature"; NaN where a word lacks the signal."""
-    first, second = pairs.first[part], pairs.second[part]
-    found: dict[str, NDArray[Any]] = {}
-    for name, signal in signals.items():
-        own = {feature: values[part] for feature, values in signal.of_pairs.items()}
-        for feature, values in signal.of_words.items():
+def _names_of(signal: Signal) -> list[str]:
+    of_words = [f"{side} {name}" for name in signal.of_words for side in ("lower", "higher")]
+    return [*signal.of_pairs, *of_words, "known"]
+
+
+def feature_table(signals: Signals, pairs: Pairs, part: slice | NDArray[Any]) -> Floats:
+    """A row for each feature and a column for those of the pairs; NaN where a word lacks the signal."""
+    first, second = pairs.first[part].astype(np.intp), pairs.second[part].astype(np.intp)
+    present = [signal for signal in signals.values() if signal]
+    table = np.ones((sum(len(_names_of(signal)) for signal in present), len(first)), np.float32)
+    row = 0
+    for signal in present:
+        start = row
+        for values in signal.of_pairs.values():
+            table[row] = values[part]
+            row += 1
+        for values in signal.of_words.values():
             both = values.take(first), values.take(second)
-            own[f"lower {feature}"], own[f"higher {feature}"] = np.minimum(*both), np.maximum(*both)
-        own["known"] = np.ones(len(first), np.float32)
-        if signal.known is not None and not signal.known.all():
-            known = signal.known.take(first) & signal.known.take(second)
-            own = {feature: np.where(known, values, np.float32(np.nan)) for feature, values in own.items()}
-        found |= {f"{name}: {feature}": values for feature, values in own.items()}
-    return found
+            np.minimum(*both, out=table[row])
+            np.maximum(*both, out=table[row + 1])
+            row += 2
+        row += 1  # The feature "known" stays 1.
+        if signal.known is not None:
+            table[start:row, ~(signal.known.take(first) & signal.known.take(second))] = np.nan
+    return table
 
 
 class Perceptron(NamedTuple):
-    """A feature that is missing counts as its mean, and a signal's feature "known" tells the two apart.
+    """The features of a missing signal count as their means, and its feature "known" is then 0.
 
-    So one set of weights serves every build, whichever signals it has. Several members are averaged, since
+    So one set of weights serves every build, with an encoder or without. Several members are averaged, since
     on text unlike that of their fitting each is confidently wrong in places of its own.
     """
 
@@ -64,33 +75,26 @@ class Perceptron(NamedTuple):
             layers = [(saved[f"weights {at}"], saved[f"biases {at}"]) for at in range(int(saved["depth"]))]
             return cls(saved["names"].tolist(), saved["means"], saved["scales"], layers)
 
-    def arrays(self) -> dict[str, Any]:
-        """What `packaged` reads."""
-        arrays: dict[str, Any] = {
-            "names": self.names,
-            "means": self.means,
-            "scales": self.scales,
-            "depth": len(self.layers),
-        }
-        for at, (weights, biases) in enumerate(self.layers):
-            arrays |= {f"weights {at}": weights, f"biases {at}": biases}
-        return arrays
+    def places_of(self, signals: Signals) -> list[int]:
+        """Where their features are in `names`. Each signal must be given whole, or else as None."""
+        missing = {name for name, signal in signals.items() if signal is None}
+        wanted = {name for name in self.names if name.partition(": ")[0] not in missing}
+        given = feature_names(signals)
+        strange = wanted.symmetric_difference(given)
+        strange |= missing - {name.partition(": ")[0] for name in self.names}
+        if strange:
+            raise ValueError(f"the signals and the ranker's weights differ in {sorted(strange)}")
+        return list(map(self.names.index, given))
 
-    def without(self, prefixes: tuple[str, ...]) -> "Perceptron":
-        """One to which the features that begin so are missing."""
-        return self._replace(names=["" if name.startswith(prefixes) else name for name in self.names])
-
-    def inputs(self, found: Mapping[str, NDArray[Any]]) -> tuple[list[int], Floats]:
-        """The places in `names` of the features found, and their standardised values, a row for each."""
-        places = [at for at, name in enumerate(self.names) if name in found]
-        table = np.array([found[self.names[at]] for at in places], np.float32)
+    def standardised(self, places: list[int], table: Floats) -> Floats:
+        """`table` is overwritten."""
         table -= self.means[places, None]
         table *= self.scales[places, None]
         np.copyto(table, 0, where=np.isnan(table))
-        return places, table.clip(-_FURTHEST, _FURTHEST, out=table)
+        return table.clip(-_FURTHEST, _FURTHEST, out=table)
 
     def activations(self, places: list[int] | slice, inputs: Floats) -> list[Floats]:
-        """Of each layer, as (members, units, pairs). The last are the probabilities of the labels."""
+        """Of each layer, as (members, units, pairs). The last are the chances of the labels."""
         found = [inputs]
         for depth, (weights, biases) in enumerate(self.layers):
             sums = (weights if depth else weights[..., places]) @ found[-1]
@@ -102,19 +106,16 @@ class Perceptron(NamedTuple):
         odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
         return [*found[1:-1], odds / odds.sum(axis=1, keepdims=True)]
 
-    def outputs(self, places: list[int] | slice, inputs: Floats) -> Floats:
-        """(labels, pairs)."""
-        return self.activations(places, inputs)[-1].mean(axis=0)
-
-    def expected(self, values: Floats, signals: Signals, pairs: Pairs, n_threads: int) -> Floats:
-        """`values`, which has a column for each label, times the probabilities of each pair's labels."""
-        from threadpoolctl import threadpool_limits
-
-        found = np.empty((*values.shape[:-1], len(pairs)), np.float32)
+    def chances(self, signals: Signals, pairs: Pairs, n_threads: int) -> Floats:
+        """A row for each label, and a column for each pair."""
+        places = self.places_of(signals)
+        found = np.empty((len(Label), len(pairs)), np.float32)
 
         def fill(part: slice) -> None:
-            found[..., part] = values @ self.outputs(*self.inputs(features(signals, pairs, part)))
+            inputs = self.standardised(places, feature_table(signals, pairs, part))
+            found[:, part] = self.activations(places, inputs)[-1].mean(axis=0)
 
-        with threadpool_limits(1, "blas"):  # which also keeps the bits the same at any thread count
+        # One thread for each product also keeps the bits the same at any thread count.
+        with threadpool_limits(1, "blas"):
             list(in_parallel(fill, pieces(len(pairs), _AT_ONCE), n_threads))
         return found

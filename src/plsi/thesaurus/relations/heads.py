@@ -12,7 +12,7 @@ from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import Row
 
-# In the model-labelled samples of docs/words.md.
+# So many of each kind are right, in model-labelled samples.
 OF_TERM, OF_COMPOUND = 0.95, 0.89
 WITH_ARTICLE = 0.15  # of its uses tell a German noun from a name
 LEAST_PART = 4  # letters in each part of a compound

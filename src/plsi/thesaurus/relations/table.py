@@ -1,14 +1,18 @@
 """Relations between entries, each with a confidence and the evidence for it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plsi.io.storage import Archive
+from plsi.similarity.word_pairs import pair_keys
 
 RELATIONS = ("synonym", "variant", "opposite", "broader", "narrower")
+# From this confidence on a relation is taken to hold: it is exported, and variants are one concept.
+LIKELY = 0.5
 Row = tuple[int, int, float, str]  # two entries, the confidence and the reason
 _INVERSE = {"broader": "narrower", "narrower": "broader"}
 _TYPES = {
@@ -35,6 +39,40 @@ class RelatedPairs(NamedTuple):
         return cls(
             relation, np.array(first, np.int64), np.array(second, np.int64), np.array(confidence), reasons
         )
+
+    def take(self, which: NDArray[Any]) -> "RelatedPairs":
+        places = np.arange(len(self.first))[which]
+        reasons = [self.reasons[at] for at in places.tolist()]
+        return RelatedPairs(
+            self.relation, self.first[places], self.second[places], self.confidence[places], reasons
+        )
+
+    def likely(self) -> "RelatedPairs":
+        return self.take(self.confidence >= LIKELY)
+
+    def joined(self, *others: "RelatedPairs") -> "RelatedPairs":
+        _, first, second, confidence, reasons = zip(self, *others, strict=True)
+        columns = np.concatenate(first), np.concatenate(second), np.concatenate(confidence)
+        return RelatedPairs(self.relation, *columns, list(chain(*reasons)))
+
+    def keys(self, number_of: NDArray[Any] | None = None) -> NDArray[np.int64]:
+        """One integer for each pair, in either order. Entries with the same `number_of` count as one."""
+        both = np.array([self.first, self.second], np.int64)
+        lower, higher = np.sort(both if number_of is None else number_of[both], axis=0)
+        return pair_keys(lower, higher)
+
+    def without(self, others: "RelatedPairs", number_of: NDArray[Any] | None = None) -> "RelatedPairs":
+        return self.take(~np.isin(self.keys(number_of), others.keys(number_of)))
+
+    def surest(self, number_of: NDArray[Any] | None = None) -> "RelatedPairs":
+        """Each pair once, with its highest confidence; the earliest on a tie."""
+        ordered = self.take(np.argsort(-self.confidence, kind="stable"))
+        return ordered.take(np.unique(ordered.keys(number_of), return_index=True)[1])
+
+    def renumbered(self, number_of: NDArray[Any]) -> "RelatedPairs":
+        """With a new number for each entry. A pair is dropped if one gets -1, or both get the same."""
+        new = self._replace(first=number_of[self.first], second=number_of[self.second])
+        return new.take((new.first != new.second) & (np.minimum(new.first, new.second) >= 0))
 
 
 class Relations(NamedTuple):

@@ -1,29 +1,23 @@
 """Short PLSI fits, as vectors whose cosine compares two words' classes."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from plsi.corpus import Counts
 from plsi.matrix.rows import Integers
 from plsi.model.fitted import Model
 from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import Floats
 from plsi.similarity.scorer import pieces
-from plsi.thesaurus.classes import LatentClasses
 from plsi.thesaurus.recipes.recipe import BuildJob
-from plsi.thesaurus.signals.contexts import stacked
 from plsi.thesaurus.signals.signal import Space, principal
 
 ITERATIONS = 7  # more runs pay better than longer ones
 MAX_K = 256
 DIMENSIONS, SEARCHED = 256, 96
 WIDEST = 1024  # the runs so far are then reduced, so that many need no more memory
-DEPTHS = 90, 35, 12
 
 
 class Settings(NamedTuple):
@@ -57,10 +51,9 @@ def class_vectors(model: Model, pos: Integers) -> Floats:
 
 
 def space(
-    contexts: Sequence[Counts], pos: Integers, settings: Settings, job: BuildJob
-) -> tuple[Space, LatentClasses]:
-    """From an ensemble of fits; and the classes of one of them."""
-    counts, importance = stacked(contexts)
+    counts: Any, importance: Floats, pos: Integers, settings: Settings, job: BuildJob
+) -> tuple[Space, Model]:
+    """From an ensemble of fits; and one of those fits. `counts` is contexts x words."""
     # PLSI fits log(1 + count), lest a set phrase take a class.
     values = np.log1p(counts.data) * importance.repeat(np.diff(counts.indptr))
     damped = sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
@@ -76,10 +69,6 @@ def space(
         if run:
             del model
     job.chosen.update(k=k, beta=beta)
-    labels = [label for one in contexts for label in one.contexts]
-    named = replace(model, row_labels=labels, col_labels=contexts[0].headwords.spellings)
-    classes = LatentClasses.of(named, np.arange(len(pos)))
-    del model, named
     vectors = principal(vectors, DIMENSIONS)
     vectors[np.bincount(damped.indices, minlength=len(pos)) == 0] = 0
-    return Space.dense(vectors, SEARCHED, DEPTHS), classes
+    return Space.dense(vectors, SEARCHED), model

@@ -9,9 +9,9 @@ from scipy import sparse
 from plsi.corpus import Counts
 from plsi.corpus.contexts import ALL_RELATIONS
 from plsi.similarity.lists import Floats
-from plsi.thesaurus.signals.signal import Space, by_word, weighted
+from plsi.thesaurus.concepts import Concepts
+from plsi.thesaurus.signals.signal import Space, by_word, ppmi_space
 
-DEPTHS = 150, 35, 10
 # How much a relation says of what a noun is, against 1 for the rest. What it modifies or owns says little.
 IMPORTANCE = {
     **dict.fromkeys(["adjective", "following_adjective", "conjunct", "modifier"], 1.2),
@@ -26,18 +26,18 @@ IMPORTANCE = {
 }
 
 
-def stacked(contexts: Sequence[Counts]) -> tuple[Any, Floats]:
-    """Contexts x words, and the importance of each context."""
-    of_relation = np.array([IMPORTANCE.get(relation.name, 1) for relation in ALL_RELATIONS], np.float32)
-    counts = (
-        contexts[0].matrix if len(contexts) == 1 else sparse.vstack([one.matrix for one in contexts], "csr")
+def pooled(contexts: Sequence[Counts], concepts: Concepts) -> tuple[Any, Floats]:
+    """Contexts x concepts, and the importance of each context."""
+    stacked = sparse.vstack([one.matrix for one in contexts], "csr", np.float32)
+    columns = concepts.of_entry.astype(stacked.indices.dtype).take(stacked.indices)
+    counts = sparse.csr_array(
+        (stacked.data, columns, stacked.indptr), (stacked.shape[0], len(concepts.sizes))
     )
+    counts.sum_duplicates()
+    of_relation = np.array([IMPORTANCE.get(relation.name, 1) for relation in ALL_RELATIONS], np.float32)
     return counts, of_relation[np.concatenate([one.rows.relation for one in contexts])]
 
 
-def space(contexts: Sequence[Counts], n_threads: int) -> Space:
-    counts, importance = stacked(contexts)
+def space(counts: Any, importance: Floats, n_threads: int) -> Space:
     repeated = counts.sum(axis=1) > 1
-    return Space.sparse(
-        weighted(by_word(counts[repeated], n_threads), n_threads, importance[repeated]), DEPTHS
-    )
+    return ppmi_space(by_word(counts[repeated], n_threads), n_threads, importance[repeated])

@@ -1,27 +1,24 @@
-"""The cosine of PPMI over two tokens beside a word: "a little _", "the _s VERB"."""
+"""The two tokens beside a word, function words included: "a little _", "to _ the"."""
 
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 
 from plsi.corpus.counting.cells import count_cells
 from plsi.corpus.counting.positions import Pattern, frames
 from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.indexing import IndexedText
-from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.recipe import BuildJob
-from plsi.thesaurus.signals.signal import Signal, by_word, cosines, shared, weighted
+from plsi.thesaurus.signals.signal import Space, by_word, ppmi_space
 
 
-def measure(kind: str, indexed: IndexedText, pairs: Pairs, job: BuildJob) -> Signal:
-    occurrences = indexed.occurrences
+def space(indexed: IndexedText) -> Space:
+    occurrences, n_threads = indexed.occurrences, indexed.n_threads
 
     def count(pattern: Pattern) -> Any:
-        return shared(count_cells(pattern, [occurrences], indexed.n_entries).matrix)
+        """A frame that only one word has can make no two words alike."""
+        counts = count_cells(pattern, [occurrences], indexed.n_entries).matrix
+        return counts.astype(np.float32)[np.diff(counts.indptr) > 1]
 
-    counts = sparse.vstack(
-        list(in_parallel(count, frames(indexed.headwords.words, kind), job.n_threads)), "csr"
-    )
-    scorer = weighted(by_word(counts, job.n_threads), job.n_threads)
-    del counts
-    return cosines(scorer, pairs, job.n_threads)._replace(known=indexed.in_text)
+    parts = list(in_parallel(count, frames(indexed.headwords.words, "form"), n_threads))
+    return ppmi_space(by_word(sparse.vstack(parts, "csr"), n_threads), n_threads)

@@ -6,7 +6,7 @@ from scipy import sparse
 from plsi.similarity.lists import Floats
 from plsi.similarity.sparse import SparseScorer
 from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.signals.signal import Signal, cosines
+from plsi.thesaurus.signals.signal import Signal
 
 NEAREST = 60
 
@@ -22,9 +22,10 @@ def surroundings(pairs: Pairs, scores: Floats, n_threads: int) -> sparse.csr_arr
     return others + sparse.diags_array((highest[:, 0] - last).clip(0.01) ** 2, dtype=np.float32)
 
 
-def measure(around: sparse.csr_array, pairs: Pairs, scores: Floats, n_threads: int) -> Signal:
-    signal = cosines(SparseScorer.of(around), pairs, n_threads)
-    highest = pairs.highest(scores, 10, n_threads)
-    signal.of_pairs["screened"] = np.log(scores + 1e-6).astype(np.float16)
-    signal.of_words["first"], signal.of_words["tenth"] = np.log(highest[:, [0, -1]].T + 1e-4)
-    return signal
+def measure(pairs: Pairs, scores: Floats, n_threads: int) -> Signal:
+    """`scores` are the screen's."""
+    cosines = pairs.scores(SparseScorer.of(surroundings(pairs, scores, n_threads)), n_threads)
+    of_pairs = {"cosine": np.sqrt(cosines), "screened": np.log(scores + 1e-6)}
+    first, tenth = np.log(pairs.highest(scores, 10, n_threads)[:, [0, -1]].T + 1e-4)
+    halved = {name: values.astype(np.float16) for name, values in of_pairs.items()}
+    return Signal(halved, {"first": first, "tenth": tenth})

@@ -15,9 +15,8 @@ from plsi.thesaurus.signals.signal import Signal
 # Where several stand between two words, the later in this table decides.
 JOINTS = {
     "to": "to into bis zu à hasta tot till até",
-    "comma": ", ; 、",
+    "comma": ", ; 、 ( （",
     "slash": "/ - |",
-    "bracket": "( [ （",
     "and": "and & und sowie et y e ed en och og ja i и ve és と 和",
     "or": "or nor oder bzw ou o u oppure eller tai lub nebo или veya vagy 或",
     "contrast": "not but than versus vs instead nicht sondern statt mais sino pero ma maar men mutta а но",
@@ -39,21 +38,16 @@ def _joints(words: Words) -> NDArray[np.int8]:
 
 def count_patterns(indexed: IndexedText, pairs: Pairs, n_threads: int) -> NDArray[np.int32]:
     """(patterns, pairs), from every occurrence."""
-    headwords, words, stream = (
-        indexed.headwords.sample(None),
-        indexed.headwords.words,
-        indexed.tokens.stream,
-    )
+    headwords, words, stream = indexed.headwords, indexed.headwords.words, indexed.tokens.stream
     numbers, joints = Counter(), _joints(words)
     numbers.number(pairs.keys_of(pairs.first, pairs.second))
 
     def in_chunk(chunk: tuple[int, int]) -> Integers:
         ids, starts, ends = headwords.occurrences_in(*chunk).in_order()
         sentence = np.cumsum(stream[slice(*chunk)] < MARKERS, dtype=np.int32)[starts - chunk[0]]
-        group = sentence * 4 + indexed.pos.astype(np.int32).take(ids)
         cells = []
         for step in range(1, REACH + 1):
-            left = np.flatnonzero((group[:-step] == group[step:]) & (ends[:-step] <= starts[step:]))
+            left = np.flatnonzero((sentence[:-step] == sentence[step:]) & (ends[:-step] <= starts[step:]))
             pair = numbers.find(pairs.keys_of(ids[left], ids[left + step]))
             left, pair = left[pair >= 0], pair[pair >= 0]
             cells.append(
@@ -91,23 +85,18 @@ def _patterns(
     return np.where(is_apart, np.where(is_parallel, PARALLEL, NEAR), pattern)
 
 
-def measure(indexed: IndexedText, pairs: Pairs, wanted: NDArray[np.bool_]) -> Signal:
-    """Only the `wanted` pairs are looked for."""
-    some, totals = pairs.take(wanted), indexed.headwords.counts
-    counts = count_patterns(indexed, some, indexed.n_threads)
-    rarer = np.minimum(totals[some.first], totals[some.second]) + 10
-    coordinated = sum(counts[PATTERNS.index(name)] for name in COORDINATING)
-    features = {name: np.log1p(row, dtype=np.float32) for name, row in zip(PATTERNS, counts, strict=True)}
-    features["coordinated share"] = np.sqrt(coordinated / rarer)
-    features["near share"] = np.sqrt(counts.sum(axis=0) / rarer)
-    return Signal(
-        {name: _spread(values, wanted) for name, values in features.items()} | {"counted": wanted},
-        {},
-        indexed.in_text,
-    )
-
-
-def _spread(values: NDArray[np.floating], wanted: NDArray[np.bool_]) -> NDArray[np.float16]:
-    everywhere = np.zeros(len(wanted), np.float16)
-    everywhere[wanted] = values
-    return everywhere
+def measure(indexed: IndexedText, pairs: Pairs, stated: dict[str, tuple[Integers, Integers]]) -> Signal:
+    """`stated` has a pair for each time that the text gives one name for another, by kind."""
+    counts = dict(zip(PATTERNS, count_patterns(indexed, pairs, indexed.n_threads), strict=True))
+    totals = indexed.headwords.counts
+    rarer = np.minimum(totals[pairs.first], totals[pairs.second]) + 10
+    shares = {
+        "coordinated share": sum(counts[name] for name in COORDINATING) / rarer,
+        "near share": sum(counts.values()) / rarer,
+    }
+    for kind, both in stated.items():
+        counts[kind] = np.bincount(pairs.places(*both)[1], minlength=len(pairs))
+    # A name that is brought in by brackets has few uses besides, or none.
+    shares["stated share"] = sum(counts[kind] for kind in stated) / (rarer - 9)
+    features = {name: np.log1p(values, dtype=np.float32) for name, values in counts.items()}
+    return Signal(features | {name: np.sqrt(values) for name, values in shares.items()}, {}, indexed.in_text)

@@ -1,4 +1,4 @@
-"""Shared runs of 2 to 4 letters, by their rarity: centre and center."""
+"""Shared runs of 3 and 4 letters, by their rarity: centre and center."""
 
 import numpy as np
 from scipy import sparse
@@ -7,13 +7,11 @@ from plsi.corpus.counting.cells import Seen, count_cells
 from plsi.similarity.sparse import SparseScorer
 from plsi.thesaurus.signals.signal import Space
 
-DEPTHS = 6, 4, 4
 _LETTER_BITS = 10  # of a letter's rank; four of them and a word make one cell
 
 
 def space(words: list[str]) -> Space:
-    """Terms get no runs: that two of them share a word says little."""
-    marked = ["" if " " in word else f"\t{word.lower()}\t" for word in words]
+    marked = [f" {word.lower().replace('-', ' ')} " for word in words]
     codes = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
     letters = np.unique(codes, return_inverse=True)[1] % (2**_LETTER_BITS - 1) + 1
     owners = np.arange(len(words)).repeat(list(map(len, marked)))
@@ -23,6 +21,6 @@ def space(words: list[str]) -> Space:
         keys = sum(letters[starts + at] << _LETTER_BITS * at for at in range(size))
         return Seen(np.asarray(keys), owners[starts], starts)
 
-    has_run = count_cells(runs, (2, 3, 4), len(words)).matrix > 0
+    has_run = count_cells(runs, (3, 4), len(words)).matrix > 0
     rarity = np.log(len(words) / np.diff(has_run.indptr))
-    return Space.sparse(SparseScorer.of((sparse.diags_array(rarity) @ has_run).T), DEPTHS)
+    return Space.sparse(SparseScorer.of((sparse.diags_array(rarity) @ has_run).T))

@@ -1,4 +1,4 @@
-"""The cosine of PPMI over the content words nearby."""
+"""The content words near a word."""
 
 from itertools import pairwise
 
@@ -10,9 +10,7 @@ from plsi.matrix.csr import Csr, divide
 from plsi.matrix.rows import offsets
 from plsi.runtime.threads import in_parallel
 from plsi.thesaurus.indexing import IndexedText
-from plsi.thesaurus.pairs import Pairs
-from plsi.thesaurus.recipes.recipe import BuildJob
-from plsi.thesaurus.signals.signal import Signal, cosines, weighted
+from plsi.thesaurus.signals.signal import Space, ppmi_space
 
 REACH = 3  # content words on each side
 _AT_ONCE = 1 << 17  # occurrences
@@ -45,6 +43,5 @@ def count_windows(indexed: IndexedText, reach: int) -> Csr:
     return Csr(offsets(sizes), indices[:done], counts[:done], len(words.spellings))
 
 
-def measure(indexed: IndexedText, pairs: Pairs, job: BuildJob) -> Signal:
-    scorer = weighted(count_windows(indexed, REACH), job.n_threads)
-    return cosines(scorer, pairs, job.n_threads)._replace(known=indexed.in_text)
+def space(indexed: IndexedText) -> Space:
+    return ppmi_space(count_windows(indexed, REACH), indexed.n_threads)
