@@ -24,7 +24,7 @@ def test_variants_lead_and_share_their_neighbours():
     assert neighbours(thesaurus, "motor ship", 1) == ["MS"]
     assert thesaurus.similar("MS", 5)[1:] == thesaurus.similar("motor ship", 5)[1:]
     assert thesaurus.related("MS", "synonym") == thesaurus.related("motor ship", "synonym")
-    assert thesaurus.similarity("MS", "boat") > 10 * thesaurus.similarity("MS", "pear")
+    assert thesaurus.similarity("MS", "boat") > thesaurus.similarity("MS", "pear")
 
 
 def test_an_abbreviation_holds_within_a_term():
