@@ -45,6 +45,11 @@ def test_the_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
 
 
+def test_the_index_leads_to_every_page():
+    pages = [name.removeprefix("docs/") for name in PAGES if name.count("/") == 2]
+    assert [page for page in pages if f"]({page})" not in PAGES["docs/index.md"]] == []
+
+
 def test_import_plsi_is_enough_for_every_dotted_name():
     names = {name for text in PAGES.values() for name in re.findall(r"(?<![\w./])plsi(?:\.\w+)+", text)}
     names |= {

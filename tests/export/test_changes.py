@@ -63,7 +63,7 @@ def test_the_page_opens_on_what_changed_until_that_is_decided(old, new, visit, t
     page = visit(tmp_path / "page.html")
     assert texts(page, "#changes") == ["Since the last file: 1 new in the Solr export, 2 gone"]
     assert texts(page, CHANGED) == ["log · a,b", "log · journal", "row · record"]
-    assert texts(page, "#pairs .tag") == ["new", "solr", "gone", "gone"]
+    assert texts(page, "#pairs .tag") == ["new", "gone", "gone"]
     page.keyboard.type("aar")
     page.reload()
     assert "row · tuple" in texts(page, CHANGED)

@@ -57,6 +57,6 @@ def pair_columns(source: SimilarWords, pairs: WordPairs) -> Part:
         "first": first.tolist(),
         "second": second.tolist(),
         "relation": pairs.relation.tolist(),
-        "confidence": pairs.confidence.astype(np.float64).round(3).tolist(),
+        "confidence": pairs.confidence.astype(np.float64).round(5).tolist(),
         "reason": pairs.reason.tolist(),
     }

@@ -77,8 +77,7 @@ class QueueView {
       { class: "pick" },
       html("span", {}, bothWords(pair.words)),
       relationTag(pair.relation),
-      changeTag(pair.change),
-      solrTag(pair.inSolr),
+      changeTag(pair.change) || solrTag(pair.inSolr),
       html("span", { class: "score" }, pair.confidence > 0 && asPercent(pair.confidence)),
     );
     const row = pairRow(this.decisions, pair.words, pick, () => this.select(position), pair.words.join(" and "));
