@@ -19,7 +19,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 import plsi
 from plsi.topics.edits import identity
-from plsi.topics.themes import themes_of
+from plsi.topics.report.themes import themes_of
 
 DAYS = np.datetime64("2025-01-06") + np.arange(182)
 PLANTED_RUNS, SHUFFLED_RUNS = 200, 400

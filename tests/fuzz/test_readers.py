@@ -24,8 +24,8 @@ from plsi.matrix.label_files import read_labels
 from plsi.network.naming import read_mapping
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.topics.edits import identity
-from plsi.topics.groups import Groups
 from plsi.topics.seeds import read_seeds
+from plsi.topics.trends.groups import Groups
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
 from tests.fuzz.damage import damaged, fuzz

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plsi.errors import InputError, PlsiWarning
-from plsi.topics.groups import Groups, groups_of
+from plsi.topics.trends.groups import Groups, groups_of
 
 FORMATS = """%Y-%m-%d|%Y/%m/%d %H:%M|%Y-%m-%dT%H:%M:%S.%fZ|%Y-%m-%d %H:%M:%S-05:00|%Y-%m-%d %H:%M:%S UTC
     |%Y%m%d|%d.%m.%Y|%d.%m.%y, %H:%M|%d/%m/%Y|%m/%d/%Y %I:%M:%S %p|%m-%d-%Y|%d %B %Y|%b %d, %Y|%d-%b-%y

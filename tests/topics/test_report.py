@@ -7,7 +7,7 @@ import pytest
 
 import plsi
 from plsi.demo import write_files
-from plsi.topics.themes import themes_of
+from plsi.topics.report.themes import themes_of
 
 COMPLAINTS = {
     "wrong exchange rate": "euro dollar currency abroad holiday",

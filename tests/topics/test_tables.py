@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 
 import plsi
 from plsi.errors import InputError
-from plsi.topics.workbook import write_workbook
+from plsi.topics.report.workbook import write_workbook
 from tests.topics import toy
 
 NOTES = ["=1+1", "@SUM(A1)", "-5", "007", "two\nlines", 'a "quote", a\ttab', "_x0041_ \x1b[0m <b>&amp;", ""]

@@ -3,7 +3,7 @@ import pytest
 from scipy import optimize, stats
 
 from plsi.errors import InputError
-from plsi.topics.changes import FALSE_ALARMS, between, dispersion_of, over_time
+from plsi.topics.trends.changes import FALSE_ALARMS, between, dispersion_of, over_time
 
 WEEKS = np.arange(26.0)
 

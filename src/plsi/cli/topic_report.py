@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from plsi.topics import Topics
-from plsi.topics.changes import MOST_CATEGORIES, Changes
-from plsi.topics.shares import compare, difference_columns, since, trend_columns
-from plsi.topics.themes import themes_of
+from plsi.topics.report.themes import themes_of
 from plsi.topics.topics import children_of, is_dropped
+from plsi.topics.trends.changes import MOST_CATEGORIES, Changes
+from plsi.topics.trends.shares import compare, difference_columns, since, trend_columns
 
 _CHANGES, _NEW_WORDS, _EXCERPT_CHARACTERS = 10, 20, 100
 

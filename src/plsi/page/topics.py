@@ -14,9 +14,9 @@ from plsi.page.packing import Part
 from plsi.topics import Topics
 from plsi.topics.documents import SHOWN
 from plsi.topics.edits import identity
-from plsi.topics.shares import compare, shares_in
-from plsi.topics.themes import similarities, themes_of
+from plsi.topics.report.themes import similarities, themes_of
 from plsi.topics.topics import children_of, found_name, words_of
+from plsi.topics.trends.shares import compare, shares_in
 
 _RELEVANCES = np.linspace(0, 1, 6)  # the stops of the page's slider
 _RELATED, _CATEGORIES, _PERIODS, _NEW_WORDS = 4, 40, 2000, 30

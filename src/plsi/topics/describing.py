@@ -9,11 +9,11 @@ from plsi.corpus.counting.documents import ByDocument
 from plsi.corpus.sources.joining import columns_of
 from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
-from plsi.topics.candidates import collect
+from plsi.topics.description.candidates import collect
+from plsi.topics.description.examples import of_misfits, of_topics
+from plsi.topics.description.excerpts import excerpts
 from plsi.topics.documents import Example, Input
 from plsi.topics.editing import completed
-from plsi.topics.examples import of_misfits, of_topics
-from plsi.topics.excerpts import excerpts
 from plsi.topics.reading import Reading
 from plsi.topics.topics import Topics, is_dropped, ranked_phrases
 

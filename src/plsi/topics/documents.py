@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.io.storage import Archive
-from plsi.topics.groups import PERIODS, Groups
+from plsi.topics.trends.groups import PERIODS, Groups
 
 SHOWN = 5  # examples of a topic
 

@@ -12,10 +12,10 @@ import numpy as np
 from plsi.errors import InputError, PlsiWarning, whole_number
 from plsi.io.files import StrPath
 from plsi.model.coherence import npmi, top_columns
+from plsi.topics.description.naming import choose_names
 from plsi.topics.documents import Example
 from plsi.topics.edits import Edits, read_edits
 from plsi.topics.fitting import fit_part
-from plsi.topics.naming import choose_names
 from plsi.topics.solution import Solution
 from plsi.topics.topics import Topics, checked_number, children_of, ranked_phrases
 

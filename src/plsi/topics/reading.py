@@ -17,7 +17,7 @@ from plsi.corpus.stream.tokens import Tokens
 from plsi.corpus.stream.writing import TokenWriter
 from plsi.errors import InputError
 from plsi.matrix.rows import Integers, offsets
-from plsi.topics.groups import Groups, groups_of
+from plsi.topics.trends.groups import Groups, groups_of
 
 _RAW = None  # in place of a CoNLL-U file: the documents of all raw text are numbered through
 

@@ -9,8 +9,8 @@ import numpy as np
 from plsi.io.files import StrPath
 from plsi.io.storage import Archive, write_archive
 from plsi.matrix.rows import largest
+from plsi.topics.description.naming import Candidates
 from plsi.topics.documents import SHOWN, Documents, Example
-from plsi.topics.naming import Candidates
 from plsi.topics.solution import Solution
 from plsi.topics.topics import READING, Topics, quotes_texts
 

@@ -12,8 +12,8 @@ from plsi.lazy import LazyFunction, LazyMethod
 from plsi.matrix.rows import Integers, largest
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
+from plsi.topics.description.naming import Candidates
 from plsi.topics.documents import SHOWN, Documents, Example, Input
-from plsi.topics.naming import Candidates
 from plsi.topics.solution import Solution
 
 READING = ("lang", "parser", "model", "field")  # of meta["corpus"]: other text is read with the same
@@ -55,17 +55,17 @@ class Topics:
     split = LazyMethod("plsi.topics.editing")
     drop = LazyMethod("plsi.topics.editing")
     edit = LazyMethod("plsi.topics.editing")
-    shares_by = LazyMethod("plsi.topics.shares")
-    trends = LazyMethod("plsi.topics.shares")
-    differences = LazyMethod("plsi.topics.shares")
-    summary = LazyMethod("plsi.topics.tables")
-    to_frame = LazyMethod("plsi.topics.tables")
-    write_table = LazyMethod("plsi.topics.tables")
-    write_shares = LazyMethod("plsi.topics.tables")
-    plot_words = LazyMethod("plsi.topics.plots")
-    plot_trends = LazyMethod("plsi.topics.plots")
-    listing = LazyMethod("plsi.topics.listing")
-    _repr_html_ = LazyMethod("plsi.topics.listing")
+    shares_by = LazyMethod("plsi.topics.trends.shares")
+    trends = LazyMethod("plsi.topics.trends.shares")
+    differences = LazyMethod("plsi.topics.trends.shares")
+    summary = LazyMethod("plsi.topics.report.tables")
+    to_frame = LazyMethod("plsi.topics.report.tables")
+    write_table = LazyMethod("plsi.topics.report.tables")
+    write_shares = LazyMethod("plsi.topics.report.tables")
+    plot_words = LazyMethod("plsi.topics.report.plots")
+    plot_trends = LazyMethod("plsi.topics.report.plots")
+    listing = LazyMethod("plsi.topics.report.listing")
+    _repr_html_ = LazyMethod("plsi.topics.report.listing")
     save = LazyMethod("plsi.topics.saving")
     from_archive = LazyFunction("plsi.topics.saving")
     show = LazyMethod("plsi.page.notebook")

@@ -16,12 +16,12 @@ from plsi.io.text import format_suffix
 from plsi.loading import load
 from plsi.topics import Topics
 from plsi.topics.building import reading_options
-from plsi.topics.dates import ORDERS
 from plsi.topics.describing import without_texts
 from plsi.topics.editing import completed, with_subtopics
-from plsi.topics.groups import NO_PERIOD, PERIODS
-from plsi.topics.tables import check_table
+from plsi.topics.report.tables import check_table
 from plsi.topics.topics import quotes_texts
+from plsi.topics.trends.dates import ORDERS
+from plsi.topics.trends.groups import NO_PERIOD, PERIODS
 
 _FITTING = (
     "k",

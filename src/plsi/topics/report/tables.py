@@ -10,10 +10,10 @@ from plsi.errors import InputError, import_extra
 from plsi.io.files import StrPath, check_writable
 from plsi.io.outputs import check_output, write_bytes, write_text
 from plsi.io.text import format_suffix
-from plsi.topics.cells import Columns, rows_of
-from plsi.topics.shares import compare, difference_columns, shares_by, trend_columns
+from plsi.topics.report.cells import Columns, rows_of
+from plsi.topics.report.workbook import check_size, write_workbook
 from plsi.topics.topics import Topics, children_of, words_of
-from plsi.topics.workbook import check_size, write_workbook
+from plsi.topics.trends.shares import compare, difference_columns, shares_by, trend_columns
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")

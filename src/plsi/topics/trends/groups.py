@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from plsi.errors import InputError, PlsiWarning, one_of
 from plsi.io.cells import cell_text
 from plsi.io.text import composed
-from plsi.topics.dates import ORDERS, Times, as_times, calendar_order, compact_times, number_times
+from plsi.topics.trends.dates import ORDERS, Times, as_times, calendar_order, compact_times, number_times
 
 PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 NO_PERIOD = "none"

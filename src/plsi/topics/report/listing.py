@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from plsi.errors import whole_number
-from plsi.topics.themes import themes_of
+from plsi.topics.report.themes import themes_of
 from plsi.topics.topics import Topics, children_of, words_of
 
 _PER_THEME = 3  # This many topics are listed under a broad theme.

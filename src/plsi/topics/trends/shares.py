@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from plsi.errors import InputError, import_extra
 from plsi.matrix.rows import largest
-from plsi.topics.changes import MOST_CATEGORIES, Changes, Numbers, between, dispersion_of, over_time
-from plsi.topics.groups import Groups
 from plsi.topics.topics import Topics
+from plsi.topics.trends.changes import MOST_CATEGORIES, Changes, Numbers, between, dispersion_of, over_time
+from plsi.topics.trends.groups import Groups
 
 By = str | Iterable[Any]  # the name of a column, or a value for each document
 

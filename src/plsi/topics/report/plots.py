@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from plsi.errors import InputError, import_extra
-from plsi.topics.shares import By, dated, shares_in
 from plsi.topics.topics import Topics, checked_number
+from plsi.topics.trends.shares import By, dated, shares_in
 
 _PANELS, _ACROSS = 12, 4
 _BLUE, _ORANGE, _GREY = "#2458b8", "#a34c0c", "#636a75"

@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.topics.cells import Columns, rows_of
+from plsi.topics.report.cells import Columns, rows_of
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 _EXACT = 10**15  # A spreadsheet rounds whole numbers from here on.
