@@ -37,10 +37,10 @@ class Chosen(NamedTuple):
     cut: float | None  # the one that was applied
 
 
-def stated(related: WordPairs, synonym_cut: float = SYNONYM_CUT) -> WordPairs:
+def stated(related: WordPairs, synonym_cut: float = SYNONYM_CUT, cut: float = RELATION_CUT) -> WordPairs:
     """One relation for each pair of entries, of those that pass: a variant, or else the surest."""
     is_synonym = related.having("synonym")
-    cuts = np.select([is_synonym, related.having("variant")], [synonym_cut, LIKELY], RELATION_CUT)
+    cuts = np.select([is_synonym, related.having("variant")], [synonym_cut, min(cut, LIKELY)], cut)
     passes = related.confidence >= cuts.astype(np.float32)
     related = related[passes & ~(is_synonym & may_be_opposite(related, related))]
     related = related[np.lexsort((-related.confidence, ~related.having("variant")))]
