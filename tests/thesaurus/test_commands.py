@@ -68,9 +68,11 @@ def test_a_model_is_not_a_thesaurus(cli, tmp_path):
 
 
 def test_a_build_prints_its_first_synonyms_but_not_into_a_log(cli, tmp_path):
-    corpus, path = toy.write_corpus(tmp_path / "toy.conllu"), tmp_path / "first.plsi"
-    assert not cli("build", corpus, "-o", path, "--log").out
-    lines = cli("build", corpus, "-o", path).out.splitlines()
+    corpus, path = tmp_path / "text.txt", tmp_path / "first.plsi"
+    corpus.write_text("It keeps a write-ahead log (WAL) of each colour and each color.")
+    command = "build", corpus, "--parser", "none", "--lang", "en", "-o", path
+    assert not cli(*command, "--log").out
+    lines = cli(*command).out.splitlines()
     assert 0 < len(lines) <= 10
     for confidence, relation, pair in (line.split("  ") for line in lines):
         word, other = pair.split(", ")

@@ -14,7 +14,8 @@ N_CLASSES, SIZE = 12, 15
 
 
 def name(at):
-    return "".join(np.random.default_rng(at).choice(list("bcdfghklmnp"), 7))
+    """No two share a run of letters, so that only their use tells them apart."""
+    return chr(0x4E00 + at) * 3
 
 
 @pytest.fixture(scope="module")
