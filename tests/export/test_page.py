@@ -209,7 +209,8 @@ def test_a_model_shows_its_convergence_and_classes(visit, tmp_path):
     page.wait_for_selector("#cards .card")
     order = np.argsort(-model.p_z).tolist()
     labels = [label for z in order for label, _ in model.top_columns(z, 5) + model.top_rows(z, 5)]
-    assert texts(page, ".ranked bdi") == labels
+    # A row's label may be someone's handle, so the page masks it.
+    assert texts(page, ".ranked bdi") == [label.replace("<i>@home", "<i>[…] 1") for label in labels]
 
     view(plsi.fit(counts, 2, beta=1, max_iter=1, tol=0), tmp_path / "bare.html")
     assert texts(visit(tmp_path / "bare.html"), "#convergence h1") == [

@@ -25,7 +25,7 @@ class Cohesion(NamedTuple):
         before, after = highest[:-reach], highest[reach:]
         return np.minimum(before, after) - self.scores
 
-    def boundaries(self, depth: float = 0.045) -> list[int]:
+    def boundaries(self, depth: float = 0.05) -> list[int]:
         """Where the topic changes: the lowest point of each valley that is at least `depth` deep."""
         reach = _GAPS_PER_STRETCH - 1
         around = sliding_window_view(np.pad(self.scores, reach, constant_values=np.inf), 2 * reach + 1)
