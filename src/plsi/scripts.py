@@ -11,7 +11,6 @@ UNSPACED = (
     "\U00020000-\U0003ffff"
 )
 UNSPACED_LANGUAGES = ("ja", "km", "lo", "my", "th", "zh")
-EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f300-\U0001f3fa\U0001f400-\U0001faff]")  # without skin tones
 # Runs that are longer than nearly any word: of ideographs and kana, or of the alphabets of UNSPACED.
 CLAUSE = re.compile("[\u3040-\u30ff\u3400-\u9fff]{6}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16}")
 UNSPACED_LETTER = re.compile(f"(?=\\w)[{UNSPACED}]")

@@ -72,6 +72,16 @@ def test_no_language_of_a_corpus_keeps_its_function_words():
     assert not {*"el la con y sin una se en ist mit dem nicht auf den".split()} & set(map(str.lower, found))
 
 
+def test_a_close_language_is_noticed_by_the_words_that_it_does_not_share():
+    spanish = ["El precio de la caja que compré en la tienda no es el mismo."]
+    portuguese = [
+        "O preço de uma caixa que comprei em um mercado não é o mesmo.",
+        "Ela foi com os pais ao rio.",
+    ]
+    words = raw(" ".join(spanish * 9 + portuguese * 4), "es")
+    assert not {*"uma em um não é com ao foi".split()} & headwords(words, terms=False).keys()
+
+
 def test_text_that_is_not_cut_into_words_is_counted_and_reported():
     with pytest.warns(PlsiWarning, match="8 of 68 sentences cannot be read"):
         corpus, words = read(ENGLISH * 20 + ["我的手机电池半天就没电了。", "书，昨天下午才送到学校。"] * 4)
@@ -97,4 +107,4 @@ def test_function_words_and_emoji_are_words_too():
     words = raw("It isn't good, not at all 👎 ©")
     assert words.counts[words.find(["not"])].tolist() == [2]
     assert [one for one, kept in zip(words.spellings, words.is_content_word, strict=True) if kept] == ["good"]
-    assert [one for one, kept in zip(words.spellings, words.is_emoji, strict=True) if kept] == ["👎"]
+    assert "👎" in words.spellings

@@ -130,3 +130,18 @@ def test_spellings_with_a_hyphen_a_blank_or_neither_can_be_joined():
     assert headwords(words, join=True).items() >= {"top-up": 4, "re-sign": 1, "resign": 1}.items()
     assert headwords(words).items() >= {"top-up": 2, "topup": 1}.items()
     assert Lexicon(["top", "top-up"]).index("Top up") == 1
+
+
+PIECES = "the ships ship Sailed up top-up US us of 's ' ( ) . .NET C# 12 la de que و 学 👎 - x".split()
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES, "\n\n"]), min_size=1, max_size=40), st.sampled_from(["en", "fr", "yo"])
+)
+def test_any_text_has_words_that_account_for_all_its_tokens(pieces, lang):
+    words = raw(" ".join([*pieces, "."]), lang)
+    stream = words.tokens.stream
+    assert np.bincount(words.of_type[stream])[1:].tolist() == words.counts[1:].tolist()
+    assert words.counts.sum() == np.count_nonzero(stream >= 2)
+    for count in headwords(words, join=True, doubtful=True).values():
+        assert 0 < count <= len(pieces)

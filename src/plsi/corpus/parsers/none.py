@@ -63,7 +63,7 @@ def _blocks(documents: Iterable[Document]) -> Iterator[_Block]:
         yield _Block("\n".join([*lines, ""]).encode(errors="replace"), ids)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def dictionary(lang: str) -> Callable[[str], str | None]:
     """From a form to its lemma. A language that simplemma lacks has none."""
     from simplemma.strategies import DefaultDictionaryFactory

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.corpus.annotation import Pos
+from plsi.corpus.parsers.none import dictionary
 from plsi.corpus.stream.tokens import Tokens
-from plsi.corpus.words.languages import function_word_hints, languages_with_stop_words, stop_words, word_lists
+from plsi.corpus.words.languages import function_word_hints, listed_languages, stop_words, word_lists
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import follows_determiners
 from plsi.matrix.rows import Integers, ranges
@@ -19,6 +20,7 @@ from plsi.scripts import without_accents
 
 SAMPLED = 10_000  # sentences
 _ACCENTED = 500  # commonest forms
+DENSE = 0.15  # of a sentence's tokens, at least, are function words of its language
 LEAST_HINTS = 5  # distinct stop words show that the corpus has another language
 
 
@@ -57,14 +59,32 @@ def function_types(
 
     if not lists.closed:
         is_function = by_spread(tokens.language, word, is_function)
+    if len(tokens_of) == 1:
+        return is_function, is_noun
+
+    # A form goes by most of its uses, each in its own language: "die" may be English or German.
+    as_function = is_function[types] & tokens_of[tokens.language]
     for language in sorted(tokens_of.keys() - {tokens.language}):
-        is_listed = by_spread(language, form, strings.among(stop_words(language))[form])
-        is_listed |= strings.among(word_lists(language).closed)[form]
-        # "Die" is an English word if most of its uses are in the English sentences.
-        is_own = np.bincount(form[types], tokens_of[language] - 0.5, len(strings))[form] > 0
-        is_function |= is_own & is_listed
-        is_noun |= is_own
-    return is_function, is_noun
+        if word_lists(language).closed:
+            is_listed = _in_closed_classes(language, np.unique(form[types[tokens_of[language]]]), strings)[
+                form
+            ]
+        else:
+            is_listed = by_spread(language, form, strings.among(stop_words(language))[form])
+        as_function |= is_listed[types] & tokens_of[language]
+
+    def mostly(of_tokens: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return np.bincount(form[types], of_tokens - 0.5, len(strings))[form] > 0
+
+    return is_function | mostly(as_function), is_noun | mostly(~tokens_of[tokens.language])
+
+
+def _in_closed_classes(language: str, forms: Integers, strings: Strings) -> NDArray[np.bool_]:
+    """Which strings are listed for that language; the `forms` may be by their lemmas."""
+    listed, look_up = word_lists(language).closed | word_lists(language).ambiguous, dictionary(language)
+    is_listed = strings.among(listed)
+    is_listed[forms] |= np.array([look_up(text) in listed for text in strings.spell(forms)], bool)
+    return is_listed
 
 
 def _with_accents(listed: frozenset[str], tokens: Tokens, strings: Strings) -> frozenset[str]:
@@ -84,18 +104,26 @@ def _languages(
     sentences: Integers, types: Integers, tokens: Tokens, strings: Strings, is_function: NDArray[np.bool_]
 ) -> dict[str, NDArray[np.bool_]]:
     """Which of those tokens each language has: a sentence goes to that with most function words in it."""
-    languages = [language for language in languages_with_stop_words() if language != tokens.language]
-    may_hint = tokens.tagged(Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.ADV) & ~is_function & ~tokens.is_name
-    places = np.flatnonzero(may_hint[types])
-    forms = strings.lower[tokens.form[types[places]]]
-    distinct = np.flatnonzero(np.bincount(forms))
+    languages = [language for language in listed_languages() if language != tokens.language]
+    is_word = ~tokens.tagged(Pos.NUM, Pos.PUNCT, Pos.SYM) & ~tokens.is_name
+    form = strings.lower[tokens.form]
+    is_function = is_function | strings.among(function_word_hints(tokens.language))[form]
+    distinct = np.unique(form[np.flatnonzero(np.bincount(types, is_word[types]))])
     id_of = dict(zip(strings.spell(distinct), distinct.tolist(), strict=True))
     hints = [[id_of[hint] for hint in id_of.keys() & function_word_hints(one)] for one in languages]
-    is_hint = np.isin(forms, list(chain.from_iterable(hints)))
-    places, forms = places[is_hint], forms[is_hint]
 
-    needed = np.bincount(sentences, is_function[types]).clip(1)
-    votes = np.array([np.bincount(sentences[places], np.isin(forms, own), len(needed)) for own in hints])
+    # Only a sentence with two hints that are not of the corpus's language can be in another.
+    is_hint = np.isin(form, list(chain.from_iterable(hints))) & is_word
+    is_doubtful = np.bincount(sentences, (is_hint & ~is_function)[types]) >= 2
+    places = np.flatnonzero(is_doubtful[sentences] & is_hint[types])
+    forms, is_new = form[types[places]], ~is_function[types[places]]
+
+    def count(matches: NDArray[np.bool_]) -> Integers:
+        return np.bincount(sentences[places], matches, len(is_doubtful))
+
+    matches = [np.isin(forms, own) for own in hints]
+    votes = np.array([count(own) * (count(own & is_new) >= 2) for own in matches])
+    needed = np.maximum(np.bincount(sentences, is_function[types]), DENSE * np.bincount(sentences))
     is_foreign = votes.max(axis=0, initial=0) > needed
     # Close languages share stop words. A tie goes to the one that more of the sentences are in.
     totals = votes[:, is_foreign].sum(axis=1, keepdims=True)
@@ -103,6 +131,6 @@ def _languages(
     found = {
         languages[at]: winner == at
         for at in np.unique(winner[winner >= 0]).tolist()
-        if len(np.intersect1d(hints[at], forms[winner[places] == at])) >= LEAST_HINTS
+        if len(np.intersect1d(hints[at], forms[(winner[places] == at) & is_new])) >= LEAST_HINTS
     }
     return found | {tokens.language: ~np.any([np.zeros(len(types), bool), *found.values()], axis=0)}

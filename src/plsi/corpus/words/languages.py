@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,12 +45,13 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def function_word_hints(language: str) -> Iterable[str]:
-    """The best list that there is, by which to notice the language."""
-    return _tables().get(language, {}).get("closed", "").split() or stopwords(language)
+    """Words by which to notice the language. The English stop words have too many of other languages."""
+    closed = _tables().get(language, {}).get("closed", "").split()
+    return closed if language == "en" else chain(closed, stopwords(language))
 
 
-def languages_with_stop_words() -> list[str]:
-    return sorted(langs())
+def listed_languages() -> list[str]:
+    return sorted({*langs(), *_tables()})
 
 
 @cache

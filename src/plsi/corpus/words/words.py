@@ -23,7 +23,7 @@ from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagging import with_guessed_tags
 from plsi.errors import PlsiWarning
 from plsi.matrix.rows import Integers, winners
-from plsi.scripts import EMOJI, lower_case
+from plsi.scripts import lower_case
 
 CONTENT_TAGS = (Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ, Pos.X)
 MAX_LETTERS = 60
@@ -123,11 +123,6 @@ class Words:
             has_stop[self.strings.end_in(self.tokens.form, ".")] = 1
             is_scrap |= is_letter & (self.share(has_stop) > 0.5)
         return (self.share(self.tagged(*tags)) > 0.5) & ~is_scrap
-
-    @cached_property
-    def is_emoji(self) -> NDArray[np.bool_]:
-        """For each word."""
-        return np.array([bool(EMOJI.fullmatch(one)) for one in self.spellings])
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
