@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -106,11 +105,10 @@ def test_what_needs_a_parser_names_the_command(tmp_path):
             job()
 
 
-def test_it_is_the_default_where_stanza_is_missing(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "stanza", None)
-    with pytest.warns(PlsiWarning, match="read without a parser"):
-        thesaurus = plsi.Thesaurus.build(write(tmp_path / "a.txt", prose.text(600)))
-    assert thesaurus.meta["corpus"]["parser"] == "none"
+def test_it_is_the_default_whatever_is_installed(tmp_path):
+    path = write(tmp_path / "a.txt", prose.text(600))
+    for built in plsi.Thesaurus.build(path), plsi.Network.build(path):
+        assert built.meta["corpus"]["parser"] == "none"
 
 
 def stream_of(tokens):

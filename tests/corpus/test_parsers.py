@@ -191,6 +191,17 @@ def test_stanza_announces_its_download_and_names_a_slip():
         assert list(plsi.triples(["Dogs chase cats."], parser="stanza")) == CHASE_TRIPLES
 
 
+@pytest.mark.usefixtures("stanza_server")
+def test_stanza_is_the_default_only_of_a_job_that_needs_a_parser(tmp_path):
+    assert not next(Corpus([GAVE_TEXT]).batches()).n_trees
+    with pytest.warns(PlsiWarning, match="downloading"):
+        assert list(plsi.triples([GAVE_TEXT])) == GAVE_TRIPLES
+    parse(write(tmp_path / "a.txt", GAVE_TEXT), tmp_path / "parsed")
+    assert Corpus(tmp_path / "parsed").description["parser"] == "stanza"
+    with pytest.raises(InputError, match="stanza has no language 'ja'"):
+        plsi.Thesaurus.build(["犬と猫を飼っている。毎朝、公園まで散歩に行くのが楽しみです。" * 9])
+
+
 def test_stanza_skips_an_overlong_sentence(stanza_model):
     endless = " ".join(["presents to his"] * 200)
     with pytest.warns(PlsiWarning, match=f"skipped {len(endless):,} characters.* over 250 words"):

@@ -34,7 +34,7 @@ def add_tables(group: "argparse._ActionsContainer") -> None:
     add("--sheet", metavar="NAME", help="of a workbook that has several")
 
 
-def add_corpus(parser: argparse.ArgumentParser, default_parser: str = "stanza if it is installed") -> None:
+def add_corpus(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "corpus",
         nargs="+",
@@ -49,7 +49,7 @@ def add_corpus(parser: argparse.ArgumentParser, default_parser: str = "stanza if
     parsing.add_argument(
         "--parser",
         choices=("none", "stanza", "spacy"),
-        help=f"none is the built-in reader (default: {default_parser})",
+        help="none is the built-in reader (default: none; stanza for a job that needs a parser)",
     )
     parsing.add_argument(
         "--lang", help="a language code (default: the model's, or en; the built-in reader finds it out)"

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,7 +68,8 @@ class Corpus:
     Args:
         source: a path, a list of paths, a frame, a dict, or an iterable of texts, records or parses.
         lang: a language code. The built-in reader finds it out; a parser takes its model's, or "en".
-        parser: "none" for the built-in reader, "spacy" or "stanza".
+        parser: "none" for the built-in reader, "spacy" or "stanza". By default the built-in reader; but
+            stanza if a `model` is named, or if it is installed and the job needs a parser.
         model: the parser's model, by name or folder.
         encoding: of the text files, if it is not UTF-8.
         field: the column of the texts, or several to be joined. A dotted path reaches into records.
@@ -217,8 +219,16 @@ class Corpus:
     def _is_built_in(self) -> bool:
         return self.choice.parser == BUILT_IN and any(source.format in RAW for source in self.sources)
 
+    def _want_parser(self) -> None:
+        """Where no parser was named, stanza does what the built-in reader cannot, if it is installed."""
+        if self._is_built_in and not self._given["parser"] and find_spec("stanza"):
+            self.choice = ParserChoice.of(
+                "stanza", self._lang, None, self.choice.gpu, self.choice.check_language
+            )
+
     def require_trees(self) -> None:
         """Refuse raw text unless the parser gives dependency trees. An empty file needs no parser."""
+        self._want_parser()
         raw = [source for source in self.sources if source.format in RAW]
         if raw and not self.choice.gives_trees and any(document.paragraphs for document in documents(raw)):
             raise InputError(self.choice.without_trees)
@@ -316,17 +326,14 @@ class Corpus:
         """What there is to read, in order: text for the built-in reader, and files of parsed sentences."""
         sources = to_read(self.sources)
         parts: list[Part] = []
-        if self._is_built_in:
-            is_unspaced = self._lang.partition("-")[0] in UNSPACED_LANGUAGES
-            if is_unspaced and is_uncut(Counter(self._sample.split()).items()):
+        is_unspaced = self._is_built_in and self._lang.partition("-")[0] in UNSPACED_LANGUAGES
+        if is_unspaced and is_uncut(Counter(self._sample.split()).items()):
+            self._want_parser()
+            if self._is_built_in:
                 raise InputError(
                     f"text in {self._lang} must be cut into words, which only a parser does; {INSTALL}"
                 )
-            if not self._given["parser"]:
-                message = (
-                    "read without a parser; one would add true parts of speech and somewhat better synonyms"
-                )
-                warnings.warn(f"{message}: {INSTALL}", PlsiWarning, stacklevel=2)
+        if self._is_built_in:
             parts += [source for source in sources if source.format in RAW]
         parses = {} if self._is_built_in else self._parsed(trees)
         for source in sources:
@@ -348,6 +355,8 @@ class Corpus:
 
     def batches(self, *, trees: bool = False) -> Iterator[Batch]:
         """The words of the corpus, in order. Raw text gets trees only if they are asked for or cached."""
+        if trees:
+            self._want_parser()
         parts, empty = self.parts(trees=trees), list[str]()
         n_documents = 0
         for batch in self.read(parts, empty):

@@ -57,8 +57,8 @@ class TreeCount:
                 stacklevel=2,
             )
         elif self.first_without and need_trees:
-            cause = "has no trees (HEAD is all _), which triples need; parse its text with stanza"
-            raise InputError(f"{self.first_without}: {cause} ({INSTALL})")
+            cause = "has no trees (HEAD is all _), which triples need; parse its text"
+            raise InputError(f"{self.first_without}: {cause} again ({INSTALL})")
 
 
 def _triples(corpus: Corpus, pronouns: bool) -> Iterator[tuple[str, str, str]]:

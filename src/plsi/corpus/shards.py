@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from plsi.corpus.conllu import CONTINUED
 from plsi.corpus.corpus import PARSER_COMMENT, Corpus, as_corpus
 from plsi.corpus.parsers.cache import note_skipped
+from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.listings import (
     LISTINGS,
     SHARD_NAME,
@@ -149,6 +150,8 @@ def parse(
             f"{others[0]}: is parsed already, so it is not among the shards ({len(others):,} such files)"
         )
         warnings.warn(message, PlsiWarning, stacklevel=2)
+    if corpus.choice.parser == BUILT_IN:
+        corpus.require_trees()
     if not corpus.choice.gives_trees:
         warnings.warn(corpus.choice.without_trees, PlsiWarning, stacklevel=2)
     if folder == "-" or (os.path.exists(folder) and not os.path.isdir(folder)):

@@ -14,7 +14,7 @@ from plsi.model.series import FitSeries
 from plsi.runtime.memory import format_bytes
 from plsi.similarity.measures import MEASURES, MERGES
 from plsi.thesaurus.building import Build
-from plsi.thesaurus.recipes.recipe import RECIPES
+from plsi.thesaurus.recipes.recipe import RECIPES, recipe_named
 from plsi.thesaurus.thesaurus import Thesaurus
 
 _SHOWN = 10  # pairs, at the end of a build
@@ -92,6 +92,8 @@ def _read(
 ) -> Build:
     if job.group.size > 1:
         job.group.collect(None)  # no rank starts on work that could not be saved
+        if recipe_named(args.recipe).needs_trees:
+            corpus.require_trees()
         with job.stage("parse"):
             corpus.parse_share(job.group.rank, job.group.size)
             job.group.collect(None)

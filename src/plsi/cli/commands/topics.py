@@ -39,7 +39,7 @@ _FITTING = (
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_corpus(parser, default_parser="none")
+    add_corpus(parser)
     add = parser.add_argument
     add("-k", type=classes, help="the number of topics (default: auto)")
     add("-o", "--output", metavar="FILE", help="save them; as CORPUS, the file is printed or tabled again")

@@ -7,7 +7,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 
 from plsi.corpus.parsers import PARSERS, spacy
@@ -15,7 +14,7 @@ from plsi.errors import InputError
 from plsi.io.cache import recall, remember
 
 BUILT_IN = "none"
-INSTALL = 'in the plsi source folder run: pip install ".[stanza]", or ".[spacy]" for --parser spacy'
+INSTALL = 'say --parser stanza or spacy, after pip install ".[stanza]" or ".[spacy]" in the source folder'
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-\w+)*")
 _RECORDED_FOLDER = re.compile(r"(?P<name>[^/]*) \(folder (?P<key>[0-9a-f]{10})\)")
 
@@ -39,8 +38,8 @@ class ParserChoice:
     def of(
         cls, parser: str | None, lang: str | None, model: str | None, gpu: bool, check_language: bool
     ) -> "ParserChoice":
-        """Fill in the defaults: stanza if it is there, the model's language or else English, its model."""
-        parser = (parser or ("stanza" if model or find_spec("stanza") else BUILT_IN)).lower()
+        """Fill in the defaults: stanza only for a model, and the model's language or else English."""
+        parser = (parser or ("stanza" if model else BUILT_IN)).lower()
         if parser not in (BUILT_IN, *PARSERS):
             raise InputError(f"parser must be {BUILT_IN}, {' or '.join(PARSERS)}, not {parser!r}")
         if parser == BUILT_IN:
