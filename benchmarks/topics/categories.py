@@ -12,6 +12,7 @@ import argparse
 import csv
 import json
 import lzma
+import os
 import subprocess
 import sys
 import tempfile
@@ -96,7 +97,6 @@ def peer_topics(args, name, texts, k, seed):
         PEER_CHOSEN: bertopic(texts, vectors, points, None, seed),
     }
     if path:
-        args.cache.mkdir(exist_ok=True)
         np.savez(path, **found)
     return found
 
@@ -122,54 +122,58 @@ def quality(args):
         print_table([title, *args.sets, "mean"], rows)
 
 
-def timed_peer(path, k):
-    """Print the seconds from a file to topics, told k and not. The two share the steps before clustering."""
-    began = time.perf_counter()
+def clocks():
+    """The seconds on the wall, and those of CPU in this process and in its finished children."""
+    return np.array([time.perf_counter(), sum(os.times()[:4])])
+
+
+def timed_peer(path, k, result):
+    """Save the seconds from a file to topics, told k and not. The two share the steps before clustering."""
+    began = clocks()
     import bertopic as _  # noqa: F401
     from sentence_transformers import SentenceTransformer
 
     with open(path, newline="", encoding="utf-8") as file:
         texts = [row["text"] for row in csv.DictReader(file)]
     vectors = SentenceTransformer(MINILM, device="cpu").encode(texts)
-    points = reduced(vectors, None)  # a seed would keep it to one thread
-    shared = time.perf_counter() - began
+    points = reduced(vectors, None)  # A seed would keep it to one thread.
+    shared, seconds = clocks() - began, []
     for own in k, None:
-        began = time.perf_counter()
+        began = clocks()
         bertopic(texts, vectors, points, own, None)
-        print(shared + time.perf_counter() - began)
-
-
-def run(*arguments):
-    return subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True).stdout
+        seconds.append(shared + clocks() - began)
+    np.savez(result, seconds=seconds, vectors=vectors)
 
 
 def seconds_of(*arguments):
-    began = time.perf_counter()
-    run(*arguments)
-    return time.perf_counter() - began
+    began = clocks()
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    return clocks() - began
 
 
 def speed(args):
     """Each job is a new process, which begins with a CSV file."""
-    rows = []
+    own, peer = [], []
     for name in args.sets:
         texts, labels = labelled(args.folder, name)
         with tempfile.TemporaryDirectory() as folder:
             path, k = Path(folder, "texts.csv"), int(labels.max() + 1)
             with path.open("w", newline="", encoding="utf-8") as file:
                 csv.writer(file).writerows([text] for text in ["text", *texts])
-            own = [seconds_of("-m", "plsi", "topics", path, *options) for options in (["-k", k], [])]
-            peer = [np.nan, np.nan]
-            if not args.alone:
-                code = f"from benchmarks.topics.categories import timed_peer; timed_peer({str(path)!r}, {k})"
-                peer = list(map(float, run("-c", code).split()))
-        rows.append([own[0], peer[0], peer[0] / own[0], own[1], peer[1], peer[1] / own[1]])
-    rows.append(np.exp(np.log(rows).mean(axis=0)))
-    names = [*args.sets, "geometric mean"]
-    print_table(
-        ["seconds", TOLD, PEER_TOLD, "ratio", CHOSEN, PEER_CHOSEN, "ratio"],
-        [[name, *(f"{one:.2f}" for one in row)] for name, row in zip(names, rows, strict=True)],
-    )
+            own.append([seconds_of("-m", "plsi", "topics", path, *options) for options in (["-k", k], [])])
+            result = Path(args.cache or folder, f"{name}-timed.npz")
+            if not (args.alone or result.exists()):
+                call = f"timed_peer({str(path)!r}, {k}, {str(result)!r})"
+                seconds_of("-c", f"from benchmarks.topics.categories import timed_peer; {call}")
+            peer.append(np.load(result)["seconds"] if result.exists() else np.full((2, 2), np.nan))
+    figures = np.stack([own, peer, np.divide(peer, own)], axis=2)  # (sets, options, columns, clocks)
+    figures = np.vstack([figures, np.exp(np.log(figures).mean(axis=0, keepdims=True))])
+    for at, title in enumerate(["seconds", "CPU seconds"]):
+        rows = zip([*args.sets, "geometric mean"], figures[..., at], strict=True)
+        print_table(
+            [title, TOLD, PEER_TOLD, "ratio", CHOSEN, PEER_CHOSEN, "ratio"],
+            [[name, *(f"{one:.2f}" for one in row.ravel())] for name, row in rows],
+        )
 
 
 def misfits(args):
@@ -202,8 +206,10 @@ def main():
     parser.add_argument("--sets", nargs="+", default=SETS)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--alone", action="store_true", help="without BERTopic and MiniLM")
-    parser.add_argument("--cache", type=Path, help="a folder for BERTopic's topics")
+    parser.add_argument("--cache", type=Path, help="a folder for BERTopic's topics and times")
     args = parser.parse_args()
+    if args.cache:
+        args.cache.mkdir(exist_ok=True)
     warnings.simplefilter("ignore")
     print(f"plsi {plsi.__version__}, {resolve_threads()} threads\n")
     jobs[args.job](args)
