@@ -16,7 +16,7 @@ import pytest
 import plsi
 from plsi.corpus import Corpus
 from plsi.errors import InputError
-from plsi.topics.seeds import expanded, read_seeds
+from plsi.topics.fit.seeds import expanded, read_seeds
 from tests.corpus.trees import CHASE, conllu, write
 from tests.processes import PLSI
 from tests.topics import toy

@@ -24,7 +24,7 @@ from plsi.matrix.label_files import read_labels
 from plsi.network.naming import read_mapping
 from plsi.thesaurus.outside.vectors import read_vectors
 from plsi.topics.edits import identity
-from plsi.topics.seeds import read_seeds
+from plsi.topics.fit.seeds import read_seeds
 from plsi.topics.trends.groups import Groups
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu

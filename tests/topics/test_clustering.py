@@ -10,9 +10,9 @@ from sklearn.metrics import adjusted_mutual_info_score
 from plsi.matrix.convert import as_csr
 from plsi.model.linear import in_vectors
 from plsi.runtime import kernels
-from plsi.topics.choice import agreement
-from plsi.topics.clustering import Clusters, information, merged
-from plsi.topics.consensus import consensus, renumbered
+from plsi.topics.fit.choice import agreement
+from plsi.topics.fit.clustering import Clusters, information, merged
+from plsi.topics.fit.consensus import consensus, renumbered
 
 
 def texts(n, n_words, k, seed=0):

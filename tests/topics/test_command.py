@@ -8,7 +8,7 @@ import pytest
 
 import plsi
 from plsi.errors import InputError
-from plsi.topics.seeds import read_seeds
+from plsi.topics.fit.seeds import read_seeds
 from tests.topics import toy
 
 

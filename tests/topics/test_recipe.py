@@ -13,7 +13,7 @@ from sklearn.metrics import normalized_mutual_info_score
 import plsi
 from benchmarks.topics.categories import labelled, same_topic
 from plsi.errors import InputError, PlsiWarning
-from plsi.topics.fitting import fit_part
+from plsi.topics.fit.fitting import fit_part
 from tests.topics import toy
 
 WORDS = list(toy.THEMES.values())
@@ -101,8 +101,8 @@ def test_threads_do_not_change_the_result(rows):
 
 def test_a_large_corpus_is_clustered_by_a_sample(rows, monkeypatch):
     for name in "_K_SAMPLE", "_CLUSTER_SAMPLE":
-        monkeypatch.setattr(f"plsi.topics.fitting.{name}", 2000)
-    monkeypatch.setattr("plsi.topics.fitting._TEXTS_PER_TOPIC", 1)
+        monkeypatch.setattr(f"plsi.topics.fit.fitting.{name}", 2000)
+    monkeypatch.setattr("plsi.topics.fit.fitting._TEXTS_PER_TOPIC", 1)
     assert toy.themes_of(plsi.Topics.build(rows)) == list(toy.THEMES)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from plsi.errors import import_extra
 from plsi.topics import building
-from plsi.topics.solution import Solution
+from plsi.topics.fit.solution import Solution
 from plsi.topics.topics import Topics
 
 

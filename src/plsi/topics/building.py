@@ -26,18 +26,18 @@ from plsi.matrix.rows import Integers, column_totals
 from plsi.model.backend import Floats, backend_for
 from plsi.model.coherence import npmi, top_columns
 from plsi.runtime.threads import resolve_threads
+from plsi.topics.counting.evidence import Evidence
+from plsi.topics.counting.reading import Reading
+from plsi.topics.counting.vocabulary import NO_FEATURES, Vocabulary, VocabularyChoice, encoded
 from plsi.topics.describing import described, named
 from plsi.topics.description.new_words import new_words
 from plsi.topics.documents import Documents
 from plsi.topics.editing import with_subtopics
-from plsi.topics.evidence import Evidence
-from plsi.topics.fitting import MAX_K, Fitter, learnable, refit
-from plsi.topics.reading import Reading
-from plsi.topics.seeds import Seeds, expanded, read_seeds
-from plsi.topics.solution import Solution
+from plsi.topics.fit.fitting import MAX_K, Fitter, learnable, refit
+from plsi.topics.fit.seeds import Seeds, expanded, read_seeds
+from plsi.topics.fit.solution import Solution
 from plsi.topics.topics import READING, Topics
 from plsi.topics.trends.groups import Groups
-from plsi.topics.vocabulary import NO_FEATURES, Vocabulary, VocabularyChoice, encoded
 
 WordList = StrPath | Iterable[str]
 

@@ -9,12 +9,12 @@ from plsi.corpus.counting.documents import ByDocument
 from plsi.corpus.sources.joining import columns_of
 from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
+from plsi.topics.counting.reading import Reading
 from plsi.topics.description.candidates import collect
 from plsi.topics.description.examples import of_misfits, of_topics
 from plsi.topics.description.excerpts import excerpts
 from plsi.topics.documents import Example, Input
 from plsi.topics.editing import completed
-from plsi.topics.reading import Reading
 from plsi.topics.topics import Topics, is_dropped, ranked_phrases
 
 _STILL_APT = 0.5  # After a refit, a name stays if it has this share of the best phrase's score.

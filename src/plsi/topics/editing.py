@@ -15,8 +15,8 @@ from plsi.model.coherence import npmi, top_columns
 from plsi.topics.description.naming import choose_names
 from plsi.topics.documents import Example
 from plsi.topics.edits import Edits, read_edits
-from plsi.topics.fitting import fit_part
-from plsi.topics.solution import Solution
+from plsi.topics.fit.fitting import fit_part
+from plsi.topics.fit.solution import Solution
 from plsi.topics.topics import Topics, checked_number, children_of, ranked_phrases
 
 Origins = list[list[int]]  # For each topic after an edit, the topics that it comes from.

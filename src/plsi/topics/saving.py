@@ -11,7 +11,7 @@ from plsi.io.storage import Archive, write_archive
 from plsi.matrix.rows import largest
 from plsi.topics.description.naming import Candidates
 from plsi.topics.documents import SHOWN, Documents, Example
-from plsi.topics.solution import Solution
+from plsi.topics.fit.solution import Solution
 from plsi.topics.topics import READING, Topics, quotes_texts
 
 _SUBTOPICS = "subtopics/"  # the prefix of their members

@@ -14,7 +14,7 @@ from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 from plsi.topics.description.naming import Candidates
 from plsi.topics.documents import SHOWN, Documents, Example, Input
-from plsi.topics.solution import Solution
+from plsi.topics.fit.solution import Solution
 
 READING = ("lang", "parser", "model", "field")  # of meta["corpus"]: other text is read with the same
 _NAMING_WORDS = 3  # They name a topic that has no phrase.

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from plsi.corpus.counting.documents import ByDocument
 from plsi.matrix.rows import Integers, level, offsets, ranges, winners
+from plsi.topics.counting.reading import Reading
 from plsi.topics.description.naming import Candidates
-from plsi.topics.reading import Reading
 
 _MOST_DOCUMENTS, _MOST_TOKENS = 40_000, 600_000  # Phrases are collected from a sample of this size.
 _LEAST_DOCUMENTS = 3

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from plsi.matrix.rows import Integers, largest, level, offsets, ranges
 from plsi.model.backend import Floats
-from plsi.topics.clustering import Labels
+from plsi.topics.counting.reading import Reading
 from plsi.topics.documents import SHOWN
-from plsi.topics.reading import Reading
+from plsi.topics.fit.clustering import Labels
 
 _SAMPLE = 200  # The examples are chosen from this many of a topic's documents, and stand for them.
 _TRACE = 0.01  # A document with less of a topic is no example of it.

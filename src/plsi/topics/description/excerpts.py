@@ -9,7 +9,7 @@ from plsi.addresses import masked
 from plsi.corpus.counting.documents import ByDocument
 from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
-from plsi.topics.reading import Reading
+from plsi.topics.counting.reading import Reading
 
 _TOKENS, _CHARACTERS = 90, 480
 _OPENING = 1.5  # times the weight of any other place, since a document is best understood from its beginning

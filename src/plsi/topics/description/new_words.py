@@ -5,10 +5,10 @@ from scipy import sparse
 
 from plsi.corpus.words.words import Words
 from plsi.matrix.rows import commonest
-from plsi.topics.evidence import UNKNOWN
-from plsi.topics.features import count_features, features_of_types
-from plsi.topics.reading import Reading
-from plsi.topics.vocabulary import Vocabulary
+from plsi.topics.counting.evidence import UNKNOWN
+from plsi.topics.counting.features import count_features, features_of_types
+from plsi.topics.counting.reading import Reading
+from plsi.topics.counting.vocabulary import Vocabulary
 
 _LISTED = 100
 _RARE = 2  # A word in this many of the fitted documents may have been too rare to learn.

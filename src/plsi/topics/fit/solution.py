@@ -12,9 +12,9 @@ from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
 from plsi.model.fitted import Model
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.classifier import MIXTURE_BETA, NO_TOPIC, Classifier
-from plsi.topics.clustering import Labels
-from plsi.topics.evidence import Evidence, Features
+from plsi.topics.counting.evidence import Evidence, Features
+from plsi.topics.fit.classifier import MIXTURE_BETA, NO_TOPIC, Classifier
+from plsi.topics.fit.clustering import Labels
 
 _TRACE = 0.01  # a smaller share of a topic that is split is divided as the topic is
 _BLOCK = 1 << 12  # documents at a time

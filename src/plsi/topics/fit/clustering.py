@@ -14,7 +14,7 @@ from plsi.runtime import kernels
 from plsi.runtime.memory import aligned_zeros, padded
 from plsi.runtime.progress import progress_bar
 from plsi.runtime.threads import in_parallel
-from plsi.topics.evidence import damped, weighted
+from plsi.topics.counting.evidence import damped, weighted
 
 Labels = NDArray[np.int32]  # the cluster of each text
 

@@ -13,8 +13,8 @@ from plsi.matrix.rows import Integers, only, row_of_entries, take_rows
 from plsi.model import inference, linear
 from plsi.model.backend import MIN_BETA, Floats
 from plsi.runtime import kernels
-from plsi.topics.clustering import CLOSENESS, SIZE_POWER, Labels
-from plsi.topics.evidence import Evidence, csr_members, damped, read_csr, row_sums, weighted
+from plsi.topics.counting.evidence import Evidence, csr_members, damped, read_csr, row_sums, weighted
+from plsi.topics.fit.clustering import CLOSENESS, SIZE_POWER, Labels
 
 NO_TOPIC = -1
 MIXTURE_BETA = 0.9  # at least. The beta that suits the topics spreads a document thinly over all of them

@@ -13,7 +13,7 @@ from plsi.addresses import is_address
 from plsi.corpus.stream.tokens import CHUNK, Tokens
 from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers, offsets, winners
-from plsi.topics.evidence import UNKNOWN, Features
+from plsi.topics.counting.evidence import UNKNOWN, Features
 
 _JOINT = re.compile(r"[-./_:'’ ]")
 

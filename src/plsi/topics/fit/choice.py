@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
-from plsi.topics.clustering import Labels, Runs, Texts, cluster_counts, inverse_frequencies
-from plsi.topics.consensus import crossed
-from plsi.topics.evidence import damped, weighted
+from plsi.topics.counting.evidence import damped, weighted
+from plsi.topics.fit.clustering import Labels, Runs, Texts, cluster_counts, inverse_frequencies
+from plsi.topics.fit.consensus import crossed
 
 _RUNS = 6
 _STEP = 1.2  # between the numbers of topics that are tried

@@ -17,9 +17,10 @@ from plsi.model.backend import MIN_BETA, Floats
 from plsi.model.fitted import Model
 from plsi.model.fitting import fit
 from plsi.runtime.threads import resolve_threads
-from plsi.topics.choice import choose_k
-from plsi.topics.classifier import MIXTURE_BETA, Classifier, SingleTopics, lead, logistic, singleness
-from plsi.topics.clustering import (
+from plsi.topics.counting.evidence import UNKNOWN, Evidence, damped, is_repeat, row_sums, weighted, without
+from plsi.topics.fit.choice import choose_k
+from plsi.topics.fit.classifier import MIXTURE_BETA, Classifier, SingleTopics, lead, logistic, singleness
+from plsi.topics.fit.clustering import (
     Labels,
     Runs,
     Texts,
@@ -29,9 +30,8 @@ from plsi.topics.clustering import (
     inverse_frequencies,
     smoothing_of,
 )
-from plsi.topics.consensus import consensus, independent_runs, renumbered
-from plsi.topics.evidence import UNKNOWN, Evidence, damped, is_repeat, row_sums, weighted, without
-from plsi.topics.solution import Solution
+from plsi.topics.fit.consensus import consensus, independent_runs, renumbered
+from plsi.topics.fit.solution import Solution
 
 MAX_K = 2000
 _BETA = 0.8
@@ -138,12 +138,6 @@ class Fitter:
                 np.empty((0, k), np.float32), of_clusters, np.empty(0), p_z, beta, np.empty(0), True
             )
         return Classifier(record.p_col_given_z, p_z, max(float(beta), MIXTURE_BETA), weights, single), record
-
-
-def fit_topics(evidence: Evidence, k: int | str = "auto", **options: Any) -> Solution:
-    """Other topics for the documents of a solution. The `options` are those of `Fitter`."""
-    n_threads = resolve_threads(options.pop("n_threads", None))
-    return Fitter(n_threads=n_threads, **options).fit(evidence, k)
 
 
 def fit_part(

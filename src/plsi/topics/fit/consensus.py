@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
-from plsi.topics.clustering import Clusters, Labels, Runs, Texts, merged
+from plsi.topics.fit.clustering import Clusters, Labels, Runs, Texts, merged
 
 _RUNS = 8
 _RUNGS = 5  # numbers of clusters that a run passes through, of which k is the last

@@ -21,9 +21,9 @@ from plsi.encoder import Encoder
 from plsi.matrix.convert import as_csr
 from plsi.matrix.rows import Integers, ranges
 from plsi.model.backend import Floats
-from plsi.topics.evidence import Evidence, Features, is_repeat
-from plsi.topics.features import choose_features, count_features, features_of_types
-from plsi.topics.reading import Reading
+from plsi.topics.counting.evidence import Evidence, Features, is_repeat
+from plsi.topics.counting.features import choose_features, count_features, features_of_types
+from plsi.topics.counting.reading import Reading
 
 _PASSAGE = 1000  # tokens. In a whole book or speech, every word meets every other
 _DOCUMENTS_PER_USE = 50_000  # in a large corpus, a word must be in one of so many documents

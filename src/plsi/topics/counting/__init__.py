@@ -1,0 +1,1 @@
+"""From a corpus to the counts that topics are fitted to."""

@@ -1,0 +1,1 @@
+"""From the counts of texts to their topics (docs/method/topics.md)."""
