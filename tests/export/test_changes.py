@@ -39,6 +39,18 @@ def test_an_export_is_compared_with_the_one_that_it_replaces(old, new, tmp_path,
     assert (again.new, again.gone) == ([], [])
 
 
+def test_the_forms_of_a_word_that_has_left_the_corpus_are_no_pairs(new, tmp_path):
+    pairs = [("split", "synonym", "fork", 0.9)]
+    old = samples.related({"split": 50, "fork": 50}, pairs, forms={"split": ["splits"], "fork": ["forks"]})
+    write(old, tmp_path / "s.txt", "solr", forms=True)
+    with open(tmp_path / "s.txt", "a") as file:
+        file.write("added => by hand\n")
+    assert write(new, tmp_path / "s.txt", "solr", force=True).gone == [
+        ("split", "fork"),
+        ("added", "by hand"),
+    ]
+
+
 def test_the_command_lists_the_changes_since_a_file_that_people_wrote(new, cli, tmp_path):
     new.save(tmp_path / "t.plsi")
     (tmp_path / "live.txt").write_text("# ours\nTuple, row\n\nlog => journal\n")

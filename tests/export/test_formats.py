@@ -48,11 +48,12 @@ def test_a_spelling_is_the_key_of_one_rule(tmp_path):
     write(source, tmp_path / "s.txt", "solr", judgements=rules, accepted_only=True, forms=True)
     assert (tmp_path / "s.txt").read_text().splitlines()[1:] == [
         "leaf => leaf, leaves, leave",
-        "leaves => leaves, leaf, leave",
         "leave => leave, arm, arms",
         "glass => glass, glasses, leave",
         "glasses => glasses, leave",
         "arm => arm, arms, leave",
+        "# The same rules for other forms of those words.",
+        "leaves => leaves, leaf, leave",
         "arms => arms, arm, leave",
     ]
 

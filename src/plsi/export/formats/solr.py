@@ -19,6 +19,7 @@ _SPECIAL = re.compile(r"[\\,=]|^#")
 _SIDES = re.compile(r"((?:\\.|[^\\])*?)=>(.*)")
 _TERM = re.compile(r"(?:\\.|[^,\\])+")
 _HEADER = "# One-way synonym rules, written by plsi. Use them at query time, in a synonym graph filter.\n"
+_FORMS_HEADING = "# The same rules for other forms of those words.\n"
 _LEAST_WEIGHT = 0.01  # Lucene refuses 0
 
 
@@ -59,21 +60,28 @@ def _spellings(selection: Selection, weighted: bool) -> dict[int, list[str]]:
     return spellings
 
 
+def _rule(word: str, terms: list[str]) -> str:
+    return f"{word} => {', '.join(dict.fromkeys([word, *terms]))}\n"
+
+
 def write(selection: Selection, path: str, weighted: bool = False) -> None:
     pairs, spellings = selection.pairs, _spellings(selection, weighted)
     tails, weights = pairs.tails.tolist(), _weights(selection) if weighted else [1.0] * len(pairs)
     # A form that is also the headword of a rule gets no second one, which Lucene would merge with the first.
     headwords = {key(spellings[head][0]) for head in pairs.heads.tolist()}
+    rules, rules_of_forms = [], []
+    for head, own in pairs.by_head():
+        weight_of = dict.fromkeys(spellings[head], 1.0)
+        for tail, weight in zip(tails[own], weights[own], strict=True):
+            weight_of |= {one: max(weight, weight_of.get(one, 0)) for one in spellings[tail]}
+        terms = [one if weight == 1 else f"{one}|{weight:g}" for one, weight in weight_of.items()]
+        headword, *forms = spellings[head]
+        rules.append(_rule(headword, terms))
+        rules_of_forms += [_rule(form, terms) for form in forms if key(form) not in headwords]
     with write_text(path) as file:
-        file.write(_HEADER)
-        for head, own in pairs.by_head():
-            weight_of = dict.fromkeys(spellings[head], 1.0)
-            for tail, weight in zip(tails[own], weights[own], strict=True):
-                weight_of |= {one: max(weight, weight_of.get(one, 0)) for one in spellings[tail]}
-            terms = [one if weight == 1 else f"{one}|{weight:g}" for one, weight in weight_of.items()]
-            headword, *forms = spellings[head]
-            for form in [headword, *(form for form in forms if key(form) not in headwords)]:
-                file.write(f"{form} => {', '.join(dict.fromkeys([form, *terms]))}\n")
+        file.writelines([_HEADER, *rules])
+        if rules_of_forms:
+            file.writelines([_FORMS_HEADING, *rules_of_forms])
 
 
 def _terms(side: str) -> list[str]:
@@ -82,16 +90,27 @@ def _terms(side: str) -> list[str]:
 
 
 def read_pairs(path: StrPath, encoding: str | None = None) -> list[tuple[str, str]]:
-    """The pairs that a synonyms file makes, by one-way rules or by lists of equivalent terms."""
+    """The pairs that a synonyms file makes, by one-way rules or by lists of equivalent terms.
+
+    The forms that `write` added are left out, or a pair that is gone would be listed once for each form.
+    """
     pairs: list[tuple[str, str]] = []
+    forms: set[str] = set()
+    listed: set[frozenset[str]] = set()  # the right sides of the rules above the forms
+    is_among_forms = False
     for _, line in read_lines(path, encoding):
         if line.startswith("#"):
-            continue
-        if sides := _SIDES.match(line):
-            pairs += product(_terms(sides[1]), _terms(sides[2]))
+            is_among_forms |= line == _FORMS_HEADING.strip()
+        elif sides := _SIDES.match(line):
+            left, right = _terms(sides[1]), _terms(sides[2])
+            if not is_among_forms:
+                listed.add(frozenset(right))
+            elif frozenset(right) in listed:
+                forms.update(left)
+            pairs += product(left, right)
         else:
             pairs += combinations(_terms(line), 2)
-    return pairs
+    return [pair for pair in pairs if forms.isdisjoint(pair)]
 
 
 def replaced_pairs(path: StrPath) -> list[tuple[str, str]] | None:
