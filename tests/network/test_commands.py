@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from importlib.util import find_spec
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from scipy import sparse
 
 import plsi
+from plsi.page.packing import unpacked_values
 from tests.network import toy
 
 
@@ -39,6 +41,18 @@ def test_network_takes_its_options(cli, corpus_file, tmp_path):
     assert (refused.status, refused.out) == (1, "")
     assert "diverges" in refused.err
     assert cli("context", tmp_path / "n.plsi", "The ship sailed.", "--gain", 0.3).status == 0
+
+
+def test_a_lone_word_is_taken_for_a_file_and_the_error_says_how_to_ask(cli, network, network_file):
+    assert "say 'ship '" in cli("context", network_file, "ship").err
+    assert table(cli("context", network_file, "ship "))[0][1] == network.context("ship")[0][0]
+
+
+def test_a_page_opens_on_the_prose_of_a_web_page(cli, network_file, tmp_path):
+    (tmp_path / "a.html").write_text('<!doctype html><p class="doctor">The <b>ship</b> sailed.</p>')
+    assert cli("view", network_file, "--text", tmp_path / "a.html", "-o", tmp_path / "n.html").status == 0
+    packed = re.search(rb'id="part-main">([^<]*)<', (tmp_path / "n.html").read_bytes())[1]
+    assert unpacked_values(packed)["text"] == "The ship sailed."
 
 
 def test_network_never_writes_over_its_word_list(cli, corpus_file, tmp_path):

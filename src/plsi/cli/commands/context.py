@@ -1,6 +1,7 @@
 """plsi context NETWORK TEXT..."""
 
 import argparse
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -62,6 +63,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _documents(network: Network, args: argparse.Namespace) -> Iterator[tuple[str, Text]]:
+    for name in args.texts:
+        if name.isalpha() and name in network and not os.path.exists(name):
+            raise InputError(f"{name}: no such file or folder; to ask about that word, say '{name} '")
     recorded = network.meta.get("corpus", {})
     given = {name: getattr(args, name) for name in _PARSING if getattr(args, name)}
     choice = {name: recorded.get(name) for name in _PARSING}

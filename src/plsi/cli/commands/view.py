@@ -6,7 +6,6 @@ from plsi.cli.commands.export import add_judgements
 from plsi.cli.common import note
 from plsi.cli.outputs import add_force, check_outputs
 from plsi.export import view
-from plsi.io.text import read_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +28,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_judgements(parser, "go on with that review")
 
 
+def _text_of(path: str, encoding: str | None) -> str:
+    """A web page or other markup gives its prose, as it does to `plsi context`."""
+    from plsi.corpus.sources.documents import texts
+    from plsi.corpus.sources.source import MARKUP, Source, format_by_name
+
+    format = format_by_name(path)
+    ((_, text),) = texts(Source(path, format if format in MARKUP else "text", path, path, encoding))
+    return text
+
+
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, args.file, args.text, args.judgements, args.since)
     quotes = view(
@@ -38,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
         title=args.title,
         examples=not args.no_examples,
         judgements=args.judgements,
-        text=read_text(args.text, args.encoding) if args.text else None,
+        text=_text_of(args.text, args.encoding) if args.text else None,
         since=args.since,
         encoding=args.encoding,
         force=args.force,
