@@ -3,6 +3,7 @@
 import pickle
 import random
 
+import pandas as pd
 import pytest
 
 import plsi
@@ -63,6 +64,13 @@ def test_the_summary_and_the_notebook(topics):
     assert "&lt;b&gt;Rooms" in topics._repr_html_()
     assert {"trends", "mixtures", "coherence"} <= set(dir(topics))
     assert not {"forms", "phrases", "solution", "from_archive"} & set(dir(topics))
+
+
+def test_a_filtered_frame_keeps_its_rows_when_topics_are_added_to_it(topics, rows):
+    frame = pd.DataFrame(rows)[::-3]
+    expected = topics.assign().name.tolist()[::-3]
+    assert frame.join(topics.assign(frame.text)).name.tolist() == expected
+    assert frame.join(topics.assign(frame)).name.tolist() == expected
 
 
 def test_the_plots_show_the_words_and_the_trends(topics):

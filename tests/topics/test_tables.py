@@ -1,4 +1,5 @@
 import csv
+import json
 import shutil
 import subprocess
 from datetime import date, datetime
@@ -59,6 +60,22 @@ def test_a_workbook_has_numbers_no_formulas_and_the_reports(noted, tmp_path):
     assert list(pd.read_excel(tmp_path / "t.xlsx", "Trends", engine="openpyxl").direction) == list(
         topics.trends().direction
     )
+
+
+def test_a_typed_input_keeps_its_types(topics, rows, tmp_path):
+    records = [row | {"zip": "12345", "user": {"name": "Zoë", "new": True}} for row in rows[:3]]
+    topics.apply(records, field="text").write_table(tmp_path / "t.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    first = {heading.value: cell.value for heading, cell in book["Documents"].iter_cols(max_row=2)}
+    assert (first["zip"], json.loads(first["user"])) == ("12345", records[0]["user"])
+    assert book["Topics"]["C2"].number_format == "0.0%"
+
+
+def test_ids_that_can_call_nothing_are_written_as_they_are(topics, rows, tmp_path):
+    ids = ["@ann", "-Xy1aB", "-17", "@SUM(A1)", "-2+3"]
+    records = [row | {"id": one} for row, one in zip(rows, ids, strict=False)]
+    topics.apply(records, field="text").write_table(tmp_path / "t.csv")
+    assert list(READERS["csv"](tmp_path / "t.csv").id) == [*ids[:3], "'@SUM(A1)", "'-2+3"]
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")

@@ -92,7 +92,8 @@ def changes_by(topics: Topics, column: str) -> Iterator[str]:
 
 def news(topics: Topics, earlier: Topics) -> Iterator[str]:
     """How the documents that `earlier` was applied to differ from its own."""
-    if changes := since(topics, earlier):
+    are_new = topics.ids != earlier.ids or (topics.documents.lengths != earlier.documents.lengths).any()
+    if are_new and (changes := since(topics, earlier)):
         yield f"Against the {len(earlier.ids):,} earlier documents:"
         yield from _change_lines(topics, changes)
         yield ""
@@ -104,5 +105,6 @@ def news(topics: Topics, earlier: Topics) -> Iterator[str]:
     yield said + (", such as:" if topics.misfits else ".")
     for text in topics.misfits:
         yield f"  {text:.{_EXCERPT_CHARACTERS}}" + "…" * (len(text) > _EXCERPT_CHARACTERS)
-    words = ", ".join(f"{word} ({n:,})" for word, n in topics.new_words[:_NEW_WORDS])
-    yield f"New words, with their numbers of documents: {words}" if words else "There are no new words."
+    if are_new:
+        words = ", ".join(f"{word} ({n:,})" for word, n in topics.new_words[:_NEW_WORDS])
+        yield f"New words, with their numbers of documents: {words}" if words else "There are no new words."

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.errors import InputError
+from plsi.lazy import is_instance
 from plsi.matrix.checks import check_shape
 from plsi.matrix.convert import as_array, as_csr
 from plsi.matrix.csr import Csr
@@ -91,10 +92,6 @@ def as_labels(labels: Any, count: int, axis: str) -> Labels:
     return texts
 
 
-def _is_frame(X: Any, library: str) -> bool:
-    return library in sys.modules and isinstance(X, sys.modules[library].DataFrame)
-
-
 def _from_sparse_columns(frame: Any) -> Any:
     """A cell that a sparse column does not store is 0, whether pandas shows it as 0 or as NaN."""
     from scipy import sparse
@@ -115,7 +112,7 @@ def _from_sparse_columns(frame: Any) -> Any:
 
 def _from_frame(frame: Any, n_threads: int) -> Labelled:
     """A first column of text labels the rows. Otherwise pandas' index does, unless it only numbers them."""
-    if is_pandas := _is_frame(frame, "pandas"):
+    if is_pandas := is_instance(frame, "pandas", "DataFrame"):
         is_numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
     else:
         is_numeric = [dtype.is_numeric() or dtype.to_python() is bool for dtype in frame.dtypes]
@@ -155,7 +152,7 @@ def _from_pairs(documents: list[Any]) -> Labelled:
 def _with_own_labels(X: Any, n_threads: int) -> Labelled:
     if isinstance(X, Labelled):
         return X
-    if _is_frame(X, "pandas") or _is_frame(X, "polars"):
+    if is_instance(X, "pandas", "DataFrame") or is_instance(X, "polars", "DataFrame"):
         return _from_frame(X, n_threads)
     if isinstance(X, Iterable) and not isinstance(X, str | bytes | Mapping) and not hasattr(X, "shape"):
         X = list(X)

@@ -19,6 +19,7 @@ def assign(topics: Topics, corpus: Any = None, *, n_threads: int | None = None, 
 
     `topic` is its number, or -1 if none fits, and then the `name` is empty. `confidence` is the chance that a
     fit with another seed would give the text the matching topic. With subtopics, `subtopic` has its name.
+    A pandas `corpus` lends the result its index. Otherwise the rows are numbered from 0.
 
     Args:
         corpus: a list of texts, or anything that `build` reads. By default, the topics' own documents.
@@ -47,4 +48,5 @@ def assign(topics: Topics, corpus: Any = None, *, n_threads: int | None = None, 
             else subtopics.solution.apply(found.evidence, n_threads)
         )
         columns["subtopic"] = _names(subtopics, fine)
-    return pandas.DataFrame(columns)
+    index = corpus.index if isinstance(corpus, pandas.Series | pandas.DataFrame) else None
+    return pandas.DataFrame(columns, index)

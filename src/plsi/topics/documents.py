@@ -29,7 +29,7 @@ class Input:
         return type(None), ()  # The rows are in a temporary file of this process.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Documents:
     ids: list[str]
     lengths: NDArray[np.int32]  # the uses of words that were counted

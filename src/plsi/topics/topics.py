@@ -94,50 +94,22 @@ class Topics:
 
     @property
     def model(self) -> Model:
-        """The PLSI model behind the topics. Its `p_col_given_z` has each topic's weights for `words`.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> topics.model.p_col_given_z.shape == (8, len(topics.words))
-            True
-        """
+        """The PLSI model behind the topics. Its `p_col_given_z` has each topic's weights for `words`."""
         return self.solution.model
 
     @property
     def k(self) -> int:
-        """The number of topics.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> topics.k
-            8
-        """
+        """The number of topics."""
         return self.model.k
 
     @property
     def words(self) -> list[str]:
-        """The words and terms that are counted.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> "tracking number" in topics.words
-            True
-        """
+        """The words and terms that are counted."""
         return self.model.col_labels or []
 
     @property
     def ids(self) -> list[str]:
-        """Of each document: the value of its `id` column, or else its file's name and its place there.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> topics.ids[:2]
-            ['T0001', 'T0002']
-        """
+        """Of each document: the value of its `id` column, or else its file's name and its place there."""
         return self.documents.ids
 
     @property
@@ -145,37 +117,17 @@ class Topics:
         """(documents, k): each document's shares of the topics, which sum to 1.
 
         A document without a counted word has the topics' overall shares.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> round(float(topics.mixtures[0].sum()), 3)
-            1.0
         """
         return self.model.p_z_given_row
 
     @property
     def shares(self) -> Floats:
-        """(k,): the mean mixture of the documents that have a topic.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> round(float(topics.shares.sum()), 3)
-            1.0
-        """
+        """(k,): the mean mixture of the documents that have a topic."""
         return self.model.p_z
 
     @property
     def stability(self) -> NDArray[np.floating]:
-        """(k,): from 0 to 1, how well each topic recurs with another seed. It is NaN for topics of 0.2.0.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> bool(topics.stability.min() > 0.5)
-            True
-        """
+        """(k,): from 0 to 1, how well each topic recurs with another seed. It is NaN for topics of 0.2.0."""
         return self.solution.stability
 
     @property
@@ -196,14 +148,7 @@ class Topics:
 
     @cached_property
     def typicality(self) -> Floats:
-        """(documents,): from 0 to 1, how well each would serve as an example. A copy of another has 0.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> topics.typicality.shape
-            (4004,)
-        """
+        """(documents,): from 0 to 1, how well each would serve as an example. A copy of another has 0."""
         trust, central = self.documents.trust(), self.solution.typicality
         # Topics of release 0.2.0 do not know how central a document is.
         return (
@@ -231,11 +176,6 @@ class Topics:
         """The ids of the `n` most typical documents of topic `z`, with scores. `examples` gives texts.
 
         The score is the topic's share of the document, lowered if that is short or untypical.
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> len(plsi.Topics.build("messages.csv", k=8).top_documents(0, n=3))
-            3
         """
         scores = self.mixtures[:, checked_number(self, z)] * self.typicality
         return [(self.ids[at], float(scores[at])) for at in largest(scores, whole_number("n", n, 1)).tolist()]
@@ -256,14 +196,7 @@ class Topics:
         ]
 
     def describe(self) -> str:
-        """One line, such as "32 topics in 9,960 documents, 9,412 words and terms".
-
-        Example:
-            >>> _ = plsi.demo.write_files(".")
-            >>> topics = plsi.Topics.build("messages.csv", k=8)
-            >>> topics.describe().startswith("8 topics in 4,004 documents")
-            True
-        """
+        """One line, such as "32 topics in 9,960 documents, 9,412 words and terms"."""
         topics = f"{self.k:,} topic{'s' * (self.k > 1)}"
         subtopics = f" with {self.subtopics.k:,} subtopics" if self.subtopics else ""
         return f"{topics}{subtopics} in {len(self.ids):,} documents, {len(self.words):,} words and terms"

@@ -81,7 +81,7 @@ class EditBar {
     byId("merge").onclick = act((numbers) => edits.merge(numbers));
     byId("split").onclick = act((numbers) => edits.split(numbers, Number(byId("parts").value) || "auto"));
     byId("drop").onclick = act((numbers) => edits.drop(numbers));
-    if (!data.can_split) byId("split").title = "These topics were saved by an earlier release. Fit them again to split them.";
+    if (!data.can_split) byId("split").title = "These topics were saved without their documents' words. Fit them again to split them.";
     fill(byId("edit-help").lastChild, data.command);
     addEventListener("edited", () => this.update());
   }

@@ -22,13 +22,14 @@ class OverviewView {
 
   enter() {
     const { topics } = this;
+    const { themes } = topics.data;
     const piece = (topic) =>
       html(
         "a",
         { class: `colour${topic.colour}`, style: `flex:${1000 * topic.share} 0 0`, href: topics.address(topic), tabindex: -1, title: `${topics.nameOf(topic)}: ${asPercent(topic.share)}` },
         topic.share * byId("strip").clientWidth > 20 && String(topic.z),
       );
-    fill(byId("strip"), topics.bySize.toSorted((a, b) => a.colour - b.colour).map(piece));
+    fill(byId("strip"), (themes.length ? themes.flatMap((theme) => theme.topics.map((z) => topics.all[z])) : topics.bySize).map(piece));
     this.list();
   }
 
@@ -93,6 +94,7 @@ class OverviewView {
     const sought = query ? topic.words.map(([word]) => word).filter((word) => this.matches(word)).slice(0, 3) : [];
     const words = [...new Set([...group.flatMap((one) => one.first.slice(0, Math.ceil(12 / group.length))), ...sought])];
     const subtopics = group.flatMap((one) => one.subtopics).sort((a, b) => b.share - a.share);
+    const listed = subtopics.length > 6 ? subtopics.slice(0, 5) : subtopics;
     const subtopic = (one) => html("li", {}, html("bdi", {}, topics.nameOf(one, "subtopic_names")), html("span", { class: "score" }, asPercent(one.share)));
     return html(
       "article",
@@ -104,7 +106,7 @@ class OverviewView {
         "a",
         { class: "glance", href: topics.address(topic) },
         html("p", { dir: "auto" }, words.map((word, i) => [i > 0 && ", ", query && this.matches(word) ? html("b", { class: "match" }, word) : word])),
-        subtopics.length > 1 && html("ol", {}, subtopics.slice(0, 5).map(subtopic), subtopics.length > 5 && html("li", { class: "note" }, `and ${subtopics.length - 5} more`)),
+        subtopics.length > 1 && html("ol", {}, listed.map(subtopic), listed.length < subtopics.length && html("li", { class: "note" }, `and ${subtopics.length - listed.length} more`)),
         timeline && group.length === 1 && [sparkline(timeline, topic), note(timeline.changes.signs[topic.z] ? trendText(timeline, topic) : "Steady")],
       ),
     );

@@ -44,7 +44,7 @@ class Candidates:
             block = (has_phrase @ sampled[:, first : first + 64]).T
             for z, inside in enumerate(block, first):
                 coverage, precision = inside / sizes[z], (inside / totals - chance[z]).clip(0)
-                prominence = np.sqrt(word_weights[z])[self.words].sum(axis=1)
+                prominence = word_weights[z][self.words].sum(axis=1)
                 scores = np.sqrt(coverage) * precision * prominence * self.weights
                 found.append([(float(scores[at]), self.spellings[at]) for at in largest(scores, _RIVALS)])
         return found

@@ -1,5 +1,6 @@
 """Turn the columns of a table into rows of text, whatever the format of its file."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -9,6 +10,12 @@ Columns = Mapping[str, Any]  # by their headings: lists of any values, or arrays
 
 _STEPS = 10_000  # A share is written to four decimals.
 _BLOCK_ROWS = 4096
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
 
 
 def rows_of(columns: Columns, cell: Callable[[Any], str]) -> Iterator[tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """The tables of documents, topics and shares, as frames and as files in which text stays text."""
 
 import re
+from collections.abc import Container
 from itertools import chain
 from typing import Any
 
@@ -10,13 +11,14 @@ from plsi.errors import InputError, import_extra
 from plsi.io.files import StrPath, check_writable
 from plsi.io.outputs import check_output, write_bytes, write_text
 from plsi.io.text import format_suffix
-from plsi.topics.report.cells import Columns, rows_of
-from plsi.topics.report.workbook import check_size, write_workbook
+from plsi.topics.report.cells import Columns, rows_of, text_of
+from plsi.topics.report.workbook import Percent, as_numbers, check_size, write_workbook
 from plsi.topics.topics import Topics, children_of, words_of
 from plsi.topics.trends.shares import compare, difference_columns, shares_by, trend_columns
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_KEY = re.compile(r"[-@]\w+")
 _NOT_WRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".json", ".jsonl", ".html", ".plsi")
 
 
@@ -39,13 +41,13 @@ def _keys(topics: Topics) -> dict[str, Any]:
     }
 
 
-def _document_columns(topics: Topics) -> Columns:
+def _document_columns(topics: Topics, theirs: Columns) -> Columns:
+    """`theirs` are the columns of the input."""
     ours: dict[str, Any] = {"topic_name": _names_of_documents(topics)}
     if topics.subtopics:
         ours["subtopic"] = _names_of_documents(topics.subtopics)
     ours["confidence"] = topics.solution.confidence
     ours |= _keys(topics) | dict(zip(_headings(topics), topics.mixtures.T, strict=True))
-    theirs = topics.input.columns() if topics.input else {}
     if "id" in theirs and list(map(str, theirs["id"])) == topics.ids:
         del ours["id"]
     columns: dict[str, Any] = {}
@@ -93,23 +95,24 @@ def _report_sheets(topics: Topics) -> dict[str, Columns]:
             for heading, cells in ({"column": [column] * len(found["topic"])} | found).items():
                 sheet.setdefault(heading, []).extend(cells)
     return {
-        name: {heading: list(map(_rounded, cells)) for heading, cells in sheet.items()}
+        name: {heading: list(map(_as_percent, cells)) for heading, cells in sheet.items()}
         for name, sheet in sheets.items()
     }
 
 
-def _rounded(value: Any) -> Any:
+def _as_percent(value: Any) -> Any:
     if not isinstance(value, float):
         return value
-    return None if np.isnan(value) else round(value, 4)
+    return None if np.isnan(value) else Percent(value)
 
 
-def _write_delimited(path: StrPath, columns: Columns, separator: str) -> None:
+def _write_delimited(path: StrPath, columns: Columns, separator: str, keys: Container[str]) -> None:
+    """Those of the `keys` that can call nothing, such as @ann, are left as they are for joins."""
     needs_quotes = re.compile(f'["\r\n{separator}]').search
 
     def cell(value: Any) -> str:
-        text = "" if value is None else str(value)
-        if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+        text = text_of(value)
+        if _FORMULA.match(text) and not (_NUMBER.fullmatch(text) or (text in keys and _KEY.fullmatch(text))):
             text = f"'{text}"
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
@@ -126,13 +129,13 @@ def _write_parquet(path: StrPath, columns: Columns) -> None:
         try:
             return arrow.array(cells, from_pandas=True)
         except (arrow.ArrowException, OverflowError):  # A column of JSON may mix numbers and texts.
-            return arrow.array([None if cell is None else str(cell) for cell in cells])
+            return arrow.array([None if cell is None else text_of(cell) for cell in cells])
 
     with write_bytes(path) as file:
         parquet.write_table(arrow.table({heading: array(cells) for heading, cells in columns.items()}), file)
 
 
-def _write(path: StrPath, sheets: dict[str, Columns]) -> None:
+def _write(path: StrPath, sheets: dict[str, Columns], keys: Container[str] = ()) -> None:
     """Only a workbook holds more than the first of the `sheets`."""
     suffix, columns = format_suffix(path), next(iter(sheets.values()))
     if suffix == ".xlsx":
@@ -142,7 +145,7 @@ def _write(path: StrPath, sheets: dict[str, Columns]) -> None:
     elif suffix == ".parquet":
         _write_parquet(path, columns)
     else:
-        _write_delimited(path, columns, "," if suffix == ".csv" else "\t")
+        _write_delimited(path, columns, "," if suffix == ".csv" else "\t", keys)
 
 
 def check_table(path: StrPath, force: bool) -> None:
@@ -174,9 +177,14 @@ def write_table(topics: Topics, path: StrPath, *, force: bool = False) -> None:
         'id,date,channel,text,topic_name,confidence'
     """
     check_table(path, force)
-    check_writable(path, *(topics.input.paths if topics.input else ()))
-    reports = _report_sheets(topics) if format_suffix(path) == ".xlsx" else {}
-    _write(path, {"Documents": _document_columns(topics), **reports})
+    inputs = topics.input.paths if topics.input else []
+    check_writable(path, *inputs)
+    theirs, is_workbook = topics.input.columns() if topics.input else {}, format_suffix(path) == ".xlsx"
+    # Separated text cannot say which cells are numbers, but every other input does.
+    if is_workbook and all(format_suffix(one) in (".csv", ".tsv") for one in inputs):
+        theirs = {heading: as_numbers(cells) for heading, cells in theirs.items()}
+    reports = _report_sheets(topics) if is_workbook else {}
+    _write(path, {"Documents": _document_columns(topics, theirs), **reports}, keys=set(topics.ids))
 
 
 def write_shares(topics: Topics, path: StrPath, *, force: bool = False) -> None:

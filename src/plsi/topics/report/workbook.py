@@ -1,6 +1,7 @@
 """Write an .xlsx workbook. Libraries build an object for each cell, which is too slow for so many shares."""
 
 import io
+import json
 import math
 import re
 import zipfile
@@ -12,7 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from plsi.errors import InputError
-from plsi.topics.report.cells import Columns, rows_of
+from plsi.topics.report.cells import Columns, rows_of, text_of
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 _EXACT = 10**15  # A spreadsheet rounds whole numbers from here on.
@@ -29,17 +30,22 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
 _RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_BOLD, _DATE, _TIME = 1, 2, 3  # the cell formats below
+_BOLD, _DATE, _TIME, _PERCENT = 1, 2, 3, 4  # the cell formats below
 _STYLES = f"""<styleSheet xmlns="{_MAIN}">
 <numFmts><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/>
-<numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
+<numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/><numFmt numFmtId="166" formatCode="0.0%"/></numFmts>
 <fonts><font><sz val="11"/><name val="Calibri"/></font>
 <font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
 <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
 <cellXfs><xf/><xf fontId="1" applyFont="1"/>
-<xf numFmtId="164" applyNumberFormat="1"/><xf numFmtId="165" applyNumberFormat="1"/></cellXfs>
+<xf numFmtId="164" applyNumberFormat="1"/><xf numFmtId="165" applyNumberFormat="1"/>
+<xf numFmtId="166" applyNumberFormat="1"/></cellXfs>
 <cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>"""
+
+
+class Percent(float):
+    """A share that a sheet shows as a percentage."""
 
 
 def _text_cell(text: str, style: int = 0) -> str:
@@ -49,6 +55,8 @@ def _text_cell(text: str, style: int = 0) -> str:
 
 
 def _cell(value: Any) -> str:
+    if isinstance(value, Percent):
+        return f'<c s="{_PERCENT}"><v>{value:.4f}</v></c>'
     if isinstance(value, bool):
         return f'<c t="b"><v>{value:d}</v></c>'
     if (isinstance(value, int) and abs(value) < _EXACT) or (
@@ -60,18 +68,14 @@ def _cell(value: Any) -> str:
         if moment.tzinfo is None and moment >= _FIRST_DATE:
             days = (moment - _DAY_ZERO) / timedelta(days=1)
             return f'<c s="{_DATE if days.is_integer() else _TIME}"><v>{days}</v></c>'
-    return "<c/>" if value is None or value == "" else _text_cell(str(value))
+    return "<c/>" if value is None or value == "" else _text_cell(text_of(value))
 
 
-def _is_plain_number(cell: Any) -> bool:
-    return isinstance(cell, str) and len(cell) <= _SHOWN_DIGITS and bool(_PLAIN_NUMBER.fullmatch(cell))
-
-
-def _as_numbers(cells: Any) -> Any:
-    """A column of text becomes numbers only if each is then shown as it was written: not 007, nor 3.10."""
-    if isinstance(cells, list) and all(cell in (None, "") or _is_plain_number(cell) for cell in cells):
-        return [float(cell) if cell else None for cell in cells]
-    return cells
+def as_numbers(texts: list[str | None]) -> list[Any]:
+    """They become numbers only if each is then shown as it was written: not 007, nor 3.10."""
+    if all(len(text) <= _SHOWN_DIGITS and _PLAIN_NUMBER.fullmatch(text) for text in texts if text):
+        return [json.loads(text) if text else None for text in texts]
+    return texts
 
 
 def _letters(n: int) -> str:
@@ -89,8 +93,7 @@ def _sheet(columns: Columns) -> Iterator[str]:
         width = np.clip(max(longest, len(heading) + 3) + 1, *_WIDTHS)
         yield f'<col min="{number}" max="{number}" width="{width}" customWidth="1"/>'
     yield f'</cols><sheetData><row r="1">{"".join(_text_cell(heading, _BOLD) for heading in columns)}</row>'
-    typed = {heading: _as_numbers(cells) for heading, cells in columns.items()}
-    for number, row in enumerate(rows_of(typed, _cell), 2):
+    for number, row in enumerate(rows_of(columns, _cell), 2):
         yield f'<row r="{number}">{"".join(row)}</row>'
     yield f'</sheetData><autoFilter ref="A1:{_letters(len(columns))}{n_rows + 1}"/></worksheet>'
 
