@@ -53,6 +53,28 @@ def test_a_listed_noun_stays_if_it_keeps_to_a_subject():
     assert not {"protože", "nebo", "na"} & found.keys()
 
 
+def test_long_sentences_do_not_make_a_function_word_look_focused():
+    choose = random.Random(0)
+    nouns = [f"{one}{other}ka" for one in "bcdfghjklmnprstv" for other in "aeiou"]
+    sentences = [choose.sample(nouns, 2) for _ in range(600)]
+    sentences += [[*choose.sample(nouns, 20), "protože"] for _ in range(100)]
+    assert "protože" not in headwords(raw(" ".join(" ".join(one) + "." for one in sentences), "cs"))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("da", "Hvad sker der derfor efter mødet?", 2),
+        ("sv", "Vilken bok ligger under bordet?", 3),
+        ("nb", "Hvis ikke filen eller mappen finnes.", 3),
+        ("fi", "Tämä on talo, joka myytiin.", 2),
+        ("ca", "Aquest paquet no té cap altre fitxer.", 3),
+    ],
+)
+def test_closed_classes_are_left_out_of_a_short_text(lang, text, expected):
+    assert len(headwords(raw(text, lang), terms=False)) == expected
+
+
 def test_the_nouns_of_a_generous_list_stay():
     assert set(headwords(raw("Вода и деньги очень нужны, но город был без работы. Работа!", "ru"))) >= {
         *"вода деньги город работа".split()

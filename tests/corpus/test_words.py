@@ -116,6 +116,8 @@ def test_addresses_are_no_headwords():
         ("en", "We shop at CVS by the cove.", "shop CVS cove"),
         ("en", "They leave. The leaves of a tree. The leaf. " * 5, "leave leaf tree"),
         ("en", "We met at the meeting. A wee weed is growing, and they grow.", "meet meeting wee weed grow"),
+        ("en", "The bug fixes help. A fix fixes the cms.", "bug fix help cms"),
+        ("id", "Pemerintah memberi perintah.", "Pemerintah memberi perintah"),
         ("pt", "O rio, o pedido e o menino a rir e a pedir.", "rio pedido menino rir pedir"),
         ("ar", "كتاب كـتـاب ﻛﺘﺎﺏ كِتَاب", "كتاب"),
         ("ko", "학교 학교에서 학교는 국가", "학교 국가"),

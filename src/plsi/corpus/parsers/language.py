@@ -12,7 +12,8 @@ SAMPLE = 2000  # characters
 # The lead in log-likelihood that another language needs, over the square root of the bytes in the distinct
 # words. English names and figures reach 4; one short German sentence, 6; a paragraph, 15 and more.
 MARGIN = 5.0
-PLAINLY_ENGLISH = 0.03  # the share of "the" among the words
+# Text is plainly English if this share of its words are of those, which no other language has.
+PLAINLY_ENGLISH, _ONLY_ENGLISH = 0.05, {"the", "and", "with", "from", "that", "how", "what", "why", "you"}
 VOTES = 9
 NO_LANGUAGE = "zxx"
 _CODES = {"nb": "no"}
@@ -50,7 +51,9 @@ class LanguageCheck:
 def language_of(text: str) -> str:
     """English, unless most of the text is plainly in another language."""
     words = text.lower().split()
-    if words.count("the") > PLAINLY_ENGLISH * len(words):  # the model takes half a second to load
+    if sum(word in _ONLY_ENGLISH for word in words) > PLAINLY_ENGLISH * len(
+        words
+    ):  # the model is slow to load
         return "en"
     check = LanguageCheck("en", "")
     step = max(SAMPLE, len(text) // VOTES)

@@ -20,6 +20,8 @@ Document = tuple[str, Iterable[str]]  # its id and its paragraphs
 BLOCK_CHARACTERS = 1 << 20
 _DOCUMENT = "\x1e"
 _ELIDING = ("ca", "fr", "it")  # l'eau
+# The Indonesian and Malay dictionaries give roots, which would make one word of "government" and "order".
+_DICTIONARIES = {"no": "nb", "hr": "hbs", "bs": "hbs", "sr": "hbs", "id": "", "ms": ""}
 _TAGS = Pos.X, Pos.NUM, Pos.PUNCT
 _READ_BYTES = 1 << 16
 
@@ -69,11 +71,7 @@ def dictionary(lang: str) -> Callable[[str], str | None]:
     from simplemma.strategies import DefaultDictionaryFactory
 
     try:
-        return (
-            DefaultDictionaryFactory()
-            .get_dictionary({"no": "nb", "hr": "hbs", "bs": "hbs", "sr": "hbs"}.get(lang, lang))
-            .get
-        )
+        return DefaultDictionaryFactory().get_dictionary(_DICTIONARIES.get(lang, lang)).get
     except ValueError:
         return lambda form: None
 

@@ -66,9 +66,8 @@ def function_types(
     as_function = is_function[types] & tokens_of[tokens.language]
     for language in sorted(tokens_of.keys() - {tokens.language}):
         if word_lists(language).closed:
-            is_listed = _in_closed_classes(language, np.unique(form[types[tokens_of[language]]]), strings)[
-                form
-            ]
+            uses = np.bincount(form[types], tokens_of[language], len(strings))
+            is_listed = _in_closed_classes(language, uses, strings)[form]
         else:
             is_listed = by_spread(language, form, strings.among(stop_words(language))[form])
         as_function |= is_listed[types] & tokens_of[language]
@@ -79,11 +78,13 @@ def function_types(
     return is_function | mostly(as_function), is_noun | mostly(~tokens_of[tokens.language])
 
 
-def _in_closed_classes(language: str, forms: Integers, strings: Strings) -> NDArray[np.bool_]:
-    """Which strings are listed for that language; the `forms` may be by their lemmas."""
-    listed, look_up = word_lists(language).closed | word_lists(language).ambiguous, dictionary(language)
+def _in_closed_classes(language: str, uses: NDArray[np.number], strings: Strings) -> NDArray[np.bool_]:
+    """Which strings are listed for that language, themselves or by their lemmas."""
+    listed = word_lists(language).closed | word_lists(language).ambiguous
     is_listed = strings.among(listed)
-    is_listed[forms] |= np.array([look_up(text) in listed for text in strings.spell(forms)], bool)
+    # A dictionary takes up to two seconds to load, which a few stray sentences do not deserve.
+    doubtful = np.flatnonzero(strings.among(stop_words(language)) & ~is_listed & (uses > 2))
+    is_listed[doubtful] = [dictionary(language)(text) in listed for text in strings.spell(doubtful)]
     return is_listed
 
 

@@ -11,6 +11,7 @@ from stopwordsiso import langs, stopwords
 
 NOUNS_IN_CAPITALS = ("de", "lb")
 HEAD_FIRST = ("ar", "ca", "es", "fa", "fr", "ga", "gl", "he", "id", "it", "ms", "pl", "pt", "ro", "vi")
+_LISTED_AS = {"nb": "no", "nn": "no", "bs": "hr", "sr": "hr"}
 
 
 class WordLists(NamedTuple):
@@ -40,7 +41,7 @@ def _tables() -> dict[str, Any]:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """A generous list, in lower case; empty for a language that has none."""
-    listed = stopwords({"nb": "no", "nn": "no", "bs": "hr", "sr": "hr"}.get(language, language))
+    listed = stopwords(_LISTED_AS.get(language, language))
     return frozenset(listed) | with_both_apostrophes(word for word in listed if "'" in word)
 
 
@@ -56,5 +57,5 @@ def listed_languages() -> list[str]:
 
 @cache
 def word_lists(language: str) -> WordLists:
-    own = _tables().get(language, {})
+    own = _tables().get(_LISTED_AS.get(language, language), {})
     return WordLists(*(with_both_apostrophes(own.get(name, "").split()) for name in WordLists._fields))

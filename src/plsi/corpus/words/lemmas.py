@@ -60,6 +60,9 @@ def mended_lemmas(tokens: Tokens, strings: Strings, guessed: bool) -> Integers:
 
     is_doubtful = is_open & ~is_name & (strings.lower[lemma] == form)
     if tokens.language == "en":
+        # The dictionary takes "fixes" for a form of "fixe".
+        is_unknown = ~is_attested(tokens, strings)[strings.lower[lemma]]
+        is_doubtful |= is_open & ~is_name & is_unknown & strings.end_in(form, "s")
         for pos in (Pos.NOUN, Pos.VERB):
             _by_ending(tokens, strings, lemma, is_doubtful & (tag == pos), _english_endings(pos), pos)
     else:
@@ -116,7 +119,10 @@ def _misread_english(tokens: Tokens, strings: Strings, tag: Integers) -> NDArray
     uses, as_noun = (
         np.bincount(form, counts, len(strings)) for counts in (tokens.count, _noun_counts(tokens))
     )
-    return is_misread | (tag == Pos.NOUN) & (as_noun < RARE / 4 * (uses - 3))[tokens.word]
+    is_no_plural = (as_noun < RARE / 4 * (uses - 3))[tokens.word]
+    # Any two letters have a plural in the dictionary: "cms" and "ls" need the text to bear it out.
+    is_no_plural |= (strings.lengths[tokens.word] < LEAST_STEM) & (2 * as_noun[tokens.word] < uses[form])
+    return is_misread | (tag == Pos.NOUN) & is_no_plural
 
 
 def _is_english_verb(tokens: Tokens, strings: Strings) -> NDArray[np.bool_]:

@@ -11,7 +11,7 @@ from plsi.scripts import is_short
 
 # The `_focus` of a function word is near 1. A content word exceeds the first if it is much inflected, and the
 # second if it has only one form.
-FOCUSED = 1.6, 2.2
+FOCUSED = 1.4, 2.0
 LEAST_SENTENCES = 4  # for its spread to overrule the list
 # Where the stop words cover less than a share of the tokens, in a text of so many distinct words, any word
 # in a share of the sentences is taken for a stop word too.
@@ -50,14 +50,15 @@ def borne_out(
 
 
 def _focus(has_word: sparse.csr_array, tried: Integers, is_content: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """How many times as alike two sentences are in their other words if both have a `tried` word."""
+    """How many times as alike as by chance the sentences of each `tried` word are, in their other words."""
     frequency = has_word.sum(axis=0)
     weights = np.log(has_word.shape[0] / frequency.clip(1)) * (is_content & (frequency > 1))
     vectors = has_word * weights
     vectors = (vectors / np.sqrt((vectors**2).sum(axis=1)).clip(1e-9)[:, None]).tocsr()
-    groups = sparse.vstack([has_word[:, tried].T, sparse.csr_array(np.ones((1, has_word.shape[0])))], "csr")
-    sizes = groups.sum(axis=1)
+    groups, own = has_word[:, tried].T.tocsr(), (vectors**2).sum(axis=1)
     # The square of a sum of vectors holds the products of all pairs, and those of each with itself.
-    products = ((groups @ vectors) ** 2).sum(axis=1) - groups @ (vectors**2).sum(axis=1)
-    cosines = products / (sizes * (sizes - 1)).clip(1)
-    return cosines[:-1] / max(cosines[-1], 1e-9)
+    products = ((groups @ vectors) ** 2).sum(axis=1) - groups @ own
+    # A long sentence is more like every other, and function words stand in the long ones.
+    usual = (vectors @ vectors.sum(axis=0) - own) / max(len(own) - 1, 1)
+    by_chance = ((groups @ usual) ** 2 - groups @ usual**2) / max(usual.mean(), 1e-9)
+    return products / by_chance.clip(1e-9)

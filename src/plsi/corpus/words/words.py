@@ -113,7 +113,12 @@ class Words:
         return self.content_words(*CONTENT_TAGS)
 
     def content_words(self, *tags: Pos) -> NDArray[np.bool_]:
-        """Which words mostly have one of these tags, and are no scraps such as "J.", "x" or "4th"."""
+        """Which words mostly have one of these tags, and are no scraps."""
+        return (self.share(self.tagged(*tags)) > 0.5) & ~self.is_scrap
+
+    @cached_property
+    def is_scrap(self) -> NDArray[np.bool_]:
+        """Which words are such as "J.", "x" or "4th"."""
         is_scrap = np.zeros(len(self.counts), bool)
         brief = np.flatnonzero(self.strings.lengths[self.string] <= _LONGEST_SCRAP)
         is_scrap[brief] = [bool(_SCRAP.fullmatch(self.spellings[word])) for word in brief.tolist()]
@@ -122,7 +127,7 @@ class Words:
             has_stop = self.tokens.share_beside(self.written_as("."), 1)
             has_stop[self.strings.end_in(self.tokens.form, ".")] = 1
             is_scrap |= is_letter & (self.share(has_stop) > 0.5)
-        return (self.share(self.tagged(*tags)) > 0.5) & ~is_scrap
+        return is_scrap
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
