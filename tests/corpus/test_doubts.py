@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 
 import pandas as pd
@@ -73,6 +74,46 @@ def test_a_long_heading_is_a_header(tmp_path):
     assert texts(table(tmp_path, rows)) == TEXTS
 
 
+@pytest.mark.parametrize(
+    "heading", ["Kommentar", "Q7", "0", "Отзыв", "コメント", "Customer feedback", "Why?"]
+)
+@pytest.mark.parametrize("others", [[], ["Name"], [f"Q{n}" for n in range(100)]], ids=len)
+def test_a_name_stands_out_above_prose(tmp_path, heading, others):
+    rows = [[*(RANDOM.choice(WORDS) + RANDOM.choice(WORDS) for _ in others), text] for text in TEXTS]
+    assert texts(table(tmp_path, [[*others, heading], *rows])) == TEXTS
+    assert texts(table(tmp_path, rows)) == TEXTS
+
+
+@pytest.mark.parametrize("titles", [[["Feedback", " May", " 2024"]], [["Report", "Q3"], ["Sent", "today"]]])
+def test_a_gap_sets_wide_titles_apart(tmp_path, titles):
+    assert texts(table(tmp_path, [*titles, [], ["id", "text"], *enumerate(TEXTS)])) == TEXTS
+
+
+def test_a_first_row_with_gaps_is_no_further_header(tmp_path):
+    rows = [["age", "score", "why"], ["", "", TEXTS[0]], *([30, 3, text] for text in TEXTS[1:])]
+    assert texts(table(tmp_path, rows)) == TEXTS
+
+
+def test_short_texts_are_told_from_labels(tmp_path):
+    queries = [f"{one} {other}" for one in WORDS for other in WORDS[:4]]
+    rows = [["query", "clicks", "site"], *([query, 3, "shop"] for query in queries)]
+    assert texts(table(tmp_path, rows)) == queries
+    with pytest.raises(InputError, match="no column plainly holds the texts; it has 'clicks', 'site'"):
+        texts(table(tmp_path, [row[1:] for row in rows]))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "```csv\nid,text\n1,Owls hunt.\n```", "remove both fences"),
+        ("a.xls", "<table>\n<tr><td>Owls hunt mice at night.", "is HTML or XML under a workbook's name"),
+    ],
+)
+def test_what_only_holds_a_table_is_named(tmp_path, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        texts(write(tmp_path / name, content))
+
+
 def test_a_short_first_text_may_be_a_header(tmp_path):
     path = table(tmp_path, [[text] for text in ["Nice one", *TEXTS]])
     with pytest.raises(
@@ -142,6 +183,25 @@ def test_fields_are_joined_and_paths_reach_into_records(tmp_path):
     assert corpus.columns(["by.name"]) == {"by.name": ["Bo", None]}
     with pytest.raises(InputError, match=r"'by' holds dict values, not texts; it has 'by\.name'"):
         texts(records, field="by")
+
+
+def test_the_texts_may_lie_within_records():
+    assert texts([{"index": "the web form", "source": {"body": text}} for text in TEXTS]) == TEXTS
+    assert texts([{"said": text, "user": {"about": text[:-8]}} for text in TEXTS]) == TEXTS
+
+
+def test_files_of_one_record_are_judged_together(tmp_path):
+    for n, text in enumerate(TEXTS):
+        write(tmp_path / f"{n:02}.json", json.dumps({"subject": text * 2 if n == 3 else "Hi", "body": text}))
+    assert texts(tmp_path) == TEXTS
+
+
+def test_a_table_is_parsed_once(tmp_path):
+    path = table(tmp_path, [["n", "why"], *enumerate(TEXTS * 50)])
+    corpus = Corpus(path, lang="en")
+    assert corpus.report()["columns"] == ["why"]
+    path.write_text("")
+    assert corpus.columns(["why"]) == {"why": TEXTS * 50}
 
 
 @pytest.mark.parametrize("field", [None, "AB"])

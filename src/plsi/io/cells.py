@@ -14,6 +14,7 @@ from plsi.io.files import StrPath
 from plsi.io.text import MAX_LINE, read_bytes
 
 Line = tuple[int, list[str]]  # the number of a row's first line, and its cells; a blank line has none
+CheckSwallowed = Callable[[int, list[list[str]]], None]
 
 ONE_COLUMN = "\x1f"  # a separator that no text has
 BLOCK_ROWS = 256  # more would keep the garbage collector busy
@@ -29,11 +30,7 @@ def split(
 
 
 def quoted_rows(
-    name: StrPath,
-    lines: Iterable[str],
-    separator: str,
-    width: int,
-    check_swallowed: Callable[[int, list[list[str]]], None],
+    name: StrPath, lines: Iterable[str], separator: str, width: int, check_swallowed: CheckSwallowed
 ) -> Iterator[Line]:
     """The rows of a table of `width` columns, whose cells may be quoted.
 
@@ -119,7 +116,7 @@ def sheets_of(path: StrPath, name: StrPath, wanted: str | None) -> dict[str, lis
         for about in book.sheets_metadata:
             is_shown = about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet
             if is_shown if wanted is None else about.name == wanted:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 rows: list[list[Any]] = [
                     [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row]
                     for row in sheet.to_python()

@@ -4,18 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import islice, zip_longest
-from typing import NamedTuple
 
 from plsi.scripts import UNSPACED
 
-PROSE = 3  # words to a cell
-SURE = 2  # the evidence that settles a doubt; one weak sign gives 1
-_COLUMNS = 64  # more would add no evidence, and a table of counts has thousands
+STRONG = 2  # the weight of a strong sign; a weak one has 1
+_PROSE = 3  # words to a cell
+_LONGEST_NAME = 10  # words, unless it is a question
+_RARE = 0.05
+_COLUMNS = 1000  # A survey has hundreds, but a table of counts has too many to look at.
+_USUAL_NAME = re.compile(
+    r"""([^\W_]+[ _])? (text|body|content|comment|review|message|abstract|sentence|tweet|document|description
+    |feedback|answer|response|question|title|headline|summary|note) s?:?""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _WORD = re.compile(rf"[{UNSPACED}]{{2}}|(?<!\S)\W?[^\W\d]\S*")
 _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_]")
 _NO_VALUE = re.compile(r"\W*|#.*|nan?|n/a|none|null|-?inf\w*", re.IGNORECASE)
-_SENTENCE_ENDS = (".", "!", "。", "！", "।")
 
 
 def n_words(text: str) -> int:
@@ -23,7 +28,12 @@ def n_words(text: str) -> int:
 
 
 def is_prose(texts: Collection[str]) -> bool:
-    return sum(map(n_words, texts)) >= PROSE * len(texts) > 0
+    return sum(map(n_words, texts)) >= _PROSE * len(texts) > 0
+
+
+def is_usual_name(name: str) -> bool:
+    """For a column of texts, as "Review" and "customer_comments" are."""
+    return bool(_USUAL_NAME.fullmatch(name))
 
 
 def _kind(cell: str) -> str:
@@ -33,75 +43,63 @@ def _kind(cell: str) -> str:
     return "code" if _LETTER.search(cell) else "number"
 
 
-class Sample(NamedTuple):
-    """The first filled cells of one column."""
+def _shape(text: str) -> str:
+    if text.endswith(("?", ":", "？")):
+        return "question"
+    length = n_words(text)
+    if text.endswith((".", "!", "。", "！", "।")) or length > _LONGEST_NAME:
+        return "sentence"
+    return "phrase" if " " in text or length > 2 else "word"
 
-    cells: Counter[str]
-    kinds: set[str]
-    has_gaps: bool
 
-    @property
-    def is_typed(self) -> bool:
-        """Whether it holds numbers or codes, among which a name stands out."""
-        return bool(self.kinds) and "words" not in self.kinds
+class Sample:
+    """The first cells of one column. The sign of a cell is positive for a name, and negative for data."""
 
-    def fit(self, cell: str) -> int:
-        """1 if the cell plainly belongs in this column, -1 if it plainly does not, and 0 otherwise."""
+    def __init__(self, column: Sequence[str]) -> None:
+        counts = Counter(map(str.strip, column))
+        self.cells = Counter({cell: n for cell, n in counts.items() if not _NO_VALUE.fullmatch(cell)})
+        self.has_gaps = self.cells.total() < len(column)
+        self.kinds = set(map(_kind, self.cells))
+        self.is_typed = bool(self.kinds) and "words" not in self.kinds
+        self.is_prose = not self.is_typed and is_prose(self.cells)
+
+    def strong_sign(self, cell: str) -> int:
+        """A word stands out above numbers or codes. A value that fits them, or comes again, is data."""
         if _NO_VALUE.fullmatch(cell):
             return 0
         if self.is_typed and _kind(cell) not in self.kinds:
-            return 0 if " " in cell and _DIGIT.search(cell) else -1  # "about 7" is an answer
-        return int(self.is_typed or cell in self.cells)
+            return 0 if " " in cell and _DIGIT.search(cell) else STRONG  # "about 7" is an answer.
+        return -STRONG if self.is_typed or cell in self.cells else 0
 
-    def names_prose(self, cell: str) -> int:
-        """The evidence that `cell` is the name of this column of prose; negative if it is a text."""
-
-        def share(ends: tuple[str, ...]) -> float:
-            return sum(text.endswith(ends) for text in self.cells) / len(self.cells)
-
-        if cell.endswith(_SENTENCE_ENDS):
-            return -SURE if share(_SENTENCE_ENDS) > 0.5 else 0
-        if cell.endswith(("?", ":")):  # a survey's columns are named by its questions
-            return 0 if share(("?", ":")) else SURE
-        length = n_words(cell)
-        return 1 if 20 * sum(n_words(text) <= length for text in self.cells) < len(self.cells) else -1
+    def weak_sign(self, cell: str) -> int:
+        """A cell that has no strong sign may still be of a sort that is rare in its column, or common."""
+        if not cell:
+            return int(self.is_typed and not self.has_gaps)
+        if not self.is_prose:
+            # The share of labels that occur once is the chance of a new one (Good and Turing).
+            return int(list(self.cells.values()).count(1) + 1 < _RARE * self.cells.total())
+        shape = _shape(cell)
+        n_alike = sum(n for text, n in self.cells.items() if _shape(text) == shape)
+        if n_alike < _RARE * self.cells.total():
+            return int(shape in ("word", "question"))
+        return -int(shape == "sentence")
 
 
 def samples_of(rows: Sequence[list[str]]) -> list[Sample]:
-    samples = []
-    for column in islice(zip_longest(*rows, fillvalue=""), _COLUMNS):
-        cells = Counter(cell for cell in map(str.strip, column) if not _NO_VALUE.fullmatch(cell))
-        samples.append(Sample(cells, set(map(_kind, cells)), cells.total() < len(column)))
-    return samples
+    return list(map(Sample, islice(zip_longest(*rows, fillvalue=""), _COLUMNS)))
 
 
-def fits(row: list[str], samples: list[Sample]) -> list[int]:
-    return [sample.fit(cell.strip()) for cell, sample in zip(row, samples, strict=False)]
+def strong_signs(row: list[str], samples: list[Sample]) -> list[int]:
+    return [sample.strong_sign(cell.strip()) for cell, sample in zip(row, samples, strict=False)]
 
 
-def header_evidence(row: list[str], below: Sequence[list[str]], usual_names: Collection[str] = ()) -> int:
-    """`SURE` or more for a header, `-SURE` or less for a row of data, and between them a doubt."""
+def header_evidence(row: list[str], below: Sequence[list[str]], of_texts: bool) -> int:
+    """Positive for a header, negative for a row of data, and 0 in doubt."""
     samples = samples_of(below or [[""] * len(row)])
-    prose = [is_prose(sample.cells) and not sample.is_typed for sample in samples]
-    signs = []
+    signs = strong_signs(row, samples)
+    has_prose = any(sample.is_prose for sample in samples)
     for at, (cell, sample) in enumerate(zip(map(str.strip, row), samples, strict=False)):
-        if fit := sample.fit(cell):
-            signs.append(-SURE * fit)
-        elif not cell:  # pandas leaves its index unnamed
-            signs.append(2 * SURE * (at == 0 and sample.is_typed and not sample.has_gaps))
-        elif cell.casefold().rpartition("_")[2].removesuffix("s") in usual_names:
-            signs.append(SURE)
-        elif prose[at]:
-            signs.append(sample.names_prose(cell))
-        elif any(prose) and 1 not in sample.cells.values():  # a label would recur
-            signs.append(1)
+        if of_texts and not signs[at]:
+            signs[at] = STRONG if is_usual_name(cell) else has_prose * sample.weak_sign(cell)
     # Years may head numbers, so a row is surely data only if nothing in it looks like a name.
     return max(sum(signs), 0) if max(signs, default=0) > 0 else sum(signs)
-
-
-def is_further_header(row: list[str], samples: list[Sample]) -> bool:
-    """Whether a row under the header has words above numbers, or gaps where no other row has one."""
-    found = fits(row, samples)
-    pairs = zip(row, samples, strict=False)
-    gaps = sum(not cell and sample.is_typed and not sample.has_gaps for cell, sample in pairs)
-    return any(row) and 1 not in found and found.count(-1) + gaps >= 2

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from plsi.io.cells import ONE_COLUMN, Line, split
-from plsi.io.header import SURE, header_evidence, is_further_header, samples_of
+from plsi.io.header import STRONG, header_evidence, samples_of
 
 SEPARATORS = ("\t", ";", ",", "|")
 TITLE_ROWS = 40  # the header is among so many rows
@@ -22,14 +22,14 @@ class Wanted(NamedTuple):
 
     is_header: Callable[[list[str]], bool] = lambda cells: False  # by the names in it
     n_columns: int = 1  # at least. If several are needed, spaces may part them
-    text_names: Collection[str] = ()  # if it is to hold texts, the usual names of their column
+    texts: bool = False  # or else words and numbers
 
 
 class Layout(NamedTuple):
     rows: list[Line]  # the first filled ones, from the top of the table
     n_titles: int
     evidence: int  # that the first row is a header
-    is_named: bool  # as wanted
+    is_named: bool = False  # as wanted
 
 
 def n_filled(cells: list[str]) -> int:
@@ -49,10 +49,11 @@ def _named_row(rows: list[Line], wanted: Wanted) -> int | None:
     for at, (number, cells) in enumerate(rows[:TITLE_ROWS]):
         if wanted.is_header(cells):
             above = [title for _, title in rows[:at] if not _is_remark(title)]
-            widest = max(map(n_filled, above), default=0)
-            # In one column, only a gap and its several words tell a title from an entry.
-            is_apart = widest == 1 and rows[at - 1][0] < number - 1 and all(" " in one[0] for one in above)
-            if widest < n_filled(cells) or is_apart:
+            if max(map(n_filled, above), default=0) < n_filled(cells):
+                return at
+            # A gap sets a title apart too. In one column, only its several words tell it from an entry.
+            is_apart = rows[at - 1][0] < number - 1
+            if is_apart and (n_filled(cells) > 1 or all(" " in title[0] for title in above)):
                 return at
     return None
 
@@ -68,21 +69,19 @@ def layout_of(rows: list[Line], wanted: Wanted) -> Layout:
     """Of the first filled `rows`. Titles and notes fill fewer cells than a header does."""
 
     def starting_at(top: int) -> Layout:
-        return Layout(
-            rows[top:], top, header_evidence(rows[top][1], _below(rows[top:]), wanted.text_names), False
-        )
+        evidence = header_evidence(rows[top][1], _below(rows[top:]), wanted.texts)
+        return Layout(rows[top:], top, evidence)
 
     if not rows:
-        return Layout([], 0, -SURE, False)
+        return Layout([], 0, -STRONG)
     if (top := _named_row(rows, wanted)) is not None:
-        return Layout(rows[top:], top, SURE, True)
+        return Layout(rows[top:], top, STRONG, is_named=True)
     start = len(list(takewhile(_is_remark, (cells for _, cells in rows[:-1]))))
-    # The header of a series has a gap above its index.
-    sizes = [n_filled(cells) + (len(cells) == 2 and not cells[0]) for _, cells in rows]
+    sizes = [n_filled(cells) for _, cells in rows]
     fullest = sizes.index(max(sizes[start:]), start)
     top = next(at for at in range(start, len(rows)) if sizes[at] >= min(2, sizes[fullest]))
     for at in dict.fromkeys([fullest if fullest < TITLE_ROWS else top, top]):
-        if (layout := starting_at(at)).evidence >= SURE:
+        if (layout := starting_at(at)).evidence > 0:
             return layout
     # With no header, a row that only has empty cells is no title, unless a gap follows it.
     while top > start and rows[top - 1][0] + 1 == rows[top][0] and len(rows[top - 1][1]) == len(rows[top][1]):
@@ -94,8 +93,8 @@ def further_headers(layout: Layout) -> list[Line]:
     """The rows under the header that look like more of it."""
     if len(layout.rows) < 2 * _HEADER_ROWS:
         return []
-    samples = samples_of(_below(layout.rows))
-    return list(takewhile(lambda row: is_further_header(row[1], samples), layout.rows[1:_HEADER_ROWS]))
+    below, rows = _below(layout.rows), layout.rows[1:_HEADER_ROWS]
+    return list(takewhile(lambda row: header_evidence(row[1], below, of_texts=True) > STRONG, rows))
 
 
 def likeliest_separator(lines: list[str], wanted: Wanted, is_quoted: Callable[[str], bool]) -> str:
@@ -126,4 +125,4 @@ def is_punctuation(separator: str, lines: list[str], layout: Layout) -> bool:
     if len({len(cells) for _, cells in layout.rows}) > 1:
         return True
     has_numbers = any(sample.kinds == {"number"} for sample in samples_of(_below(layout.rows)))
-    return layout.evidence < SURE and not has_numbers
+    return layout.evidence < STRONG and not has_numbers

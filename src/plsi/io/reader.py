@@ -5,15 +5,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import dropwhile
 from typing import NamedTuple
 
 from plsi.errors import InputError, one_of, whole_number
-from plsi.io.cells import ONE_COLUMN, Line, as_text, is_workbook, quoted_rows, sheets_of, split
+from plsi.io.cells import (
+    ONE_COLUMN,
+    WORKBOOKS,
+    CheckSwallowed,
+    Line,
+    as_text,
+    is_workbook,
+    quoted_rows,
+    sheets_of,
+    split,
+)
 from plsi.io.files import StrPath
-from plsi.io.header import SURE, Sample, fits, samples_of
+from plsi.io.header import STRONG, Sample, samples_of, strong_signs
 from plsi.io.layout import (
-    SEPARATORS,
     TITLE_ROWS,
     Layout,
     Wanted,
@@ -23,12 +33,11 @@ from plsi.io.layout import (
     layout_of,
     likeliest_separator,
 )
-from plsi.io.text import raw_lines
+from plsi.io.text import format_suffix, raw_lines
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "none": ONE_COLUMN}
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 2000, 1 << 20
 _NOTE_ROWS = 5  # a sheet of one column and no more rows is a note
-_HINT = re.compile(r'"?sep=(.)"? *')
 
 
 class TableOptions(NamedTuple):
@@ -82,7 +91,7 @@ class Table:
         self.is_sheet = os.path.isfile(path) and is_workbook(path)
         self._layout = self._open_sheet() if self.is_sheet else self._open_text()
         rows = self._layout.rows
-        n_header = int(self._layout.evidence >= SURE) if options.header_rows is None else options.header_rows
+        n_header = int(self._layout.evidence > 0) if options.header_rows is None else options.header_rows
         self.left_out["lines above a header"] = self._layout.n_titles
         self.first_line, first = rows[0] if rows else (1, [""])
         self.width = len(first)
@@ -101,7 +110,7 @@ class Table:
         ]
         name, *others = named or tables or sheets
         if others:
-            remedy = "choose one (--sheet)" if self._wanted.text_names else "save one by itself"
+            remedy = "choose one (--sheet)" if self._wanted.texts else "save one by itself"
             raise InputError(f"{self.name}: has the sheets {str([name, *others])[1:-1]:.300}; {remedy}")
         self._sheet = sheets[name]
         self.left_out["other sheets"] = len(sheets) - 1
@@ -113,54 +122,61 @@ class Table:
         first, is_all = _first_lines(self.lines())
         if is_all:
             self._lines = first
-        hint = _HINT.fullmatch(first[0]) if first else None
-        if given := self._options.separator or (hint and hint[1] in SEPARATORS and hint[1]):
-            return self._parted_by(given, first)
+        if first and first[0].startswith("```"):
+            raise InputError(f"{self.name}, line 1: is the fence of a block of code; remove both fences")
+        if first and first[0].startswith("<") and format_suffix(self.name) in WORKBOOKS:
+            raise InputError(f"{self.name}: is HTML or XML under a workbook's name; save it as .xlsx or CSV")
+        if self._options.separator:
+            return self._parted_by(self._options.separator, first)
         layout = self._parted_by(likeliest_separator(first, self._wanted, self._is_quoted), first)
-        if self._wanted.text_names and is_punctuation(self.separator, first, layout):
+        if self._wanted.texts and is_punctuation(self.separator, first, layout):
             return self._parted_by(ONE_COLUMN, first)
         return layout
 
     def _is_quoted(self, separator: str) -> bool:
         """Between tabs or spaces, a table of words may well have a quotation mark for a word."""
-        usual = "standard" if self._wanted.text_names or separator not in "\t " else "none"
+        usual = "standard" if self._wanted.texts or separator not in "\t " else "none"
         return (self._options.quoting or usual) == "standard"
 
     def _parted_by(self, separator: str, lines: list[str]) -> Layout:
         self.separator = separator
         widths = Counter(line.count(separator) + 1 for line in lines if line)
+        width = max(widths, key=widths.__getitem__, default=1)
         rows: list[Line] = []
-        with suppress(InputError):  # the sample may end inside a cell, and `rows` reports a real fault
-            rows.extend(self._split(lines, max(widths, key=widths.__getitem__, default=1), None))
+        with suppress(InputError):  # The sample may end inside a cell, and `rows` reports a real fault.
+            rows.extend(self._split(lines, width, lambda number, swallowed: None))
         return layout_of(first_filled(rows), self._wanted)
 
-    def _split(self, lines: Iterable[str], width: int, samples: list[Sample] | None) -> Iterator[Line]:
-        """With `samples` of the columns, rows that stray quotes have swallowed are noticed."""
-
-        def check_swallowed(number: int, swallowed: list[list[str]]) -> None:
-            if samples is None or width == 1 or self._options.quoting:
-                return
-            found = [fits(row, samples) for row in swallowed[1:]]
-            are_like_rows = all(1 in one and -1 not in one for one in found)
-            if are_like_rows or (
-                len(found) > 2 and self.separator == "\t"
-            ):  # few texts have a tab on each line
-                raise InputError(
-                    f"{self.name}, line {number:,}: a quote here and one on line {number + len(found):,} "
-                    f"make one cell of what look like {len(swallowed):,} rows; if they are the texts' "
-                    "own, say --quoting none, and otherwise --quoting standard (quoting=)"
-                )
-
+    def _split(self, lines: Iterable[str], width: int, check: CheckSwallowed) -> Iterator[Line]:
         if not self._is_quoted(self.separator):
             return enumerate(split(lines, self.separator, quoted=False), 1)
-        bare_width = width if self._wanted.text_names else 0  # only texts have quotes of their own
-        return quoted_rows(self.name, lines, self.separator, bare_width, check_swallowed)
+        bare_width = width if self._wanted.texts else 0  # Only texts have quotes of their own.
+        return quoted_rows(self.name, lines, self.separator, bare_width, check)
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """Of its columns."""
+        return samples_of(self.sample)
+
+    def _check_swallowed(self, number: int, swallowed: list[list[str]]) -> None:
+        """Ask, if the lines inside a cell look like rows that two stray quotes have joined."""
+        if self.width == 1 or self._options.quoting:
+            return
+        signs = [strong_signs(row, self.samples) for row in swallowed[1:]]
+        are_like_rows = all(-STRONG in row and STRONG not in row for row in signs)
+        are_tabbed = self.separator == "\t" and len(swallowed) > 3  # Few texts have a tab on each line.
+        if are_like_rows or are_tabbed:
+            raise InputError(
+                f"{self.name}, line {number:,}: a quote here and one on line {number + len(signs):,} "
+                f"make one cell of what look like {len(swallowed):,} rows; if they are the texts' "
+                "own, say --quoting none, and otherwise --quoting standard (quoting=)"
+            )
 
     def check_header(self) -> None:
         """Ask, if the user has not said how many rows the header has and the table does not show it."""
         if self._options.header_rows is not None:
             return
-        if abs(self._layout.evidence) < SURE:
+        if self._layout.evidence == 0:
             number, cells = self._layout.rows[0]
             doubt = "may be a header or the first row; say --header-rows 1 or --header-rows 0"
         elif further := self.header and further_headers(self._layout):
@@ -180,7 +196,7 @@ class Table:
         if self.is_sheet:
             rows = self._sheet if typed else as_text(self._sheet)
         else:
-            rows = self._split(self.lines(), self.width, samples_of(self.sample))
+            rows = self._split(self.lines(), self.width, self._check_swallowed)
         return dropwhile(lambda row: row[0] < self._start, rows)
 
     def too_wide(self, number: int, cells: list[str]) -> InputError:

@@ -193,12 +193,13 @@ def open_table(path: StrPath, columns: Sequence[Column], encoding: str | None = 
 
 
 def read_in_blocks(table: Table, columns: Sequence[Column]) -> Iterator[Block]:
-    def is_row(cells: list[str]) -> bool:
-        if not cells or cells == table.header:  # the header comes again in tables that `cat` has joined
-            return False
-        return cells[0].isalpha() or not _NO_ROW.fullmatch(table.separator.join(cells))
-
-    rows = (row for row in table.rows() if is_row(row[1]))
+    rows = (
+        (number, cells)
+        for number, cells in table.rows()
+        if cells
+        and cells != table.header  # It comes again in tables that `cat` has joined.
+        and (cells[0].isalpha() or not _NO_ROW.fullmatch(table.separator.join(cells)))
+    )
     block = list(islice(rows, BLOCK_ROWS))
     if table.header and _is_header(table.header, columns):
         positions = _by_name(table, table.header, columns)

@@ -2,22 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from plsi.errors import InputError
-from plsi.io.header import is_prose, n_words
+from plsi.io.header import is_prose, is_usual_name, n_words
 from plsi.io.text import composed
 
 Columns = Mapping[str, Sequence[Any]]
 
-USUAL_NAMES = frozenset(
-    """text body content comment review message abstract sentence tweet document description feedback answer
-    response question title headline summary note""".split()
-)
 _LEAD = 3  # a column with so many times the words of any other is the text, and those are titles or labels
 _SAMPLE = 1000  # filled cells, spread evenly over a column
+_NUMBERED = re.compile(r" \(\d+\)$")
 _MARK = re.compile(r"\d+|[.,;()]")
 
 
@@ -48,6 +45,12 @@ def distinct_names(header: Iterable[str]) -> list[str]:
             name += f" ({number})"
         names[name] = None
     return list(names)
+
+
+def namesakes(names: Iterable[str], wanted: str) -> list[str]:
+    """The columns of one name in the header. Jira, for one, has a column Comment for each comment."""
+    name = named(names, wanted) or wanted
+    return [name, *(other for other in names if other != name and _NUMBERED.sub("", other) == name)]
 
 
 def _inside(value: Any, path: list[str]) -> Any:
@@ -84,23 +87,24 @@ def paths_in(columns: Columns) -> list[str]:
 
 
 class _Spread:
-    """The texts in every `step`-th cell of a column of any length."""
+    """The texts and records in every `step`-th cell of a column of any length."""
 
     def __init__(self) -> None:
-        self.texts: list[str] = []
+        self.cells: list[Any] = []
         self.step, self._seen = 1, 0
 
     def add(self, cells: Sequence[Any]) -> None:
         chosen = cells[-self._seen % self.step :: self.step]
-        self.texts += [cell[:10_000] for cell in chosen if isinstance(cell, str) and cell]
+        self.cells += [cell for cell in chosen if isinstance(cell, str | dict) and cell]
         self._seen += len(cells)
-        if len(self.texts) >= 2 * _SAMPLE:
-            self.texts, self.step = self.texts[::2], 2 * self.step
+        if len(self.cells) >= 2 * _SAMPLE:
+            self.cells, self.step = self.cells[::2], 2 * self.step
 
-    def size(self) -> int:
-        """The words of the whole column. A text that recurs, as a rating does, counts once."""
-        counts = Counter(self.texts)
-        return sum(n_words(text) * (self.step if n == 1 else 1) for text, n in counts.items())
+    def texts(self, name: str) -> Iterator[tuple[str, Counter[str]]]:
+        """Those of the column of this `name`, or of each path into its records."""
+        sample = {name: self.cells}
+        for path in paths_in(sample):
+            yield path, Counter(cell for cell in cells_of(sample, path) or () if isinstance(cell, str))
 
 
 def _is_running_text(texts: Iterable[str]) -> bool:
@@ -112,28 +116,30 @@ def _is_running_text(texts: Iterable[str]) -> bool:
 def text_column(blocks: Iterable[Columns], place: str) -> str:
     """The column that plainly holds the texts, judged on all of `blocks`."""
     spreads: dict[str, _Spread] = defaultdict(_Spread)
-    paths: dict[str, None] = {}
     for columns in blocks:
-        if not columns.keys() <= spreads.keys():
-            paths |= dict.fromkeys(paths_in(columns))
         for name, cells in columns.items():
             spreads[name].add(cells)
-    texts = {name: set(spread.texts) for name, spread in spreads.items()}
-    sizes = {name: spread.size() for name, spread in spreads.items()}
-    usual = [name for name in sizes if _plain(name).removesuffix("s") in USUAL_NAMES]
-    prose = sorted((name for name in sizes if is_prose(texts[name])), key=sizes.__getitem__, reverse=True)
+    texts, sizes = {}, {}
+    for name, spread in spreads.items():
+        for path, counts in spread.texts(name):
+            texts[path] = counts
+            # A text that recurs, as a rating does, counts once.
+            sizes[path] = sum(n_words(text) * (spread.step if n == 1 else 1) for text, n in counts.items())
+    wordy = sorted(filter(sizes.get, sizes), key=sizes.__getitem__, reverse=True)
+    usual = list(filter(is_usual_name, wordy))
+    prose = [name for name in wordy if is_prose(texts[name])]
     if not prose:
-        if len(wordy := [name for name in usual or sizes if sizes[name]]) == 1:
-            return wordy[0]
-        raise InputError(
-            f"{place}: no column plainly holds the texts; it has {listed(paths)}: choose one (--field)"
-        )
-    best = prose[0]
+        varied = [name for name in wordy if 2 * len(texts[name]) > texts[name].total()]
+        if len(candidates := usual or varied) == 1:
+            return candidates[0]
+        cause = f"no column plainly holds the texts; it has {listed(sizes)}"
+        raise InputError(f"{place}: {cause}: choose one (--field)")
     # Answers of a word or two are no prose, but under a usual name they are rivals too.
-    rivals = [name for name in dict.fromkeys(prose + usual) if name != best and sizes[name]]
+    best, *rivals = dict.fromkeys(prose + usual)
+    if best in spreads:  # What lies within a record, such as its author's description, is about the text.
+        rivals = [name for name in rivals if name in spreads]
     leads = all(sizes[best] >= _LEAD * sizes[name] for name in rivals)
     if not rivals or (leads and (best in usual or _is_running_text(texts[best]))):
         return best
-    raise InputError(
-        f"{place}: the texts may be in {listed([best, *rivals])}: choose one or several (--field)"
-    )
+    cause = f"the texts may be in {listed([best, *rivals])}"
+    raise InputError(f"{place}: {cause}: choose one or several (--field)")

@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -49,22 +49,16 @@ def _of_root(root: str, input_format: str | None, opener: Opener) -> Found:
     return [source if input_format else opener.with_format(source)], 0
 
 
-def _real_path(path: str, folders: dict[str, str]) -> str:
+def _real_path(path: str, real_folder: Callable[[str], str]) -> str:
     """Most of the time of os.path.realpath goes to the folders above a file, which many files share."""
     folder, name = os.path.split(path)
-    if os.path.islink(path):
-        return os.path.realpath(path)
-    if folder not in folders:
-        folders[folder] = os.path.realpath(folder)
-    return os.path.join(folders[folder], name)
+    return os.path.realpath(path) if os.path.islink(path) else os.path.join(real_folder(folder), name)
 
 
 def _named_apart(sources: list[Source]) -> list[Source]:
     """Where two files would have one name, as 2023/0.txt and 2024/0.txt, all are named from above."""
-    if (
-        len({source.root for source in sources}) < 2
-        or max(Counter(one.short_name for one in sources).values()) == 1
-    ):
+    has_one_root = len({source.root for source in sources}) < 2
+    if has_one_root or len({source.short_name for source in sources}) == len(sources):
         return sources
     paths = [os.path.abspath(source.name) for source in sources]
     above = os.path.commonpath(paths)
@@ -74,7 +68,7 @@ def _named_apart(sources: list[Source]) -> list[Source]:
 
 def _of_paths(roots: list[str], input_format: str | None, opener: Opener) -> Found:
     sources: dict[str, Source] = {}
-    folders: dict[str, str] = {}
+    real_folder = cache(os.path.realpath)
     n_left_out = 0
     for root in roots:
         found, n_left = _of_root(root, input_format, opener)
@@ -83,7 +77,7 @@ def _of_paths(roots: list[str], input_format: str | None, opener: Opener) -> Fou
             # A shard is UTF-8, whatever the texts around it are.
             if source.path.endswith(".conllu") and SHARD_NAME.fullmatch(os.path.basename(source.path)):
                 source = source._replace(format="conllu", encoding=None)
-            sources.setdefault(_real_path(source.path, folders), source)  # a file named twice counts once
+            sources.setdefault(_real_path(source.path, real_folder), source)  # a file named twice counts once
     return list(map(opener.with_rows, _named_apart(list(sources.values())))), n_left_out
 
 

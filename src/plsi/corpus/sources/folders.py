@@ -65,8 +65,7 @@ def _is_own(source: Source, opener: Opener) -> bool:
         if source.format == "html":
             with open(source.path, "rb", buffering=0) as file:
                 return bool(_OWN_PAGE.match(file.read(1000)))
-        if source.format == "table":
-            return is_own_output(source.path) or any(own <= set(opener.names(source)) for own in _OWN_COLUMNS)
+        return is_own_output(source.path) or any(own <= set(opener.names(source)) for own in _OWN_COLUMNS)
     return False
 
 
@@ -95,9 +94,8 @@ def in_folder(folder: str, input_format: str | None, opener: Opener) -> tuple[li
     parts = (path for path, one in formats.items() if one == "text" and "." not in path.rpartition(os.sep)[2])
     formats |= {path: "table" for path in parts if os.path.isfile(path) and is_parquet(path)}
     sources = [Source(path, one, path, folder, encoding) for path, one in formats.items() if one]
-    if len(own := {one.path for one in sources if one.format != "text" and _is_own(one, opener)}) < len(
-        sources
-    ):
+    own = {one.path for one in sources if one.format in ("html", "table") and _is_own(one, opener)}
+    if len(own) < len(sources):
         formats = {path: one for path, one in formats.items() if path not in own}
         sources = [source for source in sources if source.path not in own]
     if input_format:

@@ -1,7 +1,6 @@
 """Corpora that are Python objects. They are spooled to private files, and take the path that files do."""
 
 import os
-import pickle
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -9,9 +8,10 @@ from itertools import islice
 from typing import IO, Any
 
 from plsi.corpus.parsers import parsed_sentences
+from plsi.corpus.sources.blocks import Block, Store
 from plsi.corpus.sources.columns import distinct_names, named
 from plsi.corpus.sources.records import is_missing, record_block
-from plsi.corpus.sources.rows import Block, Rows
+from plsi.corpus.sources.rows import Rows
 from plsi.corpus.sources.source import Source, Temporary
 from plsi.errors import InputError
 from plsi.lazy import is_instance
@@ -53,10 +53,9 @@ def frame_blocks(corpus: Any, fields: Sequence[str]) -> Iterator[Block] | None:
     if is_instance(corpus, "pandas", "DataFrame"):
         columns, ids = _of_pandas(corpus)
     elif is_instance(corpus, "polars", "DataFrame"):
+        # A column of lists most likely holds embeddings, which take far longer to read than the texts.
         asked = {name.partition(".")[0] for name in fields}
-        kept = (
-            one for one in corpus if not hasattr(one.dtype, "inner") or one.name in asked
-        )  # no embeddings
+        kept = (one for one in corpus if not hasattr(one.dtype, "inner") or one.name in asked)
         columns, ids = {cells.name: cells.to_list() for cells in kept}, range(len(corpus))
     elif isinstance(corpus, Mapping):
         columns, ids = _of_dict(corpus, field)
@@ -92,29 +91,29 @@ def _item_blocks(items: Iterable[Any], field: str, parses: IO[bytes]) -> Iterato
             yield Block({field: list(rows.values())}, list(rows))
 
 
-def _spooled_blocks(texts: Temporary) -> Iterator[Block]:
-    with open(texts.path, "rb") as file:
-        while file.peek(1):
-            yield pickle.load(file)  # this process wrote it, to a file of its own
+def _without_na(block: Block) -> Block:
+    """pandas' NA cannot even be asked whether it is true."""
+    if not (pandas := sys.modules.get("pandas")):
+        return block
+    na = pandas.NA
+    columns = {
+        name: [None if cell is na else cell for cell in cells] for name, cells in block.columns.items()
+    }
+    return Block(columns, block.numbers)
 
 
 def spool(items: Iterable[Any], blocks: Iterator[Block] | None, fields: Sequence[str]) -> list[Source]:
-    texts, parses = Temporary(), Temporary()
-    field, names = fields[0] if fields else "text", set[str]()
-    for columns, numbers in _item_blocks(items, field, parses.file) if blocks is None else blocks:
-        if pandas := sys.modules.get("pandas"):  # its NA cannot even be asked whether it is true
-            missing = pandas.NA
-            columns = {
-                name: [None if cell is missing else cell for cell in cells] for name, cells in columns.items()
-            }
-        names.update(columns)
-        pickle.dump(Block(columns, numbers), texts.file)
+    store, parses = Store(), Temporary()
+    field = fields[0] if fields else "text"
+    names, places = set[str](), []
+    for block in _item_blocks(items, field, parses.file) if blocks is None else blocks:
+        names.update(block.columns)
+        places.append(store.put(_without_na(block)))
+    parses.file.flush()
     # Bare texts are one column, however many fields the topics that are applied to them were read from.
-    rows = Rows(partial(_spooled_blocks, texts), "the corpus", [field] if names == {field} else fields)
+    rows = Rows(partial(store.get, places), "the corpus", [field] if names == {field} else fields)
     found = [
-        Source(texts.path, "spooled", "the texts", "the texts", owner=texts, rows=rows),
+        Source(store.temporary.path, "spooled", "the texts", "the texts", owner=store.temporary, rows=rows),
         Source(parses.path, "conllu", "the parsed documents", "the parsed documents", owner=parses),
     ]
-    texts.file.flush()
-    parses.file.flush()
     return [source for source in found if os.path.getsize(source.path)]

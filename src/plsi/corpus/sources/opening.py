@@ -1,21 +1,19 @@
 """Open a file of many documents: tell texts from triples, and give it the reader of its rows."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
-from plsi.corpus.sources.columns import USUAL_NAMES, cells_of, named
+from plsi.corpus.sources.blocks import Store
+from plsi.corpus.sources.columns import cells_of, named
 from plsi.corpus.sources.parquet import is_parquet, parquet_blocks, parquet_names
 from plsi.corpus.sources.records import json_blocks, line_blocks, table_blocks
 from plsi.corpus.sources.rows import Rows
 from plsi.corpus.sources.source import ROWS, Source
 from plsi.corpus.sources.triples import holds_triples, names_triples
 from plsi.errors import InputError
-from plsi.io.header import is_prose, samples_of
 from plsi.io.layout import Wanted
 from plsi.io.reader import Table, TableOptions
-from plsi.io.spool import Spool
 from plsi.io.text import read_blocks
 
 
@@ -26,8 +24,8 @@ class Opener:
         self.fields, self.options = fields, options
         self._wanted = fields or ["text"]
         self._tables: dict[str, Table] = {}
-        self._parts: dict[tuple[str, ...], list[Rows]] = defaultdict(list)
-        self._spool = cache(partial(Spool, "u1"))
+        self._store = Store()
+        self._all_rows: list[Rows] = []
 
     def _names_texts(self, cells: list[str]) -> bool:
         """A number is the name of a column where there is no header, so a cell of that name shows none."""
@@ -38,7 +36,7 @@ class Opener:
             return self._names_texts(cells) or names_triples(cells)
 
         if source.path not in self._tables:
-            wanted = Wanted(is_named, text_names=USUAL_NAMES)
+            wanted = Wanted(is_named, texts=True)
             self._tables[source.path] = Table(source.path, self.options, wanted, source.name)
         return self._tables[source.path]
 
@@ -59,28 +57,23 @@ class Opener:
     def has_prose(self, source: Source) -> bool:
         """Whether a table may hold texts, by its first rows."""
         with suppress(InputError):
-            if is_parquet(source.path):
-                return True
-            samples = samples_of(self.table(source).sample)
-            return any(is_prose(sample.cells) for sample in samples)
+            return is_parquet(source.path) or any(sample.is_prose for sample in self.table(source).samples)
         return False
 
     def _is_table(self, text: Source) -> bool:
-        """Whether a file under a text's name has a header with the wanted column, or is a grid of tabs."""
+        """Whether a file under a text's name is a grid, with tabs or with the wanted column in its header."""
         is_named_alone = text.name == text.root
         if not (self.fields or is_named_alone):
             return False
         with suppress(InputError):
-            first_line = (
-                next(read_blocks(text.path, text.encoding), "")[:10_000].partition("\n")[0].casefold()
-            )
-            if "\t" in first_line or any(name.casefold() in first_line for name in self._wanted):
+            beginning = next(read_blocks(text.path, text.encoding), "")[:10_000]
+            first_line = beginning.partition("\n")[0]
+            has_tabs = is_named_alone and first_line.count("\t") > 1
+            if has_tabs or any(name.casefold() in first_line.casefold() for name in self._wanted):
                 table = self.table(text)
-                is_grid = table.width > 1 and all(len(cells) >= table.width for cells in table.sample)
-                if is_grid and table.header and table.first_line == 1 and table.sample:
-                    is_tabbed = is_named_alone and table.separator == "\t" and table.width > 2
-                    return is_tabbed or self._names_texts(table.header)
-        self._tables.pop(text.path, None)
+                is_grid = 1 < table.width <= min(map(len, table.sample), default=0)
+                if is_grid and table.header and table.first_line == 1:
+                    return (has_tabs and table.separator == "\t") or self._names_texts(table.header)
         return False
 
     def with_format(self, source: Source) -> Source:
@@ -94,25 +87,20 @@ class Opener:
             return source
         return source._replace(format="triples")
 
-    def _rows(self, source: Source) -> Rows:
-        name, prefix = source.name, f"{source.short_name}:"
-        if source.format == "lines":
-            return Rows(partial(line_blocks, source), name, ["text"], prefix)
-        if source.format == "jsonl":
-            return Rows(partial(json_blocks, source, self._wanted[0]), name, self.fields, prefix)
-        if is_parquet(source.path):
-            rows = Rows(partial(parquet_blocks, source), name, self.fields, prefix)
-        else:
-            rows = Rows(partial(table_blocks, self.table(source)), name, self.fields, prefix)
-            rows.left_out = self.table(source).left_out
-        if names := tuple(self.names(source)):  # tables with the same columns are parts of one
-            rows.parts = self._parts[names]
-            rows.parts.append(rows)
-        return rows
-
     def with_rows(self, source: Source) -> Source:
         if source.format not in ROWS:
             return source
-        rows = self._rows(source)
-        rows.spool = self._spool
+        fields, table = self.fields, None
+        if source.format == "lines":
+            read, fields = partial(line_blocks, source), ["text"]
+        elif source.format == "jsonl":
+            read = partial(json_blocks, source, self._wanted[0])
+        elif is_parquet(source.path):
+            read = partial(parquet_blocks, source)
+        else:
+            table = self.table(source)
+            read = partial(table_blocks, table)
+        rows = Rows(read, source.name, fields, f"{source.short_name}:", self._store, self._all_rows)
+        rows.left_out.update(table.left_out if table else {})
+        self._all_rows.append(rows)
         return source._replace(rows=rows)

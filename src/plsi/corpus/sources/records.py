@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
+from plsi.corpus.sources.blocks import Block
 from plsi.corpus.sources.columns import distinct_names, named
-from plsi.corpus.sources.rows import Block
 from plsi.corpus.sources.source import Source
 from plsi.errors import InputError
 from plsi.io.cells import BLOCK_ROWS, cell_text
@@ -113,12 +113,13 @@ def _values(source: Source) -> Iterator[tuple[Sequence[int], list[Any]]]:
 
 def record_block(values: Sequence[Any], numbers: Sequence[Any], field: str) -> Block:
     """Of records, among which a bare value is a text under `field`."""
-    names = dict.fromkeys(chain.from_iterable(value for value in values if isinstance(value, dict)))
-    if not all(isinstance(value, dict) for value in values):
+    records = [value for value in values if isinstance(value, dict)]
+    names = dict.fromkeys(chain.from_iterable(records))
+    if len(records) < len(values):
         key = named(map(str, names), field) or field
         names[key] = None
-        values = [value if isinstance(value, dict) else {key: value} for value in values]
-    return Block({str(name): [record.get(name) for record in values] for name in names}, numbers)
+        records = [value if isinstance(value, dict) else {key: value} for value in values]
+    return Block({str(name): [record.get(name) for record in records] for name in names}, numbers)
 
 
 def json_blocks(source: Source, field: str) -> Iterator[Block]:

@@ -1,35 +1,15 @@
 """The rows of one table, file of records or frame, whatever its format: their ids, texts and columns."""
 
-import pickle
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property, partial
+from itertools import chain, repeat
+from typing import Any
 
-from plsi.corpus.sources.columns import Columns, cells_of, listed, named, paths_in, text_column
+from plsi.corpus.sources.blocks import Block, Store
+from plsi.corpus.sources.columns import Columns, cells_of, listed, named, namesakes, paths_in, text_column
 from plsi.errors import InputError
 from plsi.io.cells import cell_text
-
-if TYPE_CHECKING:
-    from plsi.io.spool import Spool
-
-_BETWEEN_CELLS = "\0"  # which no text file has
-
-
-class Block(NamedTuple):
-    """Some rows, by column."""
-
-    columns: Columns
-    numbers: Sequence[Any]  # they name the rows that have no id
-
-
-def _packed(cells: Sequence[Any]) -> Any:
-    """One long string is pickled ten times faster than many short ones."""
-    try:
-        text = _BETWEEN_CELLS.join(cells)
-    except TypeError:
-        return cells
-    return text if text.count(_BETWEEN_CELLS) == len(cells) - 1 else cells
 
 
 def _text_of(cell: Any) -> str:
@@ -42,91 +22,84 @@ def _texts_of(cells: Sequence[Any]) -> Sequence[str]:
 
 
 class Rows:
-    """Reads a file's rows as often as they are asked for, and parses them once if they are to be kept.
+    """Gives a file's rows as often as they are asked for.
 
     Args:
-        fields: the columns of the texts, if the user named them.
+        read: parses the file.
+        given: the columns of the texts, if the user named them.
         prefix: of the ids that are made of row numbers.
+        store: where the rows of the corpus's files are kept.
+        peers: the rows of all those files.
 
     Attributes:
-        parts: this table and those that it is one with, so that all have their texts in one column.
-        spool: a temporary file, shared by the corpus's tables, in which rows are kept.
-        keeps: whether they are. That pays when they will be read again.
+        keeps: whether the rows are kept, so that the file is parsed once. That pays if they are read again.
     """
 
     def __init__(
-        self, read: Callable[[], Iterator[Block]], name: str, fields: Sequence[str], prefix: str = ""
+        self,
+        read: Callable[[], Iterator[Block]],
+        name: str,
+        given: Sequence[str],
+        prefix: str = "",
+        store: Store | None = None,
+        peers: "list[Rows] | None" = None,
     ) -> None:
-        self._read, self._name, self._given, self.prefix = read, name, list(fields), prefix
-        self.parts = [self]
-        self.spool: Callable[[], Spool] | None = None
+        self._read, self._name, self._given, self._prefix = read, name, given, prefix
+        self._store, self._peers = store, [self] if peers is None else peers
         self.keeps = False
         self.left_out: Counter[str] = Counter()
-        self._fields: list[str] | None = None
-        self._kept: list[tuple[int, int]] | None = None
+        self._begun: Iterator[Block] | None = None
         self._n_rows: int | None = None
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        return type(None), ()  # a worker process is handed its text, and reads no rows
+        return type(None), ()  # A worker process is handed its text, and reads no rows.
 
     def blocks(self) -> Iterator[Block]:
-        if not (self.keeps and self.spool):
-            yield from self._read()
+        blocks, self._begun = self._begun or self._read(), None
+        store, places = self._store, []
+        if not (self.keeps and store):
+            yield from blocks
             return
-        spool = self.spool()
-        if self._kept is not None:
-            for start, end in self._kept:
-                packed, numbers = pickle.loads(spool.read(start, end).data)  # this process wrote it
-                columns = {
-                    name: cells.split(_BETWEEN_CELLS) if type(cells) is str else cells
-                    for name, cells in packed.items()
-                }
-                yield Block(columns, numbers)
-            return
-        places = []
-        for block in self._read():
-            start = len(spool)
-            packed = {name: _packed(cells) for name, cells in block.columns.items()}
-            spool.append(memoryview(pickle.dumps((packed, block.numbers))))
-            places.append((start, len(spool)))
+        for block in blocks:
+            places.append(store.put(block))
             yield block
-        self._kept = places
+        self._read, self._store = partial(store.get, places), None
 
-    @property
+    @cached_property
+    def _names(self) -> set[str]:
+        return next((set(block.columns) for block in self._read()), set())
+
+    @cached_property
     def fields(self) -> list[str]:
         """The columns of the texts. There are none if there are no rows."""
-        leader = self.parts[0]
-        if leader._fields is None:
-            first = next(self._all_columns(), None)
-            leader._fields = [] if first is None else self._named_fields(first) or [self._judged_field()]
-        return leader._fields
-
-    def _named_fields(self, first: Columns) -> list[str]:
+        blocks = self._read()
+        if (first := next(blocks, None)) is None:
+            return []
+        # The next reading goes on from here, so that no file is opened twice.
+        self._begun, self._names = chain([first], blocks), set(first.columns)
+        if not self._given and not named(first.columns, "text"):
+            return self._judged_fields()
         fields = []
-        for wanted in self._given or ["text"] * bool(named(first, "text")):
-            self._check(wanted, first)
-            name = named(first, wanted) or wanted
-            # Jira has a column Comment for each comment, and those of one name are told apart by numbers.
-            again = (
-                other
-                for other in first
-                if other.startswith(f"{name} (") and other[len(name) + 2 : -1].isdecimal()
-            )
-            fields += [name, *again]
+        for wanted in self._given or ["text"]:
+            self._check(wanted, first.columns)
+            fields += namesakes(first.columns, wanted)
         return list(dict.fromkeys(fields))
 
-    def _judged_field(self) -> str:
-        for part in self.parts:
+    def _judged_fields(self) -> list[str]:
+        """Tables with the same columns are parts of one, and have their texts in the same column."""
+        parts = [part for part in self._peers if part._names == self._names]
+        for part in parts:
             part.keeps = True
-        return text_column(self._all_columns(), self._name)
-
-    def _all_columns(self) -> Iterator[Columns]:
-        return (block.columns for part in self.parts for block in part.blocks())
+        field = text_column((block.columns for part in parts for block in part.blocks()), self._name)
+        for part in parts:
+            part.fields = [field]
+        return [field]
 
     def _check(self, wanted: str, first: Columns) -> None:
         """Records differ in their fields, so one that the first lack may come later."""
-        found = (cells_of(columns, wanted) for columns in chain([first], self._all_columns()))
-        cells = next((cells for cells in found if cells is not None), None)
+        if (cells := cells_of(first, wanted)) is None:
+            later = (cells_of(block.columns, wanted) for block in self.blocks())
+            cells = next(filter(None, later), None)
         if cells is None:
             cause = f"no column {wanted!r:.60}"
         elif any(isinstance(cell, str | list) and cell for cell in cells):
@@ -139,29 +112,19 @@ class Rows:
 
     def ids(self, block: Block) -> Sequence[str]:
         """From the column "id"; where that is missing or empty, the file's name and the row's number."""
-        own = (
-            _texts_of(block.columns[name])
-            if (name := named(block.columns, "id"))
-            else ("",) * len(block.numbers)
-        )
+        name = named(block.columns, "id")
+        own = _texts_of(block.columns[name]) if name else [""] * len(block.numbers)
         if all(own):
             return own
-        return [one or f"{self.prefix}{number}" for one, number in zip(own, block.numbers, strict=True)]
+        return [one or f"{self._prefix}{number}" for one, number in zip(own, block.numbers, strict=True)]
 
     def texts(self) -> Iterator[tuple[Block, Sequence[str]]]:
         """Each block with its texts. Those of several columns are joined as paragraphs."""
-        blocks = self.blocks()
-        first = list(islice(blocks, 1))
-        # Where the first rows name the column, a corpus of many small files has each opened only once.
-        if first and self.parts[0]._fields is None:
-            self.parts[0]._fields = self._named_fields(first[0].columns) or None
-        if self.parts[0]._fields is None:
-            blocks, first = self.blocks(), []  # they will have been kept
         fields, n_rows, n_empty = self.fields, 0, 0
-        for block in chain(first, blocks):
+        for block in self.blocks():
             found = (cells_of(block.columns, field) for field in fields)
-            parts = [_texts_of(cells) for cells in found if cells is not None] or [("",) * len(block.numbers)]
-            texts = parts[0] if len(parts) == 1 else list(map(_text_of, map(list, zip(*parts, strict=True))))
+            parts = [_texts_of(cells) for cells in found if cells is not None] or [[""] * len(block.numbers)]
+            texts = parts[0] if len(parts) == 1 else [_text_of(list(row)) for row in zip(*parts, strict=True)]
             n_rows += len(texts)
             n_empty += texts.count("") + sum(map(str.isspace, texts))
             yield block, texts
@@ -169,8 +132,7 @@ class Rows:
 
     def others(self, block: Block) -> Iterator[dict[str, Any]]:
         """Each row's cells, without its text."""
-        fields = self.fields
-        names = [name for name in block.columns if name not in fields]
+        names = [name for name in block.columns if name not in self.fields]
         rows = zip(*(block.columns[name] for name in names), strict=True) if names else repeat(())
         return map(dict, map(zip, repeat(names), rows))
 

@@ -7,12 +7,11 @@ from functools import cache
 
 from plsi.corpus._rules import Link
 from plsi.corpus.contexts import RELATIONS
-from plsi.corpus.sources.columns import USUAL_NAMES, listed
+from plsi.corpus.sources.columns import listed
 from plsi.errors import InputError
 from plsi.io.files import StrPath
-from plsi.io.header import is_prose, samples_of
 from plsi.io.reader import Table
-from plsi.io.tables import Block, Column, named_positions, open_table, read_in_blocks
+from plsi.io.tables import Column, named_positions, open_table, read_in_blocks
 
 COLUMNS = (
     Column("verb", aliases=("predicate", "word")),
@@ -23,7 +22,6 @@ COLUMNS = (
 )
 NO_CASE = "_"
 MAX_TOTAL = 10**15  # sums of counts stay exact in float64
-_NO_WORD = re.compile(r"-?\d[\d.,]*$|(\S+ ){5}|.{60}")  # a number, or a sentence
 _SENTENCE = re.compile(r"(\S+ ){5}|.{60}")
 _CORE_CASES = {"subj", "obj", "iobj", "nsubj", "dobj"}
 _MARKERS = {NO_CASE, *"of in on at to by for from with into が を に で と から へ nom acc dat gen".split()}
@@ -31,19 +29,6 @@ _LINKS: dict[str, int] = {"": Link.GOVERNING_VERB, **{one.name: link for link, o
 
 Entry = tuple[str, str, str, int, int]  # context word, case, noun, count, link
 Entries = tuple[Sequence[str], Sequence[str], Sequence[str], Sequence[int], Sequence[int]]  # by column
-
-
-def _refuse_other_tables(block: Block) -> None:
-    """Any table of three columns could be read as triples, such as one of ids, texts and labels."""
-    if {"subj", "obj"} & set(block.columns["case"]) or any(block.columns["relation"]):
-        return
-    for name in ("verb", "case", "noun"):
-        odd = [at for at, cell in enumerate(block.columns[name]) if _NO_WORD.match(cell)]
-        if 2 * len(odd) >= len(block) > 1:
-            raise block.row(odd[0]).error(
-                f"no table of triples: the {name}s are numbers or texts, such as "
-                f"{block.columns[name][odd[0]][:40]!r}; for texts, say --input-format table"
-            )
 
 
 def names_triples(cells: list[str]) -> bool:
@@ -54,9 +39,8 @@ def _have_cases(rows: list[list[str]]) -> bool:
     """Whether most are three short cells, with a known case in the middle."""
     triples = [cells[:3] for cells in rows if len(cells) >= 3]
     cases = [cells[1].lower() for cells in triples if not any(map(_SENTENCE.match, cells))]
-    are_known = bool(_CORE_CASES.intersection(cases)) or 2 * sum(map(_MARKERS.__contains__, cases)) > len(
-        cases
-    )
+    n_markers = sum(case in _MARKERS for case in cases)
+    are_known = bool(_CORE_CASES.intersection(cases)) or 2 * n_markers > len(cases)
     return are_known and 2 * len(cases) >= len(rows)
 
 
@@ -73,14 +57,8 @@ def holds_triples(table: Table, names_texts: bool) -> bool:
         rows = [cells if len(cells) <= len(COLUMNS) else [] for cells in lines]
     if any(map(names_triples, rows[:10])) or _have_cases([[cell.strip() for cell in row] for row in rows]):
         return True
-    samples = samples_of(rows)
-    is_usual = any(cell.strip().casefold().removesuffix("s") in USUAL_NAMES for cell in first)
-    if (
-        table.width > 2
-        and samples
-        and not is_usual
-        and not any(one.has_gaps or is_prose(one.cells) for one in samples)
-    ):
+    has_texts = any(sample.is_prose or sample.has_gaps for sample in table.samples)
+    if table.width > 2 and not table.header and not has_texts:
         raise InputError(
             f"{table.name}: is no table of texts or of triples; it begins with {listed(first)}. "
             "Triples need verb, case (subj, obj or a preposition) and noun; for texts, name one (--field)"
@@ -96,7 +74,6 @@ def read_entries(path: StrPath, encoding: str | None = None) -> Iterator[Entries
     for block in read_in_blocks(open_table(path, COLUMNS, encoding), COLUMNS):
         verbs, cases, nouns, counts, relations = block.columns.values()
         if counted is None:
-            _refuse_other_tables(block)
             counted = bool(counts[0])
         links = list(map(link_of, relations))
         if -1 in links:
