@@ -1,6 +1,8 @@
 """Ways to damage a file."""
 
+import io
 import os
+import zipfile
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -28,3 +30,14 @@ def damaged(draw, content):
         gone = random.choice([0, 1, 2, 9, len(piece), len(piece), len(piece), len(content)])
         content = content[:at] + piece + content[at + gone :]
     return content
+
+
+@st.composite
+def damaged_inside(draw, archive):
+    """A ZIP `archive` with one member damaged and packed again, since its checksum would hide the damage."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(archive)) as old, zipfile.ZipFile(packed, "w") as new:
+        chosen = draw(st.sampled_from([name for name in old.namelist() if name.endswith(".xml")]))
+        for name in old.namelist():
+            new.writestr(name, draw(damaged(old.read(name))) if name == chosen else old.read(name))
+    return packed.getvalue()

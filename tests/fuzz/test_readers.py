@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 from functools import cache
 
@@ -16,6 +17,7 @@ from scipy import sparse
 import plsi
 from plsi.corpus import Corpus, count
 from plsi.corpus.sources.documents import texts
+from plsi.corpus.sources.markup.html import prose
 from plsi.corpus.sources.pieces import Skipped, pieces
 from plsi.evaluation import read_judgements, read_ratings
 from plsi.io.word_lists import read_words
@@ -28,7 +30,7 @@ from plsi.topics.fit.seeds import read_seeds
 from plsi.topics.trends.groups import Groups
 from tests.corpus import pages
 from tests.corpus.trees import CHASE, GAVE, conllu
-from tests.fuzz.damage import damaged, fuzz
+from tests.fuzz.damage import damaged, damaged_inside, fuzz
 from tests.topics.toy import reviews
 
 
@@ -41,6 +43,8 @@ def read_raw(path, **options):
         assert all(paragraph == " ".join(paragraph.split()) != "" for paragraph in piece.paragraphs)
     for name, _ in texts(corpus.sources[0]):
         name.encode()
+    report = corpus.report()
+    assert all(len(cells) == report["documents"] for cells in corpus.columns().values())
 
 
 def read_counted(path):
@@ -94,6 +98,10 @@ X = np.array([[3.0, 0, 1], [0, 2, 0]])
 TREES = ("# newdoc id = a\n# text = John gave\n1-2\tJohn's" + "\t_" * 8 + "\n" + conllu(GAVE, CHASE)).encode()
 PLUS = b"# global.columns = ID FORM UPOS HEAD DEPREL\n1\tOwls\tNOUN\t2\tnsubj\n2\thunt\tVERB\t0\troot\n"
 FRAME = pd.DataFrame({"id": [7, 8], "text": ["Owls hunt.", None]})
+TYPED = pd.DataFrame(
+    {"at": [pd.Timestamp(1)], "month": [pd.Period("2024-03")], "by": [{"n": 1}], "why": [b"Owls hunt mice."]}
+)
+NESTED = b'{"user": {"name": "Bo"}, "posts": [{"body": "Owls hunt."}, {"body": null}]}\n{"posts": []}'
 RECORD = b'{"id": "a", "text": "Dogs chase cats.\\n\\nOwls hunt."}'
 EDITS = b'{"topics": "THESE", "names": {"0": "Food"}, "merge": [[0, 1]], "split": {"0": 2}, "drop": [3]}'
 FILES = {
@@ -103,6 +111,7 @@ FILES = {
     "a.txt.xz": (read_raw, lzma.compress(RECORD[12:], preset=0)),
     "a.jsonl": (read_raw, RECORD + b"\n" + RECORD),
     "a.json": (read_raw, b"[\n" + RECORD + b",\n" + RECORD + b"]"),
+    "nested.jsonl": (lambda path: read_raw(path, field=["posts.body", "user.name"]), NESTED),
     "lines.txt": (lambda path: read_raw(path, input_format="lines"), b"Owls hunt.\n\nFoxes dig.\n"),
     "a.html": (read_raw, pages.HTML.encode()),
     "a.md": (read_raw, pages.MARKDOWN.encode()),
@@ -111,6 +120,7 @@ FILES = {
     "texts.csv": (read_raw, b'Title,\nid,text\n1,"Owls, they say,\n""hunt""."\n2,Foxes dig.\n'),
     "texts.tsv": (read_raw, b'a\t"Owls" hunt at night.\nb\t"Foxes dig\ndeep dens."\n'),
     "a.parquet": (read_raw, saved(lambda file, frame: frame.to_parquet(file), FRAME)),
+    "typed.parquet": (read_raw, saved(lambda file, frame: frame.to_parquet(file, compression=None), TYPED)),
     "a.xlsx": (read_raw, saved(lambda file, frame: frame.to_excel(file, engine="openpyxl"), FRAME)),
     "a.ods": (read_raw, saved(lambda file, frame: frame.to_excel(file, engine="odf"), FRAME)),
     "a.conllu": (read_counted, TREES),
@@ -162,3 +172,54 @@ def test_a_damaged_file(name, tmp_path, refused_or_fine, data):
     (tmp_path / name).write_bytes(data.draw(damaged(content)))
     with refused_or_fine(tmp_path / name):
         read(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods"])
+@fuzz
+@given(st.data())
+def test_a_workbook_that_is_damaged_inside(name, tmp_path, refused_or_fine, data):
+    (tmp_path / name).write_bytes(data.draw(damaged_inside(FILES[name][1])))
+    with refused_or_fine(tmp_path / name):
+        read_raw(tmp_path / name)
+
+
+@fuzz
+@given(st.data(), st.sampled_from(["year=2024", "=", "why=%", "at=__HIVE_DEFAULT_PARTITION__"]))
+def test_a_folder_of_parts(tmp_path_factory, refused_or_fine, data, partition):
+    folder, part = tmp_path_factory.mktemp("parts"), FILES["typed.parquet"][1]
+    (folder / partition).mkdir()
+    (folder / "part-0").write_bytes(part)
+    (folder / partition / "part-1.parquet").write_bytes(data.draw(damaged(part)))
+    with refused_or_fine(folder):
+        read_raw(folder)
+
+
+KEYS = st.sampled_from(["text", "id", "a", "b", "0", "a.b", ""])
+VALUES = st.recursive(
+    st.sampled_from([None, True, 7, 1e300, float("nan"), "", "Owls hunt mice.", "\ud800"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+)
+
+
+@fuzz
+@given(st.lists(VALUES, max_size=4), st.none() | st.lists(KEYS, min_size=1, max_size=3).map(".".join))
+def test_records_of_any_shape(tmp_path, refused_or_fine, records, field):
+    (tmp_path / "a.json").write_text(json.dumps(records))
+    with refused_or_fine(tmp_path / "a.json"):
+        read_raw(tmp_path / "a.json", field=field)
+
+
+TAGS = "a href=x|a href='/x|main|code|sup|nav|aside|section|h1|p|script|!--|br/|?".split("|")
+SOUP = [
+    *(f"<{tag}>" for tag in TAGS),
+    *(f"</{tag.partition(' ')[0]}>" for tag in TAGS),
+    *("<", ">", "/", "=", '"', "'", "-->", "f(é)", "(", "犬", "&#1;", "\1", "\2", "\3", "\0", " ", "owl"),
+]
+
+
+@fuzz
+@given(st.lists(st.sampled_from(SOUP), max_size=40))
+def test_any_soup_of_tags(parts):
+    """The kernel writes in place and checks no bounds, so this is most telling under the sanitizers."""
+    page = "".join(parts)
+    assert sum(map(len, prose(page))) <= len(page)

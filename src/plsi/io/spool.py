@@ -1,15 +1,36 @@
-"""An array that grows in a private temporary file, so that memory does not follow the length of a corpus."""
+"""Private temporary files, so that memory does not follow the length of a corpus."""
 
+import os
 import tempfile
 import threading
 import weakref
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 
+class Temporary:
+    """A private file that lasts while something in this process refers to it.
+
+    On Linux it has no name in any folder, so that even a process that is killed leaves no copy of a text.
+    """
+
+    def __init__(self) -> None:
+        descriptors = f"/proc/{os.getpid()}/fd"
+        is_linux = os.path.isdir(descriptors)
+        make: Any = tempfile.TemporaryFile if is_linux else tempfile.NamedTemporaryFile
+        self.file: IO[bytes] = make(prefix="plsi-")
+        self.path = f"{descriptors}/{self.file.fileno()}" if is_linux else self.file.name
+        weakref.finalize(self, self.file.close)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (self.path,)  # a copy in another process owns nothing
+
+
 class Spool:
+    """An array that grows in a file."""
+
     def __init__(self, dtype: DTypeLike, values: NDArray[Any] | None = None) -> None:
         self._dtype, self._size = np.dtype(dtype), 0
         self._file = tempfile.TemporaryFile(prefix="plsi-")  # noqa: SIM115

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from plsi.corpus.sources.columns import Columns
-from plsi.corpus.sources.source import Temporary
+from plsi.io.spool import Temporary
 
 _BETWEEN_CELLS = "\0"
 

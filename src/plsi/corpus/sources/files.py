@@ -13,8 +13,9 @@ from plsi.corpus.sources.folders import in_folder
 from plsi.corpus.sources.listings import SHARD_NAME
 from plsi.corpus.sources.objects import frame_blocks, spool
 from plsi.corpus.sources.opening import Opener
-from plsi.corpus.sources.source import FORMATS, SUFFIXES, UNREAD, Source, Temporary, format_by_name
+from plsi.corpus.sources.source import FORMATS, SUFFIXES, UNREAD, Source, format_by_name
 from plsi.errors import InputError
+from plsi.io.spool import Temporary
 from plsi.io.text import format_suffix, open_bytes
 
 Found = tuple[list[Source], int]  # and how many files of their folders are left out

@@ -12,8 +12,9 @@ from plsi.corpus.sources.blocks import Block, Store
 from plsi.corpus.sources.columns import distinct_names, named
 from plsi.corpus.sources.records import is_missing, record_block
 from plsi.corpus.sources.rows import Rows
-from plsi.corpus.sources.source import Source, Temporary
+from plsi.corpus.sources.source import Source
 from plsi.errors import InputError
+from plsi.io.spool import Temporary
 from plsi.lazy import is_instance
 
 _BLOCK_ROWS = 1024

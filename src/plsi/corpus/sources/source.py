@@ -1,10 +1,8 @@
 """One file of a corpus, and the formats that it may have."""
 
 import os
-import tempfile
-import weakref
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from plsi.io.files import permissions_of
 from plsi.io.text import unpacked_name
@@ -56,24 +54,6 @@ def format_by_name(path: str) -> str | None:
     if suffix == ".txt" and stem.endswith((".rst", ".md")):  # as Sphinx publishes its sources
         suffix = os.path.splitext(stem)[1]
     return SUFFIXES.get(suffix)
-
-
-class Temporary:
-    """A private file that lasts while something in this process refers to it.
-
-    On Linux it has no name in any folder, so that even a process that is killed leaves no copy of a text.
-    """
-
-    def __init__(self) -> None:
-        descriptors = f"/proc/{os.getpid()}/fd"
-        is_linux = os.path.isdir(descriptors)
-        make: Any = tempfile.TemporaryFile if is_linux else tempfile.NamedTemporaryFile
-        self.file: IO[bytes] = make(prefix="plsi-")
-        self.path = f"{descriptors}/{self.file.fileno()}" if is_linux else self.file.name
-        weakref.finalize(self, self.file.close)
-
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return str, (self.path,)  # a copy in another process owns nothing
 
 
 class Source(NamedTuple):
