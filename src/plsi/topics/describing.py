@@ -29,9 +29,7 @@ def _quotes(
 
 
 def _with_examples(topics: Topics, read: Reading, counter: ByDocument, with_texts: bool) -> Topics:
-    solution, subtopics = topics.solution, topics.subtopics
-    assert solution.evidence is not None
-    rows = of_topics(solution.evidence.counts, topics.mixtures, solution.topic, topics.typicality)
+    rows, subtopics = of_topics(topics.solution, topics.typicality), topics.subtopics
     quotes = _quotes(read, counter, topics.model.p_col_given_z, rows, with_texts)
     if subtopics:
         subtopics = replace(subtopics, candidates=topics.candidates, input=topics.input)

@@ -10,7 +10,7 @@ from plsi.matrix.rows import Integers, largest, level, offsets, ranges
 from plsi.model.backend import Floats
 from plsi.topics.counting.reading import Reading
 from plsi.topics.documents import SHOWN
-from plsi.topics.fit.clustering import Labels
+from plsi.topics.fit.solution import Solution
 
 _SAMPLE = 200  # The examples are chosen from this many of a topic's documents, and stand for them.
 _TRACE = 0.01  # A document with less of a topic is no example of it.
@@ -40,8 +40,11 @@ def _sampled(rows: Integers) -> Integers:
     return rows[np.linspace(0, len(rows) - 1, min(len(rows), _SAMPLE)).astype(np.intp)]
 
 
-def of_topics(counts: Any, mixtures: Floats, topic: Labels, typicality: Floats) -> list[Integers]:
+def of_topics(solution: Solution, typicality: Floats) -> list[Integers]:
     """For each topic, the rows of its examples."""
+    assert solution.evidence is not None
+    model, counts, topic = solution.model, solution.evidence.counts, solution.topic
+    mixtures, p_word = model.p_z_given_row, (model.p_z @ model.p_col_given_z).clip(1e-12)
     order = np.argsort(topic, kind="stable")
     bounds = np.searchsorted(topic[order], np.arange(mixtures.shape[1] + 1))
     found = []
@@ -52,7 +55,9 @@ def of_topics(counts: Any, mixtures: Floats, topic: Labels, typicality: Floats) 
             rows = largest(mixtures[:, z] * typicality * ((mixtures[:, z] > _TRACE) & (topic >= 0)), SHOWN)
         weights = mixtures[rows, z] * typicality[rows]
         n = int(np.clip(len(members) // _DOCUMENTS_PER_EXAMPLE, SHOWN, _MOST_KEPT))
-        found.append(rows[_medoids(counts[rows], weights / weights.max(), n)] if len(rows) else rows)
+        # Words that all topics have would make a vague text the most central.
+        vectors = counts[rows].multiply(model.p_col_given_z[z] / p_word)
+        found.append(rows[_medoids(vectors, weights / weights.max(), n)] if len(rows) else rows)
     return found
 
 
