@@ -137,5 +137,17 @@ def test_the_job_and_the_next_week_need_no_pandas(cli, tmp_path, monkeypatch):
     misfits = [row["text"] for row in rows if not row["topic_name"]]
     assert misfits == [row["text"] for row in rows if "locker" in row["text"]]
     assert f"\n{len(misfits)} of 154 documents" in printed
-    assert sum(f"\n  {text}\n" in printed for text in set(misfits)) == 5
+    assert sum(f"\n  {text:.100}" in printed for text in set(misfits)) == 5
     assert f"documents: locker ({len(misfits)}), pickup" in printed
+
+
+def test_blanks_and_non_answers_do_not_hide_a_new_subject(cli, topics, rows, tmp_path):
+    new = [f"Our {pet} was bitten by a wasp near the beehive." for pet in ("dog", "cat", "parrot")]
+    texts = (
+        [row["text"] for row in rows[100:140]] + new + ["", "N/A", "n/a", "-", "None", "nothing", "no"] * 6
+    )
+    topics.save(tmp_path / "t.plsi")
+    table = toy.write(tmp_path / "next.csv", [{"id": at, "text": text} for at, text in enumerate(texts)])
+    printed = cli("topics", table, "--apply", tmp_path / "t.plsi").out
+    assert "\n6 of 85 documents are blank.\n39 of 85 documents" in printed
+    assert "such as:\n  Our" in printed

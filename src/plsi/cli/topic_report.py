@@ -9,7 +9,7 @@ from plsi.topics import Topics
 from plsi.topics.report.themes import themes_of
 from plsi.topics.topics import children_of, is_dropped
 from plsi.topics.trends.changes import MOST_CATEGORIES, Changes
-from plsi.topics.trends.shares import compare, difference_columns, since, trend_columns
+from plsi.topics.trends.shares import change_columns, compare, since
 
 _CHANGES, _NEW_WORDS, _EXCERPT_CHARACTERS = 10, 20, 100
 
@@ -35,10 +35,8 @@ def _by(topics: Topics, column: str) -> dict[str, Any]:
     labels, sizes, shares, period = topics.shares_by(column)
     rows = [row if size else None for size, row in zip(sizes, shares.tolist(), strict=True)]
     described = {"period": period, "labels": labels, "documents": sizes, "shares": rows}
-    comparison = compare(topics, topics.documents.groups[column])
-    if period:
-        return described | {"trends": _rows(trend_columns(topics, comparison.changes)) if comparison else []}
-    return described | {"differences": _rows(difference_columns(topics, comparison)) if comparison else []}
+    changes = change_columns(topics, topics.documents.groups[column])
+    return described | {"trends" if period else "differences": _rows(changes)}
 
 
 def as_json(topics: Topics, n_words: int) -> dict[str, Any]:
@@ -97,8 +95,10 @@ def news(topics: Topics, earlier: Topics) -> Iterator[str]:
         yield f"Against the {len(earlier.ids):,} earlier documents:"
         yield from _change_lines(topics, changes)
         yield ""
-    n_documents, n_dropped = len(topics.ids), int(is_dropped(topics).sum())
-    n_misfits = int((topics.solution.topic < 0).sum()) - n_dropped
+    n_documents, n_blank, n_dropped = len(topics.ids), topics.meta["blank"], int(is_dropped(topics).sum())
+    n_misfits = int((topics.solution.topic < 0).sum()) - n_blank - n_dropped
+    if n_blank:
+        yield f"{n_blank:,} of {n_documents:,} documents are blank."
     if n_dropped:
         yield f"{n_dropped:,} of {n_documents:,} documents belong to topics that were dropped."
     said = f"{n_misfits:,} of {n_documents:,} documents ({n_misfits / n_documents:.1%}) fit no topic"

@@ -11,7 +11,7 @@ from plsi.matrix.rows import Integers
 from plsi.model.backend import Floats
 from plsi.topics.counting.reading import Reading
 from plsi.topics.description.candidates import collect
-from plsi.topics.description.examples import of_misfits, of_topics
+from plsi.topics.description.examples import of_misfits, of_topics, with_text
 from plsi.topics.description.excerpts import excerpts
 from plsi.topics.documents import Example, Input
 from plsi.topics.editing import completed
@@ -41,7 +41,8 @@ def described(topics: Topics, read: Reading, counter: ByDocument, examples: bool
     """With the phrases and the examples of the documents that were read. Names are left as they are."""
     candidates = collect(read, counter, ~topics.documents.is_copy)
     given = Input(partial(columns_of, read.sizes), [source.path for source in read.sizes])
-    topics = replace(topics, candidates=candidates, input=given, misfits=[])
+    meta = topics.meta | {"blank": len(read.ids) - len(with_text(read))}
+    topics = replace(topics, candidates=candidates, input=given, meta=meta, misfits=[])
     if examples:
         is_misfit = (topics.solution.topic < 0) & ~is_dropped(topics) & ~topics.documents.is_copy
         rows = of_misfits(read, np.flatnonzero(is_misfit))

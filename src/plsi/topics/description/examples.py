@@ -15,6 +15,8 @@ from plsi.topics.fit.solution import Solution
 _SAMPLE = 200  # The examples are chosen from this many of a topic's documents, and stand for them.
 _TRACE = 0.01  # A document with less of a topic is no example of it.
 _SAMPLED_TOKENS = 100_000
+_MARKERS = 2  # A document and its first sentence each begin with one.
+_SENTENCE = 10  # A misfit of fewer tokens counts for less.
 # A large topic keeps spare examples for the parts that it may be split into.
 _MOST_KEPT, _DOCUMENTS_PER_EXAMPLE = 20, 50
 
@@ -61,10 +63,14 @@ def of_topics(solution: Solution, typicality: Floats) -> list[Integers]:
     return found
 
 
+def with_text(read: Reading) -> Integers:
+    """The rows that are not blank."""
+    return read.rows[np.diff(read.bounds) > _MARKERS]
+
+
 def of_misfits(read: Reading, misfits: Integers) -> Integers:
     """They are compared by all their words, since the topics may know none of them."""
-    with_tokens = read.rows[np.diff(read.bounds) > 2]  # A document and a sentence each begin with a marker.
-    rows = _sampled(np.intersect1d(misfits, with_tokens))
+    rows = _sampled(np.intersect1d(misfits, with_text(read)))
     if not len(rows):
         return rows
     starts, ends = np.transpose(read.stretches(rows))
@@ -74,4 +80,6 @@ def of_misfits(read: Reading, misfits: Integers) -> Integers:
     rarities = np.where(frequencies, np.log1p(read.tokens.count.max() / frequencies.clip(1)), 0)
     counts = sparse.csr_array((rarities**2, read.tokens.word[types], offsets(sizes)))
     counts.sum_duplicates()
-    return rows[_medoids(counts, np.ones(len(rows), np.float32), SHOWN)]
+    # Answers such as "N/A" are often the commonest misfits, and must not hide a new subject.
+    weights = (ends - starts - _MARKERS).clip(max=_SENTENCE) / _SENTENCE
+    return rows[_medoids(counts, weights, SHOWN)]

@@ -25,4 +25,5 @@ def new_words(read: Reading, vocabulary: Vocabulary, n_fitted: int, n_threads: i
     word_of_type = sparse.csr_array((np.ones(len(types), np.float32), (types, words.of_type[types])), shape)
     counts = np.bincount(count_features(word_of_type, tokens, read.bounds).indices, minlength=shape[1])
     counts[counts <= max(_RARE * n_documents / n_fitted, n_documents >= _FEW_DOCUMENTS)] = 0
+    counts *= words.is_content_word
     return [(words.spellings[at], int(counts[at])) for at in commonest(counts, words.spellings, _LISTED)]

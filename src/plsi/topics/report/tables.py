@@ -14,7 +14,7 @@ from plsi.io.text import format_suffix
 from plsi.topics.report.cells import Columns, rows_of, text_of
 from plsi.topics.report.workbook import Percent, as_numbers, check_size, write_workbook
 from plsi.topics.topics import Topics, children_of, words_of
-from plsi.topics.trends.shares import compare, difference_columns, shares_by, trend_columns
+from plsi.topics.trends.shares import change_columns, shares_by
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
@@ -85,12 +85,7 @@ def _report_sheets(topics: Topics) -> dict[str, Columns]:
         order = list(chain.from_iterable(children_of(topics)))
         sheets["Subtopics"] = {heading: [cells[at] for at in order] for heading, cells in columns.items()}
     for column, groups in topics.documents.groups.items():
-        if comparison := compare(topics, groups):
-            found = (
-                trend_columns(topics, comparison.changes)
-                if groups.period
-                else difference_columns(topics, comparison)
-            )
+        if found := change_columns(topics, groups):
             sheet = sheets.setdefault("Trends" if groups.period else "Differences", {})
             for heading, cells in ({"column": [column] * len(found["topic"])} | found).items():
                 sheet.setdefault(heading, []).extend(cells)

@@ -39,7 +39,7 @@ class Shares(NamedTuple):
         return str(self.to_frame().to_html(float_format="{:.1%}".format, max_rows=60))
 
 
-def groups_of(topics: Topics, by: By, period: str | None = None, date_order: str | None = None) -> Groups:
+def _grouped(topics: Topics, by: By, period: str | None = None, date_order: str | None = None) -> Groups:
     if not isinstance(by, str):
         name, cells = str(getattr(by, "name", None) or "value"), list(by)
     elif by in topics.documents.groups and not (period or date_order):
@@ -54,7 +54,7 @@ def groups_of(topics: Topics, by: By, period: str | None = None, date_order: str
 
 
 def shares_in(topics: Topics, groups: Groups) -> Shares:
-    numbers = np.where((topics.solution.topic >= 0), groups.of_document + 1, 0)
+    numbers = np.where(topics.solution.topic >= 0, groups.of_document + 1, 0)
     sizes = np.bincount(numbers, minlength=len(groups.labels) + 1)[1:]
     totals = [np.bincount(numbers, column, len(sizes) + 1)[1:] for column in topics.mixtures.T]
     shares = np.column_stack(totals) / np.where(sizes, sizes, np.nan)[:, None]
@@ -76,7 +76,7 @@ def shares_by(topics: Topics, by: By, *, period: str | None = None, date_order: 
         >>> topics.shares_by("channel").to_frame().shape
         (3, 8)
     """
-    return shares_in(topics, groups_of(topics, by, period, date_order))
+    return shares_in(topics, _grouped(topics, by, period, date_order))
 
 
 class Comparison(NamedTuple):
@@ -114,7 +114,7 @@ def since(topics: Topics, earlier: Topics) -> Changes | None:
     return Changes(*(values[0] for values in changes))
 
 
-def trend_columns(topics: Topics, changes: Changes) -> dict[str, list[Any]]:
+def _trend_columns(topics: Topics, changes: Changes) -> dict[str, list[Any]]:
     return {
         "topic": list(range(topics.k)),
         "name": topics.names,
@@ -127,7 +127,7 @@ def trend_columns(topics: Topics, changes: Changes) -> dict[str, list[Any]]:
     }
 
 
-def difference_columns(topics: Topics, comparison: Comparison) -> dict[str, list[Any]]:
+def _difference_columns(topics: Topics, comparison: Comparison) -> dict[str, list[Any]]:
     labels, changes = comparison
     return {
         "group": [label for label in labels for _ in range(topics.k)],
@@ -142,6 +142,15 @@ def difference_columns(topics: Topics, comparison: Comparison) -> dict[str, list
     }
 
 
+def change_columns(topics: Topics, groups: Groups) -> dict[str, list[Any]]:
+    """The table of trends or of differences. It has no columns if there is nothing to compare."""
+    if not (comparison := compare(topics, groups)):
+        return {}
+    if groups.period:
+        return _trend_columns(topics, comparison.changes)
+    return _difference_columns(topics, comparison)
+
+
 def dated(
     topics: Topics, by: By | None, period: str | None, date_order: str | None
 ) -> tuple[Groups, Changes]:
@@ -150,7 +159,7 @@ def dated(
         by = next((name for name, groups in topics.documents.groups.items() if groups.period), None)
     if by is None:
         raise InputError("trends need dates: give their column to build as by, or give its values here")
-    groups = groups_of(topics, by, period, date_order)
+    groups = _grouped(topics, by, period, date_order)
     if not groups.period:
         raise InputError("trends need dates, and these are categories: compare them with differences()")
     if not (comparison := compare(topics, groups)):
@@ -183,7 +192,7 @@ def trends(
     """
     pandas = import_extra("pandas", "pandas")
     _, changes = dated(topics, by, period, date_order)
-    return pandas.DataFrame(trend_columns(topics, changes)).set_index("topic")
+    return pandas.DataFrame(_trend_columns(topics, changes)).set_index("topic")
 
 
 def differences(topics: Topics, by: By) -> Any:
@@ -204,7 +213,6 @@ def differences(topics: Topics, by: By) -> Any:
         'phone'
     """
     pandas = import_extra("pandas", "pandas")
-    comparison = compare(topics, replace(groups_of(topics, by), period=None))
-    if not comparison:
+    if not (columns := change_columns(topics, replace(_grouped(topics, by), period=None))):
         raise InputError("differences need two categories, and the documents with a topic are in one")
-    return pandas.DataFrame(difference_columns(topics, comparison))
+    return pandas.DataFrame(columns)
