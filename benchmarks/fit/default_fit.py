@@ -1,10 +1,10 @@
 """What `plsi.fit` gives by default and how soon, beside another release.
 
-python -m benchmarks default_fit OTHER_PYTHON [planted] [default] [tall] [large] [given] [shapes] [memory] [k]
+python -m benchmarks default_fit OTHER_PYTHON [planted] [default] [tall] [large] [given] [short] ...
 
 OTHER_PYTHON is an interpreter that has the other release. The two take turns, and a time is the best of its
-rounds. PLSI_DATA holds triples.npz and docterm.npz and, for `tall` and `large`, tall.npz and window.npz
-(see `matrices`).
+rounds. PLSI_DATA holds triples.npz, docterm.npz and short-texts.npz and, for `tall` and `large`, tall.npz
+and window.npz (see `matrices`). The other parts are `shapes`, `memory` and `k`.
 """
 
 import os
@@ -86,14 +86,13 @@ def calls(cases: list[tuple[str, int, float | str]]) -> None:
     rows = []
     for name, k, beta in cases:
         kept, held = plsi.split(counts(SHAPES[name]) if name in SHAPES else matrix(name))
-        old, new = in_turns(1 if kept.nnz * k > 5e8 else 3, kept, k, held, beta=beta)
+        old, new = in_turns(2 if kept.nnz * k > 5e8 else 3, kept, k, held, beta=beta)
         times = f"{old['seconds']:.2f}", f"{new['seconds']:.2f}", f"{old['seconds'] / new['seconds']:.2f}x"
         perplexity = f"{new['perplexity'] / old['perplexity'] - 1:+.1%}"
         objective = "" if beta == "auto" else f"{new['history'][-1] - old['history'][-1]:+.4f}"
-        rows.append([name, k, beta, *times, perplexity, objective])
-    print_table(
-        ["matrix", "k", "beta", "other (s)", "this (s)", "gain", "held-out perplexity", "objective"], rows
-    )
+        rows.append([name, k, beta, *times, f"{new['perplexity']:.0f}", perplexity, objective])
+    header = ["matrix", "k", "beta", "other (s)", "this (s)", "gain", "held-out perplexity", "change"]
+    print_table([*header, "objective"], rows)
 
 
 def memory() -> None:
@@ -136,6 +135,7 @@ PARTS = {
     "given": lambda: calls([*((name, k, 0.86) for name in REAL for k in (20, 200)), ("triples", 50, 1.0)]),
     "tall": lambda: calls([("tall", 200, "auto"), ("tall", 200, 0.86)]),
     "large": lambda: calls([("window", 50, "auto"), ("window", 200, "auto")]),
+    "short": lambda: calls([("short-texts", k, "auto") for k in (10, 20, 50, 200)]),
     "shapes": lambda: calls([(name, 50, "auto") for name in SHAPES]),
     "memory": memory,
     "k": choice_of_k,

@@ -147,7 +147,7 @@ def test_a_fit_too_large_for_memory_is_refused():
         ("tol", -1),
         ("seed", -1),
         ("n_threads", 0),
-        ("device", "cuda"),
+        ("device", "abacus"),
         ("init", "best"),
     ],
 )

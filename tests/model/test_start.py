@@ -80,6 +80,12 @@ def test_auto_returns_no_copies_of_short_texts(reference_data):
     assert nearest_distances(model.p_col_given_z).min() > 0.1
 
 
+@pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
+def test_spare_classes_on_short_texts_do_not_spoil_the_prediction(reference_data):
+    kept, held = plsi.split(sparse.load_npz(reference_data / "short-texts.npz"))
+    assert plsi.fit(kept, 200).perplexity(held) < 1.25 * plsi.fit(kept, 20).perplexity(held)
+
+
 def test_auto_puts_new_classes_in_the_place_of_copies():
     model = plsi.fit(planted.SHORT, 9)
     assert nearest_distances(model.p_col_given_z).min() > 0.1

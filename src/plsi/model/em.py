@@ -119,7 +119,7 @@ class Em:
         self._p_z = np.ones(self.k)
         self._column_shifts[0] = self._mean_log(weights) + self._entropy
 
-    def found(self, classes: list[int], founders: NDArray[np.int64], beta: float) -> None:
+    def found(self, classes: list[int], founders: NDArray[np.int64]) -> None:
         """Start each of these classes again from one column. The next E step moves its rows elsewhere."""
         for block in self._blocks(self._columns):
             values = self._columns.read("current", block)
@@ -128,7 +128,7 @@ class Em:
                 if 0 <= column < len(values):
                     values[column, z] = 1
             self._columns.write("current", block, values)
-        self.temper(beta)
+        self.temper(self.beta)
 
     def temper(self, beta: float, exponent: float = 1.0) -> None:
         """Change beta. The factors stay, or are raised to an `exponent` that sharpens or flattens them."""

@@ -88,7 +88,14 @@ class Model:
 
     @cached_property
     def p_z_given_col(self) -> Floats:
-        """Each column's mixture of the classes, as (columns, k)."""
+        """Each column's mixture of the classes, as (columns, k).
+
+        Example:
+            >>> model = plsi.fit([[3, 1, 0, 0], [2, 2, 0, 0], [0, 0, 1, 4]], k=2)
+            >>> classes = model.p_z_given_col.argmax(axis=1)
+            >>> (classes == classes[0]).tolist()
+            [True, True, False, False]
+        """
         joint = np.multiply(self.p_col_given_z.T, self.p_z, order="C")
         joint[~joint.any(axis=1)] = self.p_z
         joint /= joint.sum(axis=1, keepdims=True)
@@ -115,11 +122,23 @@ class Model:
         return self.k - sum(len(group) - 1 for group in self.copies)
 
     def top_columns(self, z: int, n: int = 10) -> list[tuple[Any, float]]:
-        """The `n` most probable columns of class `z` as (label or index, P(w|z))."""
+        """The `n` most probable columns of class `z` as (label or index, P(w|z)).
+
+        Example:
+            >>> model = plsi.fit([[3, 1], [3, 1]], k=1, col_labels=["ship", "boat"])
+            >>> [(word, round(p, 2)) for word, p in model.top_columns(0)]
+            [('ship', 0.75), ('boat', 0.25)]
+        """
         return _top(self.p_col_given_z[whole_number("z", z, 0, self.k - 1)], self.col_labels, n)
 
     def top_rows(self, z: int, n: int = 10) -> list[tuple[Any, float]]:
-        """The `n` most probable rows of class `z` as (label or index, P(d|z))."""
+        """The `n` most probable rows of class `z` as (label or index, P(d|z)).
+
+        Example:
+            >>> model = plsi.fit([[1, 1], [3, 3]], k=1, row_labels=["note", "letter"])
+            >>> [(name, round(p, 2)) for name, p in model.top_rows(0)]
+            [('letter', 0.75), ('note', 0.25)]
+        """
         joint = self.p_z_given_row[:, whole_number("z", z, 0, self.k - 1)] * self.p_row
         return _top(joint / joint.sum(), self.row_labels, n)
 
@@ -128,8 +147,20 @@ class Model:
     ) -> Floats:
         """Fold new rows in: their P(z|d), as (rows, k), with the classes fixed.
 
-        Each row stops by itself once its objective gains under `tol`. Columns that were empty in the fit are
-        ignored, and a row with nothing else gets P(z).
+        Columns that were empty in the fit are ignored, and a row with nothing else gets P(z).
+
+        Args:
+            X: the counts, in any form that `plsi.fit` takes. If both they and the model have labelled
+                columns, those are matched by name, and unknown ones are ignored.
+            max_iter: the most iterations for a row.
+            tol: each row stops by itself once its objective gains less than this.
+            n_threads: as for `plsi.fit`.
+
+        Example:
+            >>> model = plsi.fit([[3, 1, 0, 0], [2, 2, 0, 0], [0, 0, 1, 4]], k=2)
+            >>> (mixture,) = model.transform([[2, 1, 0, 1]])
+            >>> sorted(round(float(share), 2) for share in mixture)
+            [0.25, 0.75]
         """
         n_threads = resolve_threads(n_threads)
         max_iter, tol = whole_number("max_iter", max_iter, 1, 10**9), real_number("tol", tol, 0)
@@ -146,10 +177,20 @@ class Model:
         return inference.fold_in(counts, self.p_col_given_z, self.p_z, self.beta, max_iter, tol, n_threads)
 
     def perplexity(self, X: Any, *, new: bool = False, n_threads: int | None = None) -> float:
-        """exp(-mean log P(w|d)) of counts for the fitted rows, held out or not, or for `new` rows.
+        """How well the model predicts the counts `X`, as exp(-mean log P(w|d)). Lower is better.
 
-        Each fifth of a new row's tokens is predicted from the mixture of the other four. To keep the result
-        finite, P(w|d) counts as at least 1e-7, or 0.01 / columns if that is less.
+        To keep the result finite, P(w|d) counts as at least 1e-7, or 0.01 / columns if that is less.
+
+        Args:
+            X: counts for the fitted rows, such as those that `plsi.split` held out.
+            new: whether `X` has other rows. Each fifth of a new row's tokens is then predicted from the
+                mixture of the other four.
+            n_threads: as for `plsi.fit`.
+
+        Example:
+            >>> X = [[5, 5, 0, 0], [0, 0, 5, 5]]
+            >>> round(plsi.fit(X, k=1).perplexity(X), 1), round(plsi.fit(X, k=2).perplexity(X), 1)
+            (4.0, 2.0)
         """
         n_threads = resolve_threads(n_threads)
         counts, labels = self._counts(X, n_threads)
@@ -172,7 +213,15 @@ class Model:
         return float(np.exp(-total / counts.row_totals(n_threads).sum()))
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
-        """Write the model for `plsi.load`. `numpy.load` opens the same file."""
+        """Write the model for `plsi.load`. `numpy.load` opens the same file.
+
+        A file that plsi did not save is replaced only with `force=True`.
+
+        Example:
+            >>> plsi.fit([[3, 1], [1, 3]], k=1).save("model.plsi")
+            >>> plsi.load("model.plsi").shape
+            (2, 2)
+        """
         write_archive(path, "model", *self.contents(), force=force)
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -226,7 +275,12 @@ class Model:
         return self
 
     def describe(self) -> str:
-        """One line on the model's size and on how its fit ended."""
+        """One line on the model's size and on how its fit ended.
+
+        Example:
+            >>> plsi.fit([[3, 1], [1, 3]], k=2, beta=1, max_iter=2, tol=0).describe()
+            '2 rows x 2 columns, 2 classes, beta 1, stopped after 2 iterations'
+        """
         ending = "converged" if self.converged else "stopped"
         return (
             f"{self.shape[0]:,} rows x {self.shape[1]:,} columns, {self.k} classes, "

@@ -12,6 +12,9 @@ from plsi.model.layout import factor_of, factor_zeros, scale_of, stride_for
 from plsi.runtime import kernels
 from plsi.runtime.memory import padded
 
+# A loose tolerance stops a row on its way, so with another step a saved model would give other mixtures.
+_FOLDING = {"floor": -40.0, "momentum": 0.7, "push": 1.55}
+
 
 def score(counts: Csr, p_z_given_row: Floats, p_col_given_z: Floats, n_threads: int) -> float:
     """The log-likelihood."""
@@ -59,7 +62,7 @@ def fold_in(
     temper(columns, 1.0, beta)
     rows = factor_zeros(len(totals), stride_for(k))
     rows += k**-beta
-    scale, step = scale_of(np.ones(k)), Step.extrapolated(beta, -40.0)
+    scale, step = scale_of(np.ones(k)), Step(beta, **_FOLDING)
     chunks = Chunks(counts, padded(k), n_threads, repeats=min(max_iter, 50))
     for bounds, _ in chunks:
         kernels.em.fold_in(

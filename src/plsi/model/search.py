@@ -11,7 +11,7 @@ from typing import NamedTuple
 from plsi.matrix.csr import Csr
 from plsi.model.backend import Step
 from plsi.model.em import Em
-from plsi.model.run import COLD_DEPTH, SINK, WARM_DEPTH, Plan, floor_at
+from plsi.model.run import COLD_DEPTH, SINK, Plan, floor_at
 from plsi.model.seeds import Purpose, key
 from plsi.runtime.group import Group
 
@@ -25,20 +25,20 @@ _FIRST_BETA = 0.95
 # No singular value exceeds 1, so below this beta all classes become identical.
 _LOWEST_BETA = 0.5
 # The factors take this many iterations to show what a move has done.
-_PROBE_EVERY = 2
+_MOVE_EVERY = 2
 # Without this bias towards sharper classes, in bits, the best beta for mere noise makes them all identical.
 _BIAS = 0.005
 # On a steeper slope than this, in bits a token, overfitting hides what a lower beta has gained.
 _STEEP = 0.35
 # A larger share of Newton's step makes beta swing on short rows, and a smaller one is slow on long rows.
-_GAIN = 0.2
+_GAIN = 0.25
 # A move of this size changes held-out perplexity by a tenth of a percent or less.
 _SETTLED = 0.004
 # On short rows beta can swing about its best value for long, and to little effect. So the search spends this
 # cost at most, within these bounds on its iterations.
-_BUDGET, _FEWEST, _MOST = 2e9, 17, 40
-# With a faster rise of beta in each iteration, annealing ends in a worse optimum.
-_RISE = 0.003
+_BUDGET, _FEWEST, _MOST = 2e9, 13, 40
+# With a faster rise of beta in each move, annealing ends in a worse optimum.
+_RISE = 0.009
 
 
 class Probe(NamedTuple):
@@ -66,21 +66,24 @@ class Search:
 
     @property
     def depth(self) -> float:
-        return min(COLD_DEPTH + SINK * self.iterations, WARM_DEPTH)
+        return COLD_DEPTH + SINK * self.iterations
+
+    def is_spent(self, plan: Plan) -> bool:
+        return self.iterations >= min(max(_BUDGET / plan.cost, _FEWEST), _MOST)
 
     def has_settled(self, probes: list[Probe], plan: Plan) -> bool:
         """Whether beta has stopped moving, and log perplexity changes by under the tolerance an iteration."""
-        if self.iterations >= min(max(_BUDGET / plan.cost, _FEWEST), _MOST):
+        if self.is_spent(plan):
             return True
         if len(probes) < 3:
             return False
-        change = abs(math.log(probes[-1].perplexity) - math.log(probes[-2].perplexity)) / _PROBE_EVERY
+        change = abs(math.log(probes[-1].perplexity) - math.log(probes[-2].perplexity)) / _MOVE_EVERY
         return abs(self.move) < _SETTLED and change < plan.tolerance
 
     def step(self, em: Em, held: Csr, probes: list[Probe]) -> None:
         """One iteration, after which held-out tokens may be asked for a better beta."""
         self._iterate(em)
-        if self.iterations % _PROBE_EVERY:
+        if self.iterations % _MOVE_EVERY:
             return
         perplexity, slope, curvature = em.calibration(held)
         if all(perplexity < probe.perplexity for probe in probes):
@@ -92,7 +95,7 @@ class Search:
         change = (slope + _BIAS) / (max(-curvature, _BIAS) + abs(slope + _BIAS))
         # By Kesten's rule, the moves shrink each time that they overshoot.
         self.turns += change * self.move < 0
-        beta = round(min(max(self.beta + _GAIN * change / (1 + self.turns), self.lowest), 1.0), 3)
+        beta = round(min(max(self.beta + _GAIN * change / (1 + 2 * self.turns), self.lowest), 1.0), 3)
         self.move, self.beta = beta - self.beta, beta
         # Left alone the factors would lag far behind beta, so they take the exponent at once. Before the
         # first turn they are too young to be sharpened, which would wipe out small classes.
@@ -101,8 +104,9 @@ class Search:
     def anneal(self, em: Em, goal: float) -> None:
         """One iteration on the way up to `goal`."""
         self._iterate(em)
-        self.beta = min(round(self.beta + _RISE, 3), goal)
-        em.temper(self.beta)
+        if self.iterations % _MOVE_EVERY == 0:
+            self.beta = min(round(self.beta + _RISE, 3), goal)
+            em.temper(self.beta)
 
     def _iterate(self, em: Em) -> None:
         floor = floor_at(self.depth, em.k)

@@ -14,7 +14,7 @@ MAX_K, MAX_ITER, TOL = 100_000, 1000, 1e-4
 # Up to this beta annealing gains less than it costs, and it needs about this many iterations.
 _ANNEALED_ABOVE, _ANNEALED_ITERATIONS = 0.9, 100
 # The cost of an iteration, in non-zeros times classes, up to which a problem counts as small.
-_SMALL = 1.5e6
+_SMALL = 1.2e6
 # A small problem's saddles look like an optimum for many iterations, and it has the time to wait them out.
 _SHORT_WINDOW, _LONG_WINDOW = 3, 25
 # Up to this cost the factors fit the cache anyway, and rounding them to 16 bits saves no time.

@@ -21,8 +21,6 @@ Indices = NDArray[np.int64]
 
 # With fewer dimensions a large k predicts worse, and without spare ones the faintest classes are missed.
 _MAX_DIMENSIONS, _SPARE_DIMENSIONS = 128, 4
-# Unless this share of the mean total is added to each total, a few rare columns make up the top directions.
-_DEGREE_SLACK = 0.5
 # Directions with a squared singular value under this are mostly noise, and would hide the small classes.
 _DAMPING = 0.1
 # If a cluster's size counted in full towards being a vertex, small classes would be passed over.
@@ -30,7 +28,7 @@ _SIZE_EXPONENT = 0.7
 # Without spare clusters, large classes take them all. With fewer rounds or steps, small ones are missed.
 _SPARE_CLUSTERS, _ROUNDS, _LLOYD_STEPS = 72, 8, 2
 # A larger sample takes longer and starts no better. A row costs as much as this many entries.
-_SAMPLE_COST, _ROW_COST = 2_500_000, 50
+_SAMPLE_COST, _ROW_COST = 4_000_000, 50
 # With fewer points, in all or for each class, a small class may have none.
 _POINTS, _POINTS_PER_CLASS = 2_000, 12
 # A row that spends this share of its tokens on a class's seeds starts in that class.
@@ -84,8 +82,9 @@ class Normalised:
 
     @staticmethod
     def _inverse_roots(totals: Doubles) -> Floats:
+        """Unless the mean is added to each total, a few rare columns make up the top directions."""
         mean = (totals.sum() or 1) / max(1, int(np.count_nonzero(totals)))
-        roots = np.sqrt(totals + _DEGREE_SLACK * mean, out=np.empty(len(totals), np.float32))
+        roots = np.sqrt(totals + mean, out=np.empty(len(totals), np.float32))
         return np.reciprocal(roots, out=roots)[:, None]
 
     def to_columns(self, rows: Floats) -> Floats:

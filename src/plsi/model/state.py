@@ -17,7 +17,7 @@ class State:
     probes: list[Probe] = field(default_factory=list)
     search: Search | None = None
     run: Run | None = None
-    replacements: int = 0  # How often new classes have taken the place of copies.
+    replaced: bool = False  # Whether new classes have taken the place of copies.
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "State":
@@ -30,10 +30,10 @@ class State:
         elif saved["run"]:
             run = Run(**_known(Run, {"rounded": False, **saved["run"]}))
         probes = [Probe(float(beta), float(perplexity)) for beta, perplexity, *_ in saved["probes"]]
-        replacements = saved.get("replacements", 0)
-        if run and saved["run"].get("length"):  # Release 0.2.0 marked its one replacement so.
-            replacements = 1
-        state = cls(bool(saved["searching"]), probes, search, run, replacements)
+        replaced = saved.get("replaced") or (
+            run and saved["run"].get("length")
+        )  # The second is 0.2.0's mark.
+        state = cls(bool(saved["searching"]), probes, search, run, bool(replaced))
         if not state._is_in_range():
             raise ValueError("the state of the fit is out of range")
         return state
@@ -46,7 +46,6 @@ class State:
             bool(phases)
             and isinstance(history, list)
             and all(abs(number) < 1e9 for number in numbers + history)
-            and self.replacements in range(1000)
             and (not self.search or self.search.turns >= 0)
             and all(0 < one.beta <= 1 for one in [*phases, *self.probes])
             and all(probe.perplexity > 0 for probe in self.probes)

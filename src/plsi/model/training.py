@@ -17,13 +17,10 @@ from plsi.model.state import Saved, State
 from plsi.runtime.group import Group
 
 # Classes this near, as a share of the distance between far ones, are on their way to being copies.
-_MERGING = 0.12
-# Beta rises by this times the share of the classes that were copies, or their successors merge again.
-_RISE_FOR_COPIES = 0.05
-# New classes need this many iterations to find their rows. In many more, tempering would merge them again.
-_ITERATIONS_AFTER_COPIES = 4
-# Where the counts hold fewer than k classes, copies keep coming back.
-_MAX_REPLACEMENTS = 3
+_MERGING = 0.14
+# A short run takes in the held-out tokens, and lets new classes find their rows. In a longer one new classes
+# would merge again, and under a beta that has not settled the factors would drift into overfitting.
+_SHORT_RUN = 6
 
 
 @dataclass
@@ -48,9 +45,10 @@ class Training:
         self._take_up(counts)
         if not state.run:
             self._anneal()
-            self._replace_copies()
-        self._iterate()
-        while self._replace_copies():
+            if self._is_search_enough():
+                self._replace_copies()
+        has_settled = self._iterate()
+        if has_settled and self._replace_copies():
             self._iterate()
         return self.em.finish()
 
@@ -92,28 +90,30 @@ class Training:
         if search.beta > beta:
             self.em.temper(beta)
 
-    def _iterate(self) -> None:
+    def _iterate(self) -> bool:
+        """Returns whether the factors have settled, and were not merely stopped by `max_iter`."""
         state, plan = self.state, self.plan
-        if state.replacements and plan.tolerance:
-            plan = plan._replace(max_iter=min(plan.max_iter, _ITERATIONS_AFTER_COPIES))
+        is_spent = self._is_search_enough() and state.search and state.search.is_spent(self.search_plan)
+        if is_spent or (state.replaced and plan.tolerance):
+            plan = plan._replace(max_iter=min(plan.max_iter, plan.window + 1, _SHORT_RUN))
         state.run = run = state.run or Run.begin(self.em, plan, self._first_depth())
         while not run.has_ended(plan):
             run.iterate(self.em, plan)
             self.after_iteration(state, self.em)
+        return run.is_flat or run.has_converged(self.plan) or run.iterations < self.plan.max_iter
 
     def _first_depth(self) -> float:
-        if self.state.replacements or self.start.columns is not None:
+        if self.start.columns is not None:
             return WARM_DEPTH
         return self.state.search.depth if self.state.search and self.start.is_default else COLD_DEPTH
 
     def _replace_copies(self) -> bool:
-        """Tempering rewards copies of a class. If beta is ours to choose, raise it and found new classes.
+        """Tempering rewards copies of a class. Unless beta was given, new classes take their place, once.
 
         Returns whether that was done, in which case a new run must begin.
         """
         em, state = self.em, self.state
-        is_ours = self.settings.beta == "auto" and em.beta < 1
-        if not (is_ours and self._has_settled() and state.replacements < _MAX_REPLACEMENTS):
+        if self.settings.beta != "auto" or em.beta == 1 or state.replaced:
             return False
         seeded = self.start.prior.shape[0] if self.start.prior else 0
         classes = em.classes()
@@ -121,18 +121,15 @@ class Training:
         spare = [z for group in groups for z in group[1:] if z >= seeded]
         if not spare:
             return False
-        founders = largest(classes[spare].sum(axis=0), len(spare))  # The copies' likeliest columns.
-        beta = em.beta + _RISE_FOR_COPIES * len(spare) / em.k
-        em.found(spare[: len(founders)], founders, min(round(beta, 3), 1.0))
-        state.run = None
-        state.replacements += 1
+        founders = largest(classes[spare].sum(axis=0), len(spare))  # These are the copies' likeliest columns.
+        em.found(spare[: len(founders)], founders)
+        state.run, state.replaced = None, True
         return True
 
-    def _has_settled(self) -> bool:
-        """Whether the factors have come as far as was asked. At the default `tol` the search is enough."""
-        if run := self.state.run:
-            return run.is_flat or run.has_converged(self.plan) or run.iterations < self.plan.max_iter
-        return self.start.is_default and self.plan.tolerance >= self.search_plan.tolerance
+    def _is_search_enough(self) -> bool:
+        """Whether the search's factors are those that were asked for, as they are at the default `tol`."""
+        is_chosen = self.settings.beta == "auto" and self.start.is_default
+        return is_chosen and self.plan.tolerance >= self.search_plan.tolerance
 
     def _start(self, counts: Csr, start: Start, beta: float, plan: Plan) -> None:
         em, seed = self.em, self.settings.seed
