@@ -1,4 +1,4 @@
-"""Exact neighbour search beside SciPy, at 100,000 nouns, and from the command line (docs/speed.md).
+"""Exact neighbour search beside SciPy, at 100,000 nouns, and from the command line (docs/results/fit.md).
 
 python -m benchmarks neighbours triples.npz [--only peer|large|command]
 """
