@@ -19,6 +19,7 @@ from plsi.topics.building import reading_options
 from plsi.topics.describing import without_texts
 from plsi.topics.editing import completed, with_subtopics
 from plsi.topics.report.tables import check_table
+from plsi.topics.report.themes import MOST_UNGROUPED
 from plsi.topics.topics import quotes_texts
 from plsi.topics.trends.dates import ORDERS
 from plsi.topics.trends.groups import NO_PERIOD, PERIODS
@@ -155,6 +156,8 @@ def _closing_line(topics: Topics, args: argparse.Namespace, sizes: dict[str, int
     parts += [f"{sizes[kind]:,} {said}" for kind, said in kinds.items() if sizes[kind]]
     if args.output and quotes_texts(topics):
         parts.append("quotes the corpus, unless --no-examples")
+    if topics.k > MOST_UNGROUPED and not args.apply:
+        parts.append("plsi view lists them all, and -k 10 --subtopics gives a few to report")
     if args.table and not topics.input:
         parts.append("for a table with the input's own columns, give the texts, and these topics as --apply")
     return "; ".join(parts)

@@ -35,6 +35,7 @@ def _lines(topics: Topics, n: int) -> Iterator[_Line]:
     if themes := themes_of(topics):
         for name, share, numbers in themes:
             yield _Line(0, None, share, name)
+            numbers = sorted(numbers, key=lambda z: z not in topics.given_names)
             yield from _topic_lines(topics, numbers[:_PER_THEME], 1, n)
             yield from _rest(topics.shares[numbers[_PER_THEME:]].tolist(), "topic")
         return
@@ -49,7 +50,8 @@ def _lines(topics: Topics, n: int) -> Iterator[_Line]:
 def listing(topics: Topics, n: int = 10) -> str:
     """What `print` shows: each topic's number, share, name and first `n` words, and under it its subtopics.
 
-    More than 30 topics are grouped under a few broad themes, and only the largest of each are listed.
+    More than 30 topics are grouped under a few broad themes, and only three of each are listed: those that
+    you named, and then the largest.
 
     Example:
         >>> _ = plsi.demo.write_files(".")

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from plsi.topics.topics import Topics, ranked_phrases
 
-_MOST_UNGROUPED, _THEMES = 30, 10
+MOST_UNGROUPED, _THEMES = 30, 10
 
 
 class Theme(NamedTuple):
@@ -33,7 +33,7 @@ def _name(phrases: list[str]) -> str:
 
 def themes_of(topics: Topics) -> list[Theme]:
     """The largest first. There are none if the topics are few enough to list."""
-    if topics.k <= _MOST_UNGROUPED:
+    if topics.k <= MOST_UNGROUPED:
         return []
     from scipy.cluster.hierarchy import fcluster, linkage
 
