@@ -12,6 +12,7 @@ from plsi.matrix.rows import Integers, largest
 from plsi.model.backend import Floats
 
 _RIVALS = 30  # This many phrases are ranked for each topic.
+_BLOCK = 2048  # So many uses of phrases are shared out at a time.
 _SAMPLE_PRIOR = 2  # A phrase counts as if it were in so many more documents, on other topics.
 
 
@@ -25,28 +26,40 @@ class Candidates:
     starts: Integers
     documents: NDArray[np.int32]
 
+    def _uses(self, columns: Integers, mixtures: Floats, word_weights: Floats) -> Floats:
+        """(phrases, topics): an E-step shares out each use of a phrase among the topics of its document.
+
+        A long document has many topics, and a phrase speaks only for the one that has its words.
+        """
+        from scipy import sparse
+
+        is_word, logarithms = self.words > 0, np.log(word_weights.T + np.float32(1e-7))
+        logarithms[0] = 0
+        sums = sum(logarithms[place] for place in self.words.T)
+        p_phrase = np.exp(sums / is_word.sum(axis=1, keepdims=True, dtype=np.float32).clip(1))
+        phrases = np.repeat(np.arange(len(p_phrase)), np.diff(self.starts))
+        blocks = (slice(first, first + _BLOCK) for first in range(0, len(phrases), _BLOCK))
+        totals = [np.einsum("uz,uz->u", p_phrase[phrases[at]], mixtures[columns[at]]) for at in blocks]
+        ratios = sparse.csr_array((1 / np.concatenate(totals).clip(1e-20), columns, self.starts))
+        return p_phrase * (ratios @ mixtures)
+
     def ranked(
         self, mixtures: Floats, has_topic: NDArray[np.bool_], word_weights: Floats
     ) -> list[list[tuple[float, str]]]:
         """For each topic, the best phrases and their scores. `word_weights` is (topics, numbers of words)."""
-        from scipy import sparse
-
         rows, columns = np.unique(self.documents, return_inverse=True)
         if not len(rows):
             return [[] for _ in mixtures.T]
-        has_phrase = sparse.csr_array((np.ones(len(columns), np.float32), columns, self.starts))
         sampled = mixtures[rows] * has_topic[rows, None]
         totals = np.diff(self.starts) + _SAMPLE_PRIOR
         sizes = sampled.sum(axis=0).clip(1e-9)
         chance = sizes / (sizes.sum() + _SAMPLE_PRIOR) if len(sizes) > 1 else np.zeros(1)
         found = []
-        for first in range(0, len(sizes), 64):  # A block of topics at a time bounds the memory.
-            block = (has_phrase @ sampled[:, first : first + 64]).T
-            for z, inside in enumerate(block, first):
-                coverage, precision = inside / sizes[z], (inside / totals - chance[z]).clip(0)
-                prominence = word_weights[z][self.words].sum(axis=1)
-                scores = np.sqrt(coverage) * precision * prominence * self.weights
-                found.append([(float(scores[at]), self.spellings[at]) for at in largest(scores, _RIVALS)])
+        for z, inside in enumerate(self._uses(columns, sampled, word_weights).T):
+            coverage, precision = inside / sizes[z], (inside / totals - chance[z]).clip(0)
+            prominence = word_weights[z][self.words].sum(axis=1)
+            scores = np.sqrt(coverage) * precision * prominence * self.weights
+            found.append([(float(scores[at]), self.spellings[at]) for at in largest(scores, _RIVALS)])
         return found
 
     def members(self) -> dict[str, Any]:
