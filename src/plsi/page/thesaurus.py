@@ -33,17 +33,15 @@ _UNSHARED = 4.0  # times as late is a context quoted that is only typical of its
 _SENTENCES_PER_PART = 4096  # the page unpacks a part when it first shows one of its sentences
 
 
-def thesaurus_parts(thesaurus: "Thesaurus", lists: Lists, quote: bool) -> Iterator[tuple[str, Part]]:
+def explanation_parts(thesaurus: "Thesaurus", lists: Lists, quote: bool) -> Iterator[tuple[str, Part]]:
     """`lists` are the neighbours that the page shows. With `quote` it holds sentences of the corpus."""
+    if thesaurus.evidence:
+        yield from _evidence_parts(thesaurus.evidence, lists.ids, quote)
     if thesaurus.classes:
         yield "classes", _class_part(thesaurus.classes)
-    if thesaurus.evidence:
-        yield from _evidence_parts(thesaurus.evidence, lists.ids, quote).items()
-    if thesaurus.ambiguous:
-        yield "senses", _sense_part(thesaurus, quote)
 
 
-def _sense_part(thesaurus: "Thesaurus", quote: bool) -> Part:
+def sense_part(thesaurus: "Thesaurus", quote: bool) -> Part:
     """By entry, as `Thesaurus.senses` gives them."""
     part, words, word_of = {}, thesaurus.lexicon.words, thesaurus.entries.word
     for entry, whole in thesaurus.ambiguous.items():
@@ -108,7 +106,7 @@ def _sentence_parts(examples: "Examples", sentences: Integers) -> Iterator[tuple
         yield f"sentences{number}", {"sentences": [str(text[lo:hi], "utf-8", "replace") for lo, hi in spans]}
 
 
-def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -> dict[str, Part]:
+def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -> Iterator[tuple[str, Part]]:
     """The counts by context and, with `quote`, the examples. `ids` are the neighbours that the page lists."""
     counts, n_entries, examples = evidence.counts, len(ids), evidence.examples
     scale, rows = max(n_entries, _SMALL), row_of_entries(counts)
@@ -126,7 +124,8 @@ def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -
         "trimmed": (np.bincount(rows[kept], minlength=n_entries) < np.diff(counts.indptr)).astype(np.uint8),
     }
     if not (quote and examples and len(examples.text)):
-        return {"evidence": part}
+        yield "evidence", part
+        return
     chosen = examples.chosen[kept]
     order = _quoting_order(rows[kept], columns, strengths[kept], ids)
     budget = SENTENCE_BYTES * min(scale, max(_LARGE, n_entries // 2))
@@ -139,4 +138,5 @@ def _evidence_parts(evidence: "Evidence", ids: NDArray[np.int32], quote: bool) -
         "sentenceOfQuoted": narrow(number[chosen[quoted]] - 1),
         "sentencesPerPart": _SENTENCES_PER_PART,
     }
-    return {"evidence": part, **dict(_sentence_parts(examples, sentences))}
+    yield "evidence", part
+    yield from _sentence_parts(examples, sentences)

@@ -3,8 +3,8 @@
 import base64
 import hashlib
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from html import escape
-from itertools import chain
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -18,7 +18,7 @@ from plsi.page.model import model_parts, sweep_part
 from plsi.page.network import link_part
 from plsi.page.packing import Part, packed
 from plsi.page.review import review_parts
-from plsi.page.thesaurus import thesaurus_parts
+from plsi.page.thesaurus import explanation_parts, sense_part
 from plsi.page.topics import topics_part
 from plsi.page.words import word_part
 from plsi.runtime.threads import resolve_threads
@@ -68,8 +68,6 @@ def view(
         >>> plsi.export.view(model, "page.html")
         False
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     n = whole_number("n", n, 1, MAX_NEIGHBOURS)
     check_output(path, *paths_among(source, judgements, since), force=force)
     name = Path(source).name if paths_among(source) else None
@@ -85,24 +83,31 @@ def view(
 
     main: Part = {"kind": kind, "title": title or name or kind, "text": text}
     parts = {"main": main}
-    later: Iterable[tuple[str, Part]] = ()
-    if kind == "model":
-        convergence, parts["classes"] = model_parts(source, n)
-        main |= convergence | {"summary": source.describe()}
-    elif kind == "sweep":
-        main |= sweep_part(source) | {"summary": f"k = {', '.join(str(score.k) for score in source)}"}
-    elif kind == "topics":
-        main |= topics_part(source, n, examples, name)
-    else:
-        review, parts["exported"] = review_parts(source, judgements, path, since, encoding)
-        lists = source.entry_neighbours(n)
-        main |= review | word_part(source, lists) | {"summary": source.describe()}
-        later = (
-            [("links", link_part(source))] if kind == "network" else thesaurus_parts(source, lists, examples)
-        )
-    # Each part is compressed on another thread while the next is made.
     with ThreadPoolExecutor(resolve_threads()) as pool:
-        packing = {name: pool.submit(packed, part) for name, part in chain(parts.items(), later)}
+
+        def pack(named: Iterable[tuple[str, Part]]) -> dict[str, Future[str]]:
+            """Each part is compressed on another thread while the next is made."""
+            return {name: pool.submit(packed, part) for name, part in named}
+
+        explanations = None
+        if kind == "model":
+            convergence, parts["classes"] = model_parts(source, n)
+            main |= convergence | {"summary": source.describe()}
+        elif kind == "sweep":
+            main |= sweep_part(source) | {"summary": f"k = {', '.join(str(score.k) for score in source)}"}
+        elif kind == "topics":
+            main |= topics_part(source, n, examples, name)
+        else:
+            lists = source.entry_neighbours(n)
+            if kind == "thesaurus":  # Its explanations take as long as all the rest.
+                explanations = pool.submit(pack, explanation_parts(source, lists, examples))
+            review, parts["exported"] = review_parts(source, judgements, path, since, encoding)
+            main |= review | word_part(source, lists) | {"summary": source.describe()}
+            if kind == "network":
+                parts["links"] = link_part(source)
+            elif source.ambiguous:
+                parts["senses"] = sense_part(source, examples)
+        packing = pack(parts.items()) | (explanations.result() if explanations else {})
     texts = {name: future.result() for name, future in packing.items()}
     with write_text(path) as file:
         file.write(assembled(main["title"], texts, kind == "topics"))
