@@ -166,10 +166,13 @@ class Thesaurus(SimilarWords):
 
     @cached_property
     def ambiguous(self) -> dict[int, list[Positions]]:
+        from threadpoolctl import threadpool_limits
+
         if self.entries.counts is None or not isinstance(self.scorer, ListedScorer):
             return {}
         commonest = np.argsort(-self.entries.counts, kind="stable")[:_SEARCHED_FOR_SENSES].tolist()
-        return {entry: groups for entry in commonest if len(groups := self._sense_groups.of(entry)) > 1}
+        with threadpool_limits(1, "blas"):  # The products are so small that threads would slow them.
+            return {entry: groups for entry in commonest if len(groups := self._sense_groups.of(entry)) > 1}
 
     @cached_property
     def related_pairs(self) -> WordPairs | None:
