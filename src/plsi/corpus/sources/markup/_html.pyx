@@ -77,7 +77,7 @@ cdef Py_ssize_t close(int kind, const Py_ssize_t* n_open, char* text, Py_ssize_t
         return 0
     if n_open[kind]:  # The outermost acts for all, so that no text is read over and over.
         return n
-    if kind == MAIN:
+    if kind == MAIN and text[:n].strip(b" \t\r\n\x03"):
         mains.append(text[:n])
         return 0
     if kind == LINK and not n_open[<int> HEADING]:

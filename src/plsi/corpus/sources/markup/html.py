@@ -58,7 +58,8 @@ def without_arguments(code: str) -> str:
 
 def _kind(name: str, attributes: dict[str, str]) -> Kind:
     classes = attributes.get("class", "").split()
-    if "hidden" in attributes or attributes.get("aria-hidden") == "true":
+    # A block is hidden from screen readers while a dialog covers it, and only an icon is for good.
+    if "hidden" in attributes or (attributes.get("aria-hidden") == "true" and name not in _BLOCKS):
         return Kind.HIDDEN
     if "main" in (name, attributes.get("role")):
         return Kind.MAIN

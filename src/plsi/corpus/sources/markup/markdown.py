@@ -52,7 +52,12 @@ _TEMPLATE = re.compile(
     re.VERBOSE,
 )
 # What stands between two dollar signs is a formula only if it has the marks of TeX.
-_FORMULA = re.compile(r"\$(?<![\w$]\$)\$?+(?=[^$]*?(?:\\[a-zA-Z]|\^|_\{))(?:[^$`\n]|\n(?!\n))++\$\$?+(?!\w)")
+_FORMULA = re.compile(
+    r"""\$ (?<![\w$]\$) (?P<display>\$)?+ (?=[^$]*?(?:\\[a-zA-Z]|\^|_\{)) (?:[^$`\n]|\n(?!\n))++
+    (?(display) \$\$ | (?<!\s)\$ ) (?!\w)  # As in Pandoc, no space stands before a single closing sign.
+    """,
+    re.VERBOSE,
+)
 # Within a sentence these tags are spoken of, and GitHub does not let them act.
 _NAMED_TAG = re.compile(r"<(?<=[\w,.:] <)(?:script|style|title|textarea|iframe|xmp)>")
 _EMOJI_NAME = re.compile(r":(?<!\S:)[a-z][\w+-]*+:(?![\w`])")

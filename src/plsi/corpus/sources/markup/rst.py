@@ -18,7 +18,7 @@ _NO_PROSE = frozenset(
     """code code-block sourcecode parsed-literal literalinclude include doctest testcode testoutput testsetup
     testcleanup productionlist math raw image toctree contents index autosummary highlight meta role
     tabularcolumns graphviz digraph graph mermaid uml plot ipython jupyter-execute prompt console code-tab
-    csv-table bibliography""".split()
+    bibliography""".split()
 )
 # Their text may begin on the directive's own line. Any other has a name or a signature there.
 _ALL_PROSE = frozenset(
