@@ -204,6 +204,11 @@ def test_a_table_is_parsed_once(tmp_path):
     assert corpus.columns(["why"]) == {"why": TEXTS * 50}
 
 
+def test_verse_that_is_indented_by_tabs_is_no_table(tmp_path):
+    path = write(tmp_path / "a.txt", "".join(f"\t\t{line}\n" for line in ["Ode", *TEXTS]))
+    assert len(texts(path)) == 1
+
+
 @pytest.mark.parametrize("field", [None, "AB"])
 def test_a_table_under_a_texts_name(tmp_path, field):
     path = write(tmp_path / "a.txt", "PT\tAB\tPY\n" + "".join(f"J\t{text}\t2011\t\n" for text in TEXTS))

@@ -75,6 +75,11 @@ def test_a_rerun_parses_only_what_is_missing(corpus, parse, tmp_path, cache, mon
     assert subjects(tmp_path / "parsed") == expected
 
 
+def test_the_report_names_the_parser_of_the_shards(corpus, parse, tmp_path):
+    parse(corpus)
+    assert Corpus(tmp_path / "parsed", parser="none").report()["parser"] == "spacy"
+
+
 def test_a_folder_holds_one_corpus(corpus, parse, tmp_path):
     parse(corpus / "Mary.txt")
     for other in corpus / "Peter.txt", [GAVE_TEXT]:

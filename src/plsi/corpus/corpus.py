@@ -185,6 +185,7 @@ class Corpus:
         It is complete once the corpus has been read. What the caller has `known` better takes precedence.
         """
         is_parsed = any(source.format == "conllu" for source in self.sources)
+        has_raw = any(source.format in RAW for source in self.sources)
         n_documents = self.n_streamed if is_parsed else None
         if n_documents is None:
             n_documents = sum(map(_n_documents, self.sources))
@@ -195,7 +196,7 @@ class Corpus:
             "documents": n_documents,
             "columns": list(dict.fromkeys(field for table in with_columns for field in table.fields)),
             "lang": self.description["lang"],
-            "parser": self.description["parser"],
+            "parser": self.description["parser"] if has_raw else _recorded(self.sources[0]).get("parser"),
             "left_out": {cause: n for cause, n in left_out.items() if n},
         } | known
         return report | {"line": report_line(report)}

@@ -24,7 +24,7 @@ _NO_TEXT = re.compile(
     r"""(licen[cs]e|copying)(\.\w+){0,2} | (robots|requirements|cmakelists)\.txt | makefile | cname
     | (genindex.*|py-modindex|bookindex|search|404)\.html | search_?index\.\w+ | sitemap\.xml(\.gz)?
     | _success | _(common_)?metadata | _(started|committed)_\w+ | ~\$.*
-    | .*\.(css|js|map|png|jpe?g|gif|svg|webp|ico|woff2?|ttf|otf|eot|inv)""",
+    | .*\.(css|js|map|png|jpe?g|gif|svg|webp|ico|woff2?|ttf|otf|eot|inv|plsi)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _README = re.compile(r"(readme|contributing)(\.\w+)?", re.IGNORECASE)

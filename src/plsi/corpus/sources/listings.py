@@ -57,7 +57,7 @@ def write_listing(folder: StrPath, names: Iterable[str]) -> None:
         shards["-".join(origin_of(name))].append(name)
     own = Path(folder, LISTINGS, "corpus.json")
     with atomic_write(own, "w") as file:
-        json.dump({"place": "", "shards": shards}, file, indent=0)  # release 0.2.0 asks for a place
+        json.dump({"shards": shards}, file, indent=0)
     for other in set(own.parent.glob("*.json")) - {own}:
         other.unlink(missing_ok=True)
 

@@ -68,7 +68,7 @@ class Opener:
         with suppress(InputError):
             beginning = next(read_blocks(text.path, text.encoding), "")[:10_000]
             first_line = beginning.partition("\n")[0]
-            has_tabs = is_named_alone and first_line.count("\t") > 1
+            has_tabs = is_named_alone and first_line.strip().count("\t") > 1
             if has_tabs or any(name.casefold() in first_line.casefold() for name in self._wanted):
                 table = self.table(text)
                 is_grid = 1 < table.width <= min(map(len, table.sample), default=0)
