@@ -145,6 +145,11 @@ def test_stray_quotes_swallow_no_rows(tmp_path):
     assert texts(write(path, path.read_text().replace('15"', "15")))[1:3] == stray[:2]
 
 
+def test_a_quote_that_opens_on_every_line_takes_linear_time(tmp_path):
+    path = write(tmp_path / "a.csv", "size,text\n" + '15","Fine\n' * 50_001)
+    assert texts(path) == ['"Fine'] * 50_001
+
+
 @pytest.mark.parametrize(
     "further",
     [[["Start Date", "Share done", "Why?"], ["{start}", "{share}", "{why}"]], [["", "", "Open answer"]]],

@@ -4,8 +4,7 @@ import csv
 import datetime
 import io
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import islice, repeat
+from itertools import islice, repeat, tee
 from operator import add
 from typing import Any
 
@@ -37,36 +36,30 @@ def quoted_rows(
     Many scripts write a text's own quotes bare, so a line that makes sense only without quotes is read so.
     With a `width` of 0 none is. `check_swallowed` is shown the lines of one row that could each be a row.
     """
-    rest, number = iter(lines), 1
     blanks = " \t".replace(separator, "")
-    batch = list(islice(rest, BLOCK_ROWS))
-    while batch:
-        with suppress(csv.Error):
-            rows = list(split(batch, separator, strict=True))
-            if len(rows) == len(batch) and not any(map(str.isspace, batch)):  # each row is one line
-                yield from enumerate(rows, number)
-                number += len(rows)
-                batch = list(islice(rest, BLOCK_ROWS))
-                continue
-        reader: Any = split(map(add, batch, repeat("\n")), separator, strict=True)
+    rest, number = iter(lines), 1
+    while True:
+        # The reader does not show a row's lines, so they are taken from a copy, which can also go back.
+        rest, copy = tee(rest)
+        reader: Any = split(map(add, copy, repeat("\n")), separator, strict=True)
         done = 0
         try:
-            for cells in reader:
+            for cells, line in zip(reader, rest, strict=False):
                 start, done = done, reader.line_num
-                if done > start + 1 and (bare := _bare_rows(batch[start:done], separator, width)):
-                    check_swallowed(number + start, bare)
-                yield number + start, cells if len(cells) > 1 or batch[start].strip(blanks) else []
+                if done > start + 1:
+                    own = [line, *islice(rest, done - start - 1)]
+                    if bare := _bare_rows(own, separator, width):
+                        check_swallowed(number + start, bare)
+                yield number + start, cells if len(cells) > 1 or line.strip(blanks) else []
+            return
         except csv.Error:
-            # A cell may run on past the batch. Doubling what is left keeps the time linear.
-            if reader.line_num == len(batch) and (more := list(islice(rest, len(batch) - done))):
-                batch += more
-            else:
-                place = f"{name}, line {number + done:,}"
-                yield number + done, _misquoted_row(place, batch[done : reader.line_num], separator, width)
-                done += 1
-        number += done
-        del batch[:done]
-        batch += islice(rest, max(0, BLOCK_ROWS - len(batch)))
+            rest, copy = tee(rest)
+            number += done
+            own = list(islice(copy, reader.line_num - done))
+            for cells in _misquoted_rows(f"{name}, line {number:,}", own, separator, width):
+                yield number, cells
+                next(rest)
+                number += 1
 
 
 def _bare_rows(lines: list[str], separator: str, width: int) -> list[list[str]]:
@@ -75,13 +68,16 @@ def _bare_rows(lines: list[str], separator: str, width: int) -> list[list[str]]:
     return [line.split(separator) for line in lines] if are_rows else []
 
 
-def _misquoted_row(place: str, lines: list[str], separator: str, width: int) -> list[str]:
-    """The cells of the first of `lines`, in which a quote opens that does not close at the end of a cell."""
+def _misquoted_rows(place: str, lines: list[str], separator: str, width: int) -> list[list[str]]:
+    """A quote opens in the first line, and does not close at the end of a cell.
+
+    The last of several `lines` is left to be read again, since its quote may open a cell of its own.
+    """
     bare = _bare_rows(list(filter(None, lines)), separator, width)
     if bare and not any(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in bare[0]):
-        return bare[0]
+        return [line.split(separator) if line else [] for line in lines[:-1] or lines]
     if len(lines) == 1 and lines[0].count('"') % 2 == 0:
-        return next(split(lines, separator))
+        return list(split(lines, separator))
     raise InputError(f"{place}: a quoted cell is not closed; close it, and double the quotes inside it")
 
 

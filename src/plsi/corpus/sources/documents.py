@@ -6,9 +6,8 @@ from itertools import chain, count, groupby, repeat
 from typing import Any, NamedTuple
 
 from plsi.corpus.sources import markup
-from plsi.corpus.sources.blocks import Block
 from plsi.corpus.sources.paragraphs import Cleaner, one_line
-from plsi.corpus.sources.rows import Rows
+from plsi.corpus.sources.rows import Block, Rows
 from plsi.corpus.sources.source import MARKUP, RAW, Source
 from plsi.errors import InputError
 from plsi.io.text import read_blocks, read_text

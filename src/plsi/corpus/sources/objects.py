@@ -8,10 +8,9 @@ from itertools import islice
 from typing import IO, Any
 
 from plsi.corpus.parsers import parsed_sentences
-from plsi.corpus.sources.blocks import Block, Store
 from plsi.corpus.sources.columns import distinct_names, named
 from plsi.corpus.sources.records import is_missing, record_block
-from plsi.corpus.sources.rows import Rows
+from plsi.corpus.sources.rows import Block, Rows, Store
 from plsi.corpus.sources.source import Source
 from plsi.errors import InputError
 from plsi.io.spool import Temporary

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from plsi.corpus.sources.blocks import Store
 from plsi.corpus.sources.columns import cells_of, named
 from plsi.corpus.sources.parquet import is_parquet, parquet_blocks, parquet_names
 from plsi.corpus.sources.records import json_blocks, line_blocks, table_blocks
-from plsi.corpus.sources.rows import Rows
+from plsi.corpus.sources.rows import Rows, Store
 from plsi.corpus.sources.source import ROWS, Source
 from plsi.corpus.sources.triples import holds_triples, names_triples
 from plsi.errors import InputError

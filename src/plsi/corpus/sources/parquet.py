@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from plsi.corpus.sources.blocks import Block
+from plsi.corpus.sources.rows import Block
 from plsi.corpus.sources.source import Source
 from plsi.errors import InputError, import_extra
 from plsi.io.text import format_suffix, open_bytes

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
-from plsi.corpus.sources.blocks import Block
 from plsi.corpus.sources.columns import distinct_names, named
+from plsi.corpus.sources.rows import Block
 from plsi.corpus.sources.source import Source
 from plsi.errors import InputError
 from plsi.io.cells import BLOCK_ROWS, cell_text

@@ -1,15 +1,45 @@
 """The rows of one table, file of records or frame, whatever its format: their ids, texts and columns."""
 
+import pickle
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
-from plsi.corpus.sources.blocks import Block, Store
 from plsi.corpus.sources.columns import Columns, cells_of, listed, named, namesakes, paths_in, text_column
 from plsi.errors import InputError
 from plsi.io.cells import cell_text
+from plsi.io.spool import Temporary
+
+
+class Block(NamedTuple):
+    """Some rows, by column."""
+
+    columns: Columns
+    numbers: Sequence[Any]  # They name the rows that have no id.
+
+
+class Store:
+    """Keeps blocks in one file for a whole corpus, which may have more tables than can be open at once."""
+
+    @cached_property
+    def temporary(self) -> Temporary:
+        return Temporary()
+
+    def put(self, block: Block) -> int:
+        """Returns its place."""
+        file = self.temporary.file
+        place = file.tell()
+        pickle.dump(block, file)
+        file.flush()
+        return place
+
+    def get(self, places: list[int]) -> Iterator[Block]:
+        with open(self.temporary.path, "rb") as file:
+            for place in places:
+                file.seek(place)
+                yield pickle.load(file)  # This process wrote it, to a file of its own.
 
 
 def _text_of(cell: Any) -> str:
