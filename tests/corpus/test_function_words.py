@@ -94,6 +94,12 @@ def test_no_language_of_a_corpus_keeps_its_function_words():
     assert not {*"el la con y sin una se en ist mit dem nicht auf den".split()} & set(map(str.lower, found))
 
 
+def test_english_without_function_words_is_not_taken_for_another_language():
+    headlines = ["china bank buys air carrier", "media report bank data", "china video program hits air"]
+    assert set("china bank air".split()) < stop_words("ms")
+    assert set("china bank air video".split()) < headwords(read(ENGLISH * 5 + headlines * 9)[1]).keys()
+
+
 def test_a_close_language_is_noticed_by_the_words_that_it_does_not_share():
     spanish = ["El precio de la caja que compré en la tienda no es el mismo."]
     portuguese = [

@@ -7,7 +7,7 @@ import pytest
 
 from plsi.corpus import Corpus, Counts
 from plsi.corpus.counting.cells import count_cells
-from plsi.corpus.counting.positions import FRAMES, ByPosition, frames, window
+from plsi.corpus.counting.positions import ByPosition, frames, window
 from plsi.corpus.stream import tokens as tokens_module
 from plsi.corpus.stream.reading import read_tokens
 from plsi.corpus.words.vocabulary import choose_headwords, parts_of_speech
@@ -62,7 +62,7 @@ def test_frames_are_what_stands_around_a_word(documents, tmp_path):
     assert (
         sorted(
             row
-            for kind in FRAMES
+            for kind in ("form", "shape")
             for pattern in frames(headwords.words, kind)
             for row in rows_of(pattern, headwords)
         )

@@ -17,7 +17,6 @@ from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
 
 Pattern = Callable[[Spans], Seen]
-FRAMES = "form", "shape"
 _JOINTS = 250  # the commonest function words and signs can join two words
 _VERB_REACH = 5  # tokens after a noun, in which a verb is taken for its own
 _PAIRED = 1 << 20  # the commonest words are told apart where a key holds two
