@@ -23,7 +23,7 @@ _RELATED, _CATEGORIES, _PERIODS, _NEW_WORDS = 4, 40, 2000, 30
 
 
 def _rounded(values: Any) -> Any:
-    return np.round(np.asarray(values, np.float64), 4).tolist()
+    return np.round(np.asarray(values, np.float64), 5).tolist()
 
 
 def _known(value: float) -> float | None:
