@@ -2,7 +2,8 @@
 
 python -m benchmarks documents CORPUS...
 
-The first is also written out as one text file, as a file for each document and as a CSV of short texts.
+The first is also written out as one text file, as a file for each document, and as a CSV and a workbook
+of short texts.
 """
 
 import csv
@@ -12,8 +13,10 @@ import sys
 import tempfile
 import time
 import warnings
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
+
+import openpyxl
 
 from benchmarks.common.tables import print_table
 from plsi.corpus import Corpus
@@ -33,6 +36,7 @@ def with_docutils(path):
 
 
 PEERS = {"html": ("Beautiful Soup", with_beautiful_soup), "rst": ("docutils", with_docutils)}
+SHEET_ROWS = 200_000
 PEER_FILES = 10  # a peer reads every tenth file
 
 
@@ -72,7 +76,13 @@ def other_forms(path, folder):
     with table.open("w", encoding="utf-8", newline="") as file:
         rows = ((number, number % 5, next(sentences)) for number in range(10**6))
         csv.writer(file).writerows([("id", "stars", "review"), *rows])
-    return one, many, table
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.append(("id", "stars", "review"))
+    for number, sentence in enumerate(islice(filter(str.isprintable, sentences), SHEET_ROWS)):
+        sheet.append((number, number % 5, sentence))
+    book.save(workbook := Path(folder, "short-texts.xlsx"))
+    return one, many, table, workbook
 
 
 if __name__ == "__main__":

@@ -96,10 +96,10 @@ def test_a_first_row_with_gaps_is_no_further_header(tmp_path):
 
 def test_short_texts_are_told_from_labels(tmp_path):
     queries = [f"{one} {other}" for one in WORDS for other in WORDS[:4]]
-    rows = [["query", "clicks", "site"], *([query, 3, "shop"] for query in queries)]
+    rows = [["query", "clicks", "rank"], *([query, 3, 1] for query in queries)]
     assert texts(table(tmp_path, rows)) == queries
     with pytest.raises(InputError, match="no column plainly holds the texts; it has 'clicks', 'site'"):
-        texts(table(tmp_path, [row[1:] for row in rows]))
+        texts(table(tmp_path, [["clicks", "site"], *[[3, "shop"]] * 60]))
 
 
 @pytest.mark.parametrize(

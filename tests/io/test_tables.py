@@ -47,6 +47,13 @@ def test_as_people_save_it(name, tmp_path):
     assert pairs(tmp_path, SAME[name]) == EXPECTED
 
 
+@pytest.mark.parametrize("name", ["t.jsonl", "t.parquet"])
+def test_records_are_not_split_into_cells(name, tmp_path):
+    (tmp_path / name).write_text('{"word1": "cat", "word2": "dog"}')
+    with pytest.raises(InputError, match="only texts are read from Parquet or JSON Lines"):
+        read_table(tmp_path / name, PAIRS[:2])
+
+
 def test_spaces_separate_when_nothing_else_does(tmp_path):
     assert pairs(tmp_path, "cat  dog 0,5\ncup mug 1\n") == [("cat", "dog", 0.5), ("cup", "mug", 1)]
 

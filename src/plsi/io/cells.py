@@ -125,7 +125,6 @@ def sheets_of(path: StrPath, name: StrPath, wanted: str | None) -> dict[str, lis
         # A panic of the Rust library is no Exception, and has no class that could be imported.
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
             raise
-        raise InputError(
-            f"{name}: is damaged, locked by a password, or no workbook ({error!s:.100})"
-        ) from None
+        cause = "is damaged, too large, locked by a password, or no workbook"
+        raise InputError(f"{name}: {cause} ({error!s:.100})") from None
     return found

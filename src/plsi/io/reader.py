@@ -72,6 +72,14 @@ def _first_lines(lines: Iterable[str]) -> tuple[list[str], bool]:
     return sample, True
 
 
+def _refuse_wrapped(name: StrPath, first_line: str) -> None:
+    """Split into cells, a table in another notation would give nonsense."""
+    if first_line.startswith("```"):
+        raise InputError(f"{name}, line 1: is the fence of a block of code; remove both fences")
+    if first_line.startswith("<") and format_suffix(name) in WORKBOOKS:
+        raise InputError(f"{name}: is HTML or XML under a workbook's name; save it as .xlsx or CSV")
+
+
 class Table:
     """An opened table.
 
@@ -84,6 +92,8 @@ class Table:
     def __init__(
         self, path: StrPath, options: TableOptions, wanted: Wanted, name: StrPath | None = None
     ) -> None:
+        if format_suffix(path) in (".parquet", ".jsonl", ".ndjson"):
+            raise InputError(f"{path}: only texts are read from Parquet or JSON Lines; save this as CSV")
         self.name, self._path, self._options, self._wanted = name or path, path, options, wanted
         self.separator = ONE_COLUMN
         self.left_out: Counter[str] = Counter()
@@ -122,10 +132,7 @@ class Table:
         first, is_all = _first_lines(self.lines())
         if is_all:
             self._lines = first
-        if first and first[0].startswith("```"):
-            raise InputError(f"{self.name}, line 1: is the fence of a block of code; remove both fences")
-        if first and first[0].startswith("<") and format_suffix(self.name) in WORKBOOKS:
-            raise InputError(f"{self.name}: is HTML or XML under a workbook's name; save it as .xlsx or CSV")
+        _refuse_wrapped(self.name, first[0] if first else "")
         if self._options.separator:
             return self._parted_by(self._options.separator, first)
         layout = self._parted_by(likeliest_separator(first, self._wanted, self._is_quoted), first)

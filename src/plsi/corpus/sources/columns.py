@@ -129,9 +129,10 @@ def text_column(blocks: Iterable[Columns], place: str) -> str:
     usual = list(filter(is_usual_name, wordy))
     prose = [name for name in wordy if is_prose(texts[name])]
     if not prose:
-        varied = [name for name in wordy if 2 * len(texts[name]) > texts[name].total()]
-        if len(candidates := usual or varied) == 1:
-            return candidates[0]
+        # Short texts, such as queries, differ from labels in that most of them do not recur.
+        is_varied = all(2 * len(texts[name]) > texts[name].total() for name in wordy)
+        if len(usual or wordy) == 1 and (usual or is_varied):
+            return (usual or wordy)[0]
         cause = f"no column plainly holds the texts; it has {listed(sizes)}"
         raise InputError(f"{place}: {cause}: choose one (--field)")
     # Answers of a word or two are no prose, but under a usual name they are rivals too.
