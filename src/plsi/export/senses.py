@@ -22,7 +22,7 @@ def sense_pairs(source: SimilarWords, n: int) -> tuple[WordPairs, NDArray[np.int
 def senses_of(source: SimilarWords, pairs: WordPairs) -> NDArray[np.int64]:
     """The number of each pair's sense. A pair that no sense lists goes with the first, the weightiest."""
     listed, numbers = sense_pairs(source, len(source))
-    _, own, theirs = np.intersect1d(pairs.entry_keys(), listed.entry_keys(), True, return_indices=True)
+    _, own, theirs = np.intersect1d(pairs.entry_keys(), listed.entry_keys(), return_indices=True)
     senses = np.zeros(len(pairs), np.int64)
     senses[own] = numbers[theirs]
     return senses
