@@ -29,7 +29,7 @@ COMMON = 5
 
 
 def plain_runs(texts):
-    words = Words.of(read_tokens(Corpus(texts, parser="none")), 1)
+    words = Words.of(read_tokens(Corpus(texts)), 1)
     levels = frequent_runs(words, words.is_content, words.is_content, 4, 4, 1)[1:]
     return Terms.of(
         words, [tuple(phrase) for runs in levels for phrase in runs.phrases.tolist()], 1
@@ -40,7 +40,7 @@ def row(path, show):
     with lzma.open(path, "rt", encoding="utf-8") as file:
         records = list(map(json.loads, file))
     texts = [record["text"] for record in records]
-    thesaurus = plsi.Thesaurus.build(texts, parser="none")
+    thesaurus = plsi.Thesaurus.build(texts)
     stem = cache(snowballstemmer.stemmer(STEMMERS[thesaurus.meta["corpus"]["lang"]]).stemWord)
 
     def key(term):
@@ -72,7 +72,7 @@ def main():
     rows = {path.name.partition(".")[0]: row(path, args.show) for path in args.files}
     rows["mean"] = [sum(column) / len(column) for column in zip(*rows.values(), strict=True)]
     header = "", "recall", "precision", "plain runs: recall", "plain runs: precision"
-    print_table(header, [(name, *(f"{score:.2f}" for score in own)) for name, own in rows.items()])
+    print_table(header, [(name, *(f"{score:.3f}" for score in own)) for name, own in rows.items()])
 
 
 if __name__ == "__main__":

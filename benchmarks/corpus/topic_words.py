@@ -23,7 +23,7 @@ def main():
         for record in map(json.loads, file):
             texts[record["lang"]].append(record["text"])
     for name, own in texts.items():
-        topics = plsi.Topics.build(own, TOPICS, parser="none")
+        topics = plsi.Topics.build(own, TOPICS)
         print(f"{name}, taken for {topics.meta['corpus']['lang']}")
         for topic in range(TOPICS):
             print("   ", ", ".join(word for word, _ in topics.top_words(topic, WORDS)))

@@ -10,7 +10,7 @@ from plsi.thesaurus.concepts import Concepts
 from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.statements import Statements, find_statements
-from plsi.thesaurus.relations.table import RelatedPairs
+from plsi.thesaurus.relations.table import LIKELY, RelatedPairs
 from plsi.thesaurus.relations.variants import find_variants
 
 # Rare names that the text pairs with nothing are ranked too, as long as the entries are no more than this.
@@ -39,8 +39,13 @@ class Names(NamedTuple):
 
     def proven(self, likely: RelatedPairs) -> Integers:
         """The entries that stay headwords, given the variants and synonyms that the ranker found."""
-        good = likely.take(likely.confidence >= GOOD_EVIDENCE)
-        return self._with_usual_entries(self._established_or_in(self.variants, self.stated["called"], good))
+        is_kept = self._established_or_in(self.variants, self.stated["called"])
+        # Any two loose phrases, such as "small turbine" and "large turbine", are somewhat alike.
+        is_loose = self.indexed.headwords.is_loose
+        for own, other in (likely.first, likely.second), (likely.second, likely.first):
+            is_vouched = (likely.confidence >= LIKELY) & ~self.indexed.is_provisional[other]
+            is_kept[own[np.where(is_loose[own], is_vouched, likely.confidence >= GOOD_EVIDENCE)]] = True
+        return self._with_usual_entries(is_kept)
 
     def _established_or_in(self, *tables: RelatedPairs) -> NDArray[np.bool_]:
         is_kept = ~self.indexed.is_provisional

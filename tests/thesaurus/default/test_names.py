@@ -45,6 +45,14 @@ def test_a_field_has_its_own_synonyms_first(reference_data):
     assert "ARF" in neighbours(thesaurus, "acute renal failure", 2)
 
 
+def test_loose_phrases_do_not_vouch_for_each_other(reference_data):
+    with lzma.open(reference_data / "labelled" / "terms-wind-en.jsonl.xz", "rt", encoding="utf-8") as lines:
+        records = list(map(json.loads, lines))
+    terms = [one for one in plsi.Thesaurus.build([record["text"] for record in records]).words if " " in one]
+    marked = set(map(str.lower, records[0]["terms"]))
+    assert sum(term.lower() in marked for term in terms) > len(terms) / 2
+
+
 def test_reordered_terms_are_variants():
     terms = ["cell layer", "layer of cells"]
     ways = [

@@ -77,6 +77,15 @@ class Headwords:
         word[self.of_term] = [phrase[self.words.head_of(phrase)] for phrase in self.terms.phrases]
         return np.where(of_singles >= 0, of_singles, word)
 
+    @property
+    def is_loose(self) -> NDArray[np.bool_]:
+        """Which are doubtful terms with a joint, or with no technical word for their head."""
+        words, is_loose = self.words, np.zeros(len(self), bool)
+        for at in np.flatnonzero(self.terms.is_doubtful).tolist():
+            term, phrase = self.of_term[at], list(self.terms.phrases[at])
+            is_loose[term] = not (words.is_technical[self.word[term]] and words.is_content_word[phrase].all())
+        return is_loose
+
     def left_out(self) -> dict[str, int]:
         """The content words that are no headwords, and how often each occurred."""
         words = self.words

@@ -13,13 +13,12 @@ from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.languages import HEAD_FIRST, stop_words, word_lists
 from plsi.corpus.words.phrases import Phrase
 from plsi.corpus.words.runs import Runs, cohesion, frequent_runs, places
-from plsi.corpus.words.tagger import is_common_english
 from plsi.corpus.words.words import Words
 from plsi.matrix.rows import Integers
 
 MAX_TOKENS = 5
 COMPOUND_USES, MAX_COMPOUND = 5, 4  # for the counts of dependencies
-# The cohesion that any term needs, and that which one with a vague word, a verb or an unusual joint needs.
+# The cohesion that any term needs, and that which one with a verb or an unusual joint needs.
 LOOSE, FIRM = 0.15, 0.4
 # A term needs no other evidence if its cohesion is FIXED, or less than 1 by its uses' logarithm over OFTEN.
 FIXED, OFTEN = 0.9, 12
@@ -57,10 +56,6 @@ class _Roles:
         self.is_linker = words.share(self.linker) > 0
         self.is_article = (words.share(words.written_as(lists.articles)) > 0) & ~self.is_linker
         self.is_stop_word = _listed(words, stop_words(language)) & ~self.is_joint
-        self.is_vague = self.is_stop_word & (words.share(is_noun) < 0.5)
-        self.is_technical = np.zeros(len(words.counts), bool)
-        if language == "en":
-            self.is_technical = ~is_common_english(strings)[strings.lower[words.string]]
 
 
 def _listed(words: Words, texts: frozenset[str]) -> Mask:
@@ -84,7 +79,8 @@ def _is_well_joined(roles: _Roles, phrases: Integers) -> Mask:
     """A joint stands alone between other words, but an article follows a linker: "droits de l'homme"."""
     joints, articles = roles.is_joint[phrases], roles.is_article[phrases[:, 1:]]
     is_odd = np.where(articles, ~roles.is_linker[phrases[:, :-1]], joints[:, 1:] & joints[:, :-1])
-    return ~joints[:, 0] & ~joints[:, -1] & ~is_odd.any(axis=1) & (phrases[:, 0] != phrases[:, 1])
+    is_odd |= phrases[:, 1:] == phrases[:, :1]  # the first word again, as in a row of a table
+    return ~joints[:, 0] & ~joints[:, -1] & ~is_odd.any(axis=1)
 
 
 def _is_noun_phrase(words: Words, roles: _Roles, runs: Runs) -> Mask:
@@ -112,12 +108,12 @@ def _judged(words: Words, roles: _Roles, runs: Runs, holds: Scores) -> tuple[Mas
     verbs = [_share(words, runs, words.tagged(Pos.VERB), at) for at in range(runs.length)]
     is_unusual_joint = roles.is_joint & ~roles.is_linker & ~roles.is_article
     is_like_clause = is_unusual_joint[phrases].any(axis=1) | (np.max(verbs[1:], axis=0) > 0.5)
-    needed = np.where(is_like_clause | roles.is_vague[phrases].any(axis=1), FIRM, LOOSE)
+    needed = np.where(is_like_clause, FIRM, LOOSE)
     is_possible = _is_noun_phrase(words, roles, runs) & (holds >= needed)
 
     runs = runs.only(is_possible)
     as_name = _share(words, runs, words.tagged(Pos.PROPN), _head(words, runs))
-    signs = as_name + roles.is_technical[phrases].any(axis=1) - np.sum(verbs, axis=0)
+    signs = as_name + words.is_technical[phrases].any(axis=1) - np.sum(verbs, axis=0)
     signs -= roles.is_joint[phrases].any(axis=1)
     signs -= roles.is_stop_word[phrases].any(axis=1)
     cut_short = _share(words, runs, roles.linker, runs.length)

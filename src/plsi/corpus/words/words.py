@@ -20,6 +20,7 @@ from plsi.corpus.words.languages import HEAD_FIRST, NOUNS_IN_CAPITALS, word_list
 from plsi.corpus.words.lemmas import is_attested, mended_lemmas
 from plsi.corpus.words.letter_case import acronyms, with_noun_capitals
 from plsi.corpus.words.strings import Strings
+from plsi.corpus.words.tagger import is_common_english
 from plsi.corpus.words.tagging import with_guessed_tags
 from plsi.errors import PlsiWarning
 from plsi.matrix.rows import Integers, winners
@@ -135,6 +136,13 @@ class Words:
         is_content = self.tagged(*CONTENT_TAGS)
         is_content[:MARKERS] = False
         return is_content
+
+    @cached_property
+    def is_technical(self) -> NDArray[np.bool_]:
+        """Which words of an English text are not common English."""
+        if self.tokens.language != "en":
+            return np.zeros(len(self.counts), bool)
+        return ~is_common_english(self.strings)[self.strings.lower[self.string]]
 
     @cached_property
     def is_as_shown(self) -> NDArray[np.bool_]:
