@@ -60,7 +60,7 @@ def test_reordered_terms_are_variants():
         for n, verb in enumerate(["stain", "cut", "grow"] * 3)
         for term in terms
     ]
-    (relation,) = build(*ways).explain(*terms).relations
+    (relation,) = build(*ways, term_list=terms[:1]).explain(*terms).relations
     assert (relation.relation, relation.reason.split(";")[0]) == ("variant", "the same words")
 
 
