@@ -25,6 +25,8 @@ COMMON_SHARE = 0.003
 COMMON_USES = 200
 # Without this power of a target's rarity, every word would lead to the same general words.
 TARGET_RARITY = 0.4
+# At full weight, a subject's many terms would crowd its plain words out of the context words.
+TERM_WEIGHT = 0.6
 # Without this power of a source's rarity, a text's general words would send as much as its telling ones.
 SOURCE_RARITY = 1.5
 # With all of a detour subtracted, a subject's central words would be missing from its context words.
@@ -109,7 +111,7 @@ def _damp_loops(links: Lists, n_threads: int) -> None:
 
 def _links(text: NodeText, passages: Passages, k: int, n_threads: int, progress: bool | None) -> Lists:
     has_substitute = k > 1
-    target_weights = passages.rarity**TARGET_RARITY
+    target_weights = passages.rarity**TARGET_RARITY * np.where(text.is_term, TERM_WEIGHT, 1)
     links = associates(text, passages, k - has_substitute, target_weights, n_threads, progress=progress)
     _set_outflow(links, passages.rarity**SOURCE_RARITY * links.scores.any(1), text)
     _subtract_detours(links, n_threads)
