@@ -168,7 +168,8 @@ def test_a_dry_run_estimates_and_a_build_that_cannot_fit_is_refused(text, tmp_pa
     command = "build", text, "--parser", "none", "-o", tmp_path / "t.plsi"
     estimate = json.loads(cli(*command, "--dry-run", "--json").out)
     assert not (tmp_path / "t.plsi").exists()
-    assert estimate["words"] == json.loads(cli(*command, "--json").out)["words"]
+    # The estimate includes the rare names that are only on trial.
+    assert 0.9 * estimate["words"] < json.loads(cli(*command, "--json").out)["words"] <= estimate["words"]
     monkeypatch.setattr(default, "BYTES_PER_WORD", 1 << 50)
     assert "raise the threshold" in cli(*command).err
 

@@ -43,7 +43,9 @@ def parts_of_speech(words: Words, least: int) -> Integers:
     # Where "planning" is a noun, its other uses make no verb "planning".
     believed[:, 1] &= words.share((own == 1) & is_inflected & words.is_as_shown) == 0
     believed &= uses >= least
-    is_content = words.is_content & ((uses.sum(axis=1) > 0) & ~words.is_scrap)[word]
+    is_content = words.is_content & (uses.sum(axis=1) > 0)[word]
+    if words.guessed:
+        is_content &= ~words.is_scrap[word]
     pos = np.where(believed[word, own] & (own >= 0), own, uses.argmax(axis=1)[word])
     return np.where(is_content, pos, -1)
 
