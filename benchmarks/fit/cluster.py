@@ -43,7 +43,7 @@ if comm.rank == 0:
 """
 
 
-def prepare(folder: Path) -> None:
+def prepare(folder: Path, name: str) -> None:
     rng = np.random.default_rng(0)
     makers = {
         "zipf.plsi": lambda path: pack([matrix("zipf")], path),
@@ -53,13 +53,13 @@ def prepare(folder: Path) -> None:
         ),
     }
     folder.mkdir(exist_ok=True)
-    for name, make in makers.items():
-        if not (folder / name).exists():
-            make(folder / name)
+    if not (folder / name).exists():
+        makers[name](folder / name)
 
 
 def fit(folder: Path, counts: str, iterations: int, *flags: str, ranks: int = 0) -> dict[str, Any]:
     """The command's summary, and the peak of its memory that no file backs, sampled every 20 ms."""
+    prepare(folder, counts)
     command = [
         sys.executable,
         "-m",
@@ -144,6 +144,5 @@ PARTS = {
 
 if __name__ == "__main__":
     scratch = Path(sys.argv[1])
-    prepare(scratch)
     for part in sys.argv[2:] or PARTS:
         PARTS[part](scratch)

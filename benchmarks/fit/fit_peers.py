@@ -1,4 +1,4 @@
-"""`plsi.fit` beside other implementations of PLSI: an iteration, and the time to the same perplexity.
+"""`plsi.fit` beside other implementations of PLSI: an iteration, and the time to the best perplexity.
 
 python -m benchmarks fit_peers PEERS_PYTHON MATRIX [SECONDS [PEER...]]
 
@@ -11,9 +11,8 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
+import warnings
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +22,13 @@ from scipy import sparse
 import plsi
 from benchmarks.common.tables import print_table
 from benchmarks.fit import peers
-from benchmarks.fit.fit_limits import iteration_seconds
+from benchmarks.fit.fit_limits import iteration_seconds, least_seconds
 from benchmarks.fit.matrices import matrix
+from plsi.errors import PlsiWarning
 from plsi.runtime.threads import resolve_threads
 
 K, STRIDE = 200, 4  # A peer's perplexity is taken after every STRIDE iterations.
+SINGLES = 4  # It begins with this many calls of one iteration, of which the first two may still compile.
 THREADS = str(resolve_threads())
 
 
@@ -63,54 +64,43 @@ def best_of(python: str, name: str, kept, perplexity_of, budget: float) -> Best:
                 return next(float(line.split()[1]) for line in process.stdout if line.startswith("seconds"))
 
             # The difference between two lengths leaves out what a call spends on setting up.
-            one, times, scores = min(iterate(1), iterate(1)), [], []
+            one, times, scores = min(iterate(1) for _ in range(SINGLES)), [], []
             while sum(times) < budget and (len(scores) < 2 or scores[-1] < scores[-2]):
                 times.append(iterate(STRIDE))
                 with np.load(Path(folder, "factors.npz")) as factors:
                     scores.append(perplexity_of(*map(distributions, factors.values())))
     at = int(np.argmin(scores))
-    return Best(scores[at], 2 + STRIDE * (at + 1), (min(times) - one) / (STRIDE - 1), at < len(scores) - 1)
-
-
-def timed_fit(kept, held, *arguments, **options) -> tuple[float, float]:
-    times = []
-    for _ in range(2):
-        began = time.perf_counter()
-        model = plsi.fit(kept, K, *arguments, **options)
-        times.append(time.perf_counter() - began)
-    return min(times), model.perplexity(held)
+    each = (min(times) - one) / (STRIDE - 1)
+    return Best(scores[at], SINGLES + STRIDE * (at + 1), each, at < len(scores) - 1)
 
 
 def main(python: str, name: str, budget: str = "60", *names: str) -> None:
     kept, held = plsi.split(matrix(name))
     model = plsi.fit(kept, K)
-    seconds, perplexity = timed_fit(kept, held)
-    print(f"plsi.fit(X, {K}): {seconds:.2f} s, perplexity {perplexity:.0f}")
-    print(f"a textbook iteration: {1e3 * iteration_seconds(kept, K):.1f} ms\n")
 
     def perplexity_of(rows, classes) -> float:
         return replace(model, p_z_given_row=rows, p_col_given_z=classes).perplexity(held)
 
-    rows = []
+    seconds = least_seconds(lambda: plsi.fit(kept, K), 2)
+    rows = [
+        [
+            "plsi",
+            f"{1e3 * iteration_seconds(kept, K):.1f}",
+            f"{model.perplexity(held):.0f}",
+            "",
+            f"{seconds:.2f}",
+        ]
+    ]
     for peer in names or peers.PEERS:
         best = best_of(python, peer, kept, perplexity_of, float(budget))
-        fits = (timed_fit(kept, held, model.beta, max_iter=n, tol=0) for n in count(1))
-        matched = next(taken for taken, reached in fits if reached <= max(best.perplexity, 1.01 * perplexity))
-        taken = best.iterations * best.iteration_seconds
+        perplexity = f"{best.perplexity:.0f}" + ("" if best.is_final else ", still falling")
+        seconds = best.iterations * best.iteration_seconds
         rows.append(
-            [
-                peer,
-                f"{1e3 * best.iteration_seconds:,.0f}",
-                f"{best.perplexity:.0f}" + ("" if best.is_final else ", still falling"),
-                best.iterations,
-                f"{taken:.1f}",
-                f"{matched:.2f}",
-            ]
+            [peer, f"{1e3 * best.iteration_seconds:,.0f}", perplexity, best.iterations, f"{seconds:.1f}"]
         )
-    print_table(
-        ["peer", "ms an iteration", "best perplexity", "iterations", "seconds", "plsi's to that"], rows
-    )
+    print_table(["fit", "ms a textbook iteration", "best perplexity", "iterations", "seconds"], rows)
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", PlsiWarning)
     main(*sys.argv[1:])
