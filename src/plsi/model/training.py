@@ -133,6 +133,7 @@ class Training:
 
     def _start(self, counts: Csr, start: Start, beta: float, plan: Plan) -> None:
         em, seed = self.em, self.settings.seed
+        # The start is worked out before `use`, so that its memory and the transpose's do not add up.
         if start.is_default:
             classes = first_classes(
                 counts, em.k, start.prior, seed, self.group, self.first_row, self.n_threads

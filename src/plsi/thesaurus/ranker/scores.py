@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from plsi.matrix.products import product
+from plsi.matrix.convert import as_csr
+from plsi.model.linear import multiply
 from plsi.similarity.lists import Floats
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.by_use import GRADES
@@ -34,7 +35,7 @@ def distant_vectors(screened: Pairs, by_use: Floats, classes: Space | None, n_th
         return np.zeros((screened.n_words, 1), np.float32)
     vectors = classes.scorer.vectors()[:, :DISTANT_DIMENSIONS].copy()
     around = surroundings(screened, GRADES @ by_use, n_threads)
-    smoothed = product(around, vectors, n_threads)
+    smoothed = multiply(as_csr(around), vectors, n_threads)[:, : vectors.shape[1]]
     smoothed /= around.sum(axis=1)[:, None]
     smoothed -= smoothed.mean(axis=0)
     smoothed /= np.linalg.norm(smoothed, axis=1, keepdims=True) + 1e-3
