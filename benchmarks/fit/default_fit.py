@@ -86,7 +86,7 @@ def calls(cases: list[tuple[str, int, float | str]]) -> None:
     rows = []
     for name, k, beta in cases:
         kept, held = plsi.split(counts(SHAPES[name]) if name in SHAPES else matrix(name))
-        old, new = in_turns(2 if kept.nnz * k > 5e8 else 3, kept, k, held, beta=beta)
+        old, new = in_turns(3, kept, k, held, beta=beta)
         times = f"{old['seconds']:.2f}", f"{new['seconds']:.2f}", f"{old['seconds'] / new['seconds']:.2f}x"
         perplexity = f"{new['perplexity'] / old['perplexity'] - 1:+.1%}"
         objective = "" if beta == "auto" else f"{new['history'][-1] - old['history'][-1]:+.4f}"
