@@ -39,4 +39,4 @@ def distant_vectors(screened: Pairs, by_use: Floats, classes: Space | None, n_th
     smoothed /= around.sum(axis=1)[:, None]
     smoothed -= smoothed.mean(axis=0)
     smoothed /= np.linalg.norm(smoothed, axis=1, keepdims=True) + 1e-3
-    return smoothed + vectors / 2
+    return smoothed + vectors / np.float32(2)
