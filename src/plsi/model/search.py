@@ -88,7 +88,7 @@ class Search:
         perplexity, slope, curvature = em.calibration(held)
         if all(perplexity < probe.perplexity for probe in probes):
             self.lowest = _LOWEST_BETA
-        elif not self.turns and -_STEEP < slope < 0:
+        elif self.move < 0 and not self.turns and -_STEEP < slope < 0:
             self.lowest = self.beta  # While a lower beta predicts no better, it only loses small classes.
         probes.append(Probe(self.beta, perplexity))
         # This is Newton's step for an exponent on both factors, damped so that it stays between -1 and 1.
