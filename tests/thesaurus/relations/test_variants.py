@@ -29,6 +29,7 @@ def both_ways(*pairs):
         ('This is "not a number" (NaN) here.', "NaN", "not a number"),
         ("Ask the Bureau of Labor Statistics (BLS).", "BLS", "Bureau of Labor Statistics"),
         ("It writes Extensible Markup Language (XML, see below).", "XML", "Extensible Markup Language"),
+        ("It starts the out-of-memory (OOM) killer.", "OOM", "out-of-memory"),
         ("We support internationalization (I18N).", "I18N", "internationalization"),
         ("the plasma free fatty acid (ffa) rose.", "ffa", "free fatty acid"),
         (

@@ -40,11 +40,7 @@ def fit_of(
     if (numeronym := _NUMERONYM.fullmatch(short.lower())) and (word := forms[-1].lower()):
         is_right = (word[0], str(len(word) - 2), word[-1]) == numeronym.groups()
         return Fit(len(forms) - 1, len(forms), 1, False, False) if is_right else None
-    # W3C stands for WWWC.
-    letters = re.sub(
-        r"([A-Z])([23])(?=[A-Z])", lambda found: found[1] * int(found[2]), without_accents(short)
-    )
-    letters = "".join(filter(str.isalnum, letters)).lower()
+    letters = "".join(filter(str.isalnum, without_accents(short))).lower()
     if letters[0] not in without_accents(" ".join(forms[:3] if from_start else forms)).lower():
         return None
     parts = [

@@ -56,6 +56,8 @@ def mended_lemmas(tokens: Tokens, strings: Strings, guessed: bool) -> Integers:
             is_misread |= (tag == Pos.VERB) & ~_is_english_verb(tokens, strings)[tokens.word]
         lemma[is_misread] = tokens.form[is_misread]
     is_misread = is_open & ~is_name & _rare_readings(tokens, strings, lemma, guessed)
+    if tokens.language == "en":  # "mice" and "teeth" can be nothing else
+        is_misread &= ~strings.end_in(form, *(one for one, _ in _english_endings(Pos.NOUN) if one[-1] != "s"))
     lemma[is_misread] = tokens.form[is_misread]
 
     is_doubtful = is_open & ~is_name & (strings.lower[lemma] == form)
@@ -151,7 +153,9 @@ def _rare_readings(tokens: Tokens, strings: Strings, lemma: Integers, guessed: b
         stems = (strings.lengths[word[types]] - 1).clip(LEAST_STEM)
         is_rare[types] = ~strings.begin_alike(form[types], word[types], stems)
     else:
-        is_rare[types] = strings.lengths[word[types]] >= strings.lengths[form[types]]
+        look_up = dictionary(tokens.language)
+        is_own = np.array([look_up(text) == text for text in strings.spell(form[types])], bool)  # "physics"
+        is_rare[types] = is_own | (strings.lengths[word[types]] >= strings.lengths[form[types]])
     return is_rare
 
 

@@ -15,6 +15,7 @@ from plsi.matrix.rows import Integers
 
 DENSE = 0.15  # of a sentence's tokens, at least, are function words of its language
 LEAST_HINTS = 5  # distinct function words show that the corpus may have another language
+LEAST_SHARE = 0.001  # of the tokens; less can lead no result, and is not worth loading the language model
 
 
 def languages_of(
@@ -45,7 +46,8 @@ def languages_of(
     def is_borne_out(at: int) -> bool:
         """The language model has the last word, since "air", "bank" and "china" are stop words of Malay."""
         own = types[winner == at]
-        if len(np.intersect1d(hints[languages[at]], form[own[is_new[own]]])) < LEAST_HINTS:
+        n_hints = len(np.intersect1d(hints[languages[at]], form[own[is_new[own]]]))
+        if n_hints < LEAST_HINTS or len(own) < LEAST_SHARE * len(types):
             return False
         text = " ".join(strings.spell(form[own[:SAMPLE]]))
         return bool(LanguageCheck(tokens.language, "").other_language(text, margin=0))

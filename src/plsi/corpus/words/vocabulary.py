@@ -140,10 +140,11 @@ def _single_words(
         word[types], pos[types], is_forced[own] = own, 0, True
     for own, text in always.items():
         spellings[own], is_forced[own] = text or spellings[own], True
-    is_term = np.zeros(len(is_forced), bool)
-    is_term[[own for own, text in always.items() if text and " " in text]] = True
+    is_name = np.zeros(len(is_forced), bool)
+    is_name[[own for own, text in always.items() if text and " " in text]] = True
+    is_name[[one.long[0] for one in abbreviations if len(one.long) == 1]] = True
     is_left_out = np.bincount(word, pos >= 0) == 0
-    pos[is_forced[word] & is_left_out[word] | is_term[word]] = 0
+    pos[is_forced[word] & is_left_out[word] | is_name[word]] = 0
 
     width, counted = int(pos.max(initial=0)) + 1, np.flatnonzero(pos >= 0)
     groups = word * width + pos
