@@ -23,7 +23,7 @@ from plsi.lexicon import fold
 from plsi.thesaurus.relations.table import RELATIONS
 
 LABELS = Path(__file__).parents[1] / "labels"
-LEAST_USES, SAMPLE, OF_A_KIND = 10, 100, 40
+LEAST_USES, SAMPLE = 10, 100
 
 
 def labels(manual, name):
@@ -78,21 +78,20 @@ def abbreviations_row(manual, thesaurus):
 
 
 def samples(thesaurus):
-    """Pairs in the order of a hash, so that a sample outlasts small changes; overall, and by confidence."""
+    """Pairs in the order of a hash, so that a sample outlasts small changes."""
     table, found = thesaurus.relations, defaultdict(dict)
     words = [fold(thesaurus.lexicon.words[at]) for at in thesaurus.entries.word]
-    for first, second, number, confidence, why in zip(*table[:5], strict=True):
+    for first, second, number, _, why in zip(*table[:5], strict=True):
         relation, reason = RELATIONS[number], table.reasons[why]
         pair = relation, words[first], words[second]
         if relation == "broader" or (relation == "variant" and pair[1] <= pair[2]):
             name = "abbreviation" if "defines" in reason else relation
-            kind = re.sub(r'"[^"]*"|, \d+ times', "…", reason.replace(", or the like", ""))
-            found[name, SAMPLE][pair] = found[f"{name} at {confidence:.2f}: {kind}", OF_A_KIND][pair] = None
-    for (name, size), own in sorted(found.items()):
+            found[name][pair] = None
+    for name, own in sorted(found.items()):
         yield (
             name,
             len(own),
-            sorted(own, key=lambda pair: hashlib.sha256(repr(pair).encode()).digest())[:size],
+            sorted(own, key=lambda pair: hashlib.sha256(repr(pair).encode()).digest())[:SAMPLE],
         )
 
 
