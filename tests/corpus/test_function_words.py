@@ -1,10 +1,12 @@
 """Languages, their scripts and their function words."""
 
+import lzma
 import random
 
 import pytest
 
 from plsi.corpus import Corpus
+from plsi.corpus.annotation import Pos
 from plsi.corpus.stream.reading import read_tokens
 from plsi.corpus.words.languages import stop_words
 from plsi.corpus.words.words import Words
@@ -94,6 +96,13 @@ def test_no_language_of_a_corpus_keeps_its_function_words():
     assert not {*"el la con y sin una se en ist mit dem nicht auf den".split()} & set(map(str.lower, found))
 
 
+def test_elided_function_words_of_a_second_language_are_left_out():
+    french = ["C'est la boîte d'une lampe qui n'est pas dans le colis avec les autres."]
+    found = set(map(str.lower, headwords(read(ENGLISH * 20 + french * 9)[1], terms=False)))
+    assert "lampe" in found
+    assert not {"c'est", "d'une", "n'est"} & found
+
+
 def test_english_without_function_words_is_not_taken_for_another_language():
     headlines = ["china bank buys air carrier", "media report bank data", "china video program hits air"]
     assert set("china bank air".split()) < stop_words("ms")
@@ -136,3 +145,14 @@ def test_function_words_and_emoji_are_words_too():
     assert words.counts[words.find(["not"])].tolist() == [2]
     assert [one for one, kept in zip(words.spellings, words.is_content_word, strict=True) if kept] == ["good"]
     assert "👎" in words.spellings
+
+
+def test_german_without_capitals_still_has_nouns():
+    words = raw("die firma und das hotel sind neu.", "de")
+    assert (words.share(words.tagged(Pos.NOUN))[words.find(["firma", "hotel"])] == 1).all()
+
+
+def test_traditional_chinese_is_not_taken_for_cantonese(reference_data):
+    with lzma.open(reference_data / "zh_gsd-ud-dev.conllu.xz", "rt", encoding="utf-8") as lines:
+        forms = [line.split("\t")[1] for line in lines if line[0].isdigit()]
+    assert Corpus([" ".join(forms)]).description["lang"] == "zh"

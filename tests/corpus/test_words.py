@@ -118,6 +118,7 @@ def test_addresses_are_no_headwords():
         ("en", "We met at the meeting. A wee weed is growing, and they grow.", "meet meeting wee weed grow"),
         ("en", "The bug fixes help. A fix fixes the cms.", "bug fix help cms"),
         ("en", "The mice are small. " * 20 + "A mouse is small.", "mouse small"),
+        ("en", "THE PUMPS LEAK, AND THE OTHER PUMP LEAKED.", "pump leak"),
         ("id", "Pemerintah memberi perintah.", "Pemerintah memberi perintah"),
         ("pt", "O rio, o pedido e o menino a rir e a pedir.", "rio pedido menino rir pedir"),
         ("ar", "كتاب كـتـاب ﻛﺘﺎﺏ كِتَاب", "كتاب"),

@@ -13,10 +13,12 @@ SAMPLE = 2000  # characters
 # words. English names and figures reach 4; one short German sentence, 6; a paragraph, 15 and more.
 MARGIN = 5.0
 # Text is plainly English if this share of its words are of those, which no other language has.
-PLAINLY_ENGLISH, _ONLY_ENGLISH = 0.05, {"the", "and", "with", "from", "that", "how", "what", "why", "you"}
+PLAINLY_ENGLISH, _ONLY_ENGLISH = 0.06, {"the", "and", "with", "from", "that", "how", "what", "why", "you"}
 VOTES = 9
 NO_LANGUAGE = "zxx"
 _CODES = {"nb": "no"}
+# The model takes much standard Chinese and Arabic for one of their spoken varieties.
+_WRITTEN_AS = {"yue": "zh", "wuu": "zh", "ary": "ar", "arz": "ar"}
 
 
 class LanguageCheck:
@@ -33,9 +35,10 @@ class LanguageCheck:
             return None
         ranking = self._rank(sample)
         best, score = ranking[0]
+        best = best if self._lang in _WRITTEN_AS else _WRITTEN_AS.get(best, best)
         lead = score - dict(ranking)[self._lang]
         size = len(" ".join(set(sample.split())).encode())
-        return best if lead > margin * math.sqrt(size) and best != NO_LANGUAGE else None
+        return best if lead > margin * math.sqrt(size) and best not in (NO_LANGUAGE, self._lang) else None
 
     def foreign(self, paragraphs: list[str]) -> Iterator[str | None]:
         """For each paragraph of a document, the other language that it is in, or None."""

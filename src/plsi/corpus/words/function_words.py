@@ -76,7 +76,9 @@ def function_types(
 def _in_closed_classes(language: str, uses: NDArray[np.number], strings: Strings) -> NDArray[np.bool_]:
     """Which strings are listed for that language, themselves or by their lemmas."""
     listed = word_lists(language).closed | word_lists(language).ambiguous
-    is_listed = strings.among(listed)
+    # Only in the corpus's own language is "c'est" cut into two tokens.
+    elided = [one + other for one in listed if one.endswith(("'", "’")) for other in listed]
+    is_listed = strings.among([*listed, *elided])
     # A dictionary takes up to two seconds to load, which a few stray sentences do not deserve.
     doubtful = np.flatnonzero(strings.among(stop_words(language)) & ~is_listed & (uses > 2))
     is_listed[doubtful] = [dictionary(language)(text) in listed for text in strings.spell(doubtful)]

@@ -14,6 +14,16 @@ from plsi.corpus.words.strings import Strings
 CAPITALS_RATIO = 5  # an acronym is in capitals so many times as often as the function words are
 
 
+def without_needless_capitals(tokens: Tokens, strings: Strings) -> Tokens:
+    """A text that is all in capitals is put in lower case, or every word would pass for a name."""
+    has_small = strings.have(Has.SMALL)[tokens.form]
+    in_capitals = strings.have(Has.INNER_CAPITAL)[tokens.form] & ~has_small
+    if tokens.count @ in_capitals <= tokens.count @ has_small:
+        return tokens
+    lemma = np.where(tokens.lemma == tokens.form, tokens.word, tokens.lemma)
+    return replace(tokens, form=strings.lower[tokens.form], lemma=lemma)
+
+
 def with_noun_capitals(tokens: Tokens, strings: Strings, guessed: bool) -> Tokens:
     """In German, "Leben" and "leben" are two words: the capital of a noun is no matter of letter case.
 

@@ -18,9 +18,8 @@ from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagger import is_common_english, tag_english
 
 ENGLISH = 1 / 3  # of the tokens must be words that the packaged model knows, for its tags to be believed
-NOMINAL = (
-    1 / 3
-)  # of a form's uses follow a determiner if it is a noun, whatever verb the dictionary sees in it
+NOMINAL = 1 / 3  # of a form's uses follow a determiner if it is a noun, whatever the dictionary says
+CASED = 0.05  # of the tokens of a German text have a capital, unless it is written without them
 
 
 def with_guessed_tags(tokens: Tokens, strings: Strings, n_threads: int) -> Tokens:
@@ -41,7 +40,7 @@ def with_guessed_tags(tokens: Tokens, strings: Strings, n_threads: int) -> Token
         is_own |= is_verb & follows_determiners(tokens, strings)
     lemma = np.where(is_own & is_inflected, form, lemma)
     is_verb &= ~(is_own & is_inflected)
-    if tokens.language in NOUNS_IN_CAPITALS:
+    if tokens.language in NOUNS_IN_CAPITALS and tokens.count @ tokens.is_name > CASED * tokens.count.sum():
         has_capital = strings.have(Has.CAPITAL)
         tags = np.select([has_capital[form] | has_capital[lemma], is_verb], [Pos.NOUN, Pos.VERB], Pos.ADJ)
     else:

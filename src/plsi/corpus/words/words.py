@@ -18,7 +18,7 @@ from plsi.corpus.words._shapes import Has
 from plsi.corpus.words.function_words import function_types
 from plsi.corpus.words.languages import HEAD_FIRST, NOUNS_IN_CAPITALS, word_lists
 from plsi.corpus.words.lemmas import is_attested, mended_lemmas
-from plsi.corpus.words.letter_case import acronyms, with_noun_capitals
+from plsi.corpus.words.letter_case import acronyms, with_noun_capitals, without_needless_capitals
 from plsi.corpus.words.strings import Strings
 from plsi.corpus.words.tagger import is_common_english
 from plsi.corpus.words.tagging import with_guessed_tags
@@ -57,6 +57,8 @@ class Words:
         strings = Strings(tokens.strings, tokens.lower)
         if guessed and tokens.n_unread:
             tokens = _without_unread(tokens)
+        if guessed:
+            tokens = without_needless_capitals(tokens, strings)
         if tokens.language in NOUNS_IN_CAPITALS:
             tokens = with_noun_capitals(tokens, strings, guessed)
         if guessed:
