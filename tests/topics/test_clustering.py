@@ -85,7 +85,7 @@ def test_a_word_says_more_the_more_surely_it_keeps_to_one_cluster():
     labels = np.arange(40, dtype=np.int32) % 2
     columns = [labels == 0, labels == 1, np.arange(40) == 0, np.arange(40) == 1, np.ones(40)]
     often, _, once, _, everywhere = information(as_csr(np.column_stack(columns)), labels, 2)
-    assert often == pytest.approx(1 - np.sqrt(21.5 / 46) - np.sqrt(1.5 / 46), rel=1e-4)
+    assert often == pytest.approx(1 - np.sqrt(22.5 / 50) - np.sqrt(2.5 / 50), rel=1e-4)
     assert often > 10 * once > 100 * everywhere
 
 

@@ -24,6 +24,18 @@ def remarks(n=160, sentences=1, seed=0):
     return [toy.text(WORDS[theme], rng, sentences) for theme in themes], themes
 
 
+def test_texts_that_are_all_alike_have_one_topic():
+    assert plsi.Topics.build(["My card has not arrived yet"] * 300).k == 1
+
+
+def test_a_topic_of_passages_is_stable_though_it_leads_in_no_document():
+    rng = random.Random(0)
+    books = [f"{toy.text(WORDS[0], rng, 600)} {toy.text(WORDS[1], rng, 300)}" for _ in range(6)]
+    topics = plsi.Topics.build(books, 2)
+    assert set(topics.solution.topic.tolist()) == {0}
+    assert topics.stability.min() > 0.7
+
+
 def test_a_signature_makes_no_topic_and_moves_no_text():
     texts, themes = remarks(sentences=2)
     signatures = [
@@ -79,6 +91,7 @@ def test_a_text_on_another_subject_fits_no_topic(topics):
     assert found.confidence[1:].tolist() == [0, 0]
 
 
+@pytest.mark.filterwarnings("ignore:.*came out empty")
 def test_topics_that_only_chance_parts_are_unstable(rows, topics):
     assert topics.stability.min() > 0.95
     assert plsi.Topics.build(rows, 30).stability.mean() < 0.9
@@ -94,6 +107,7 @@ def test_a_stop_word_does_not_count_even_unseen(rows):
     assert [word for word in topics.words if "juice" in word] == ["juice"]
 
 
+@pytest.mark.filterwarnings("ignore:.*came out empty")
 def test_threads_do_not_change_the_result(rows):
     one, other = (plsi.Topics.build(rows, 9, n_threads=n) for n in (1, 3))
     np.testing.assert_array_equal(one.mixtures, other.mixtures)

@@ -14,7 +14,6 @@ from plsi.addresses import is_address
 from plsi.corpus import Corpus
 from plsi.corpus.corpus import as_corpus
 from plsi.corpus.counting.documents import ByDocument, copies
-from plsi.corpus.parsers.choice import BUILT_IN
 from plsi.corpus.sources.records import is_missing
 from plsi.encoder import Encoder
 from plsi.errors import InputError, PlsiWarning, whole_number
@@ -271,7 +270,6 @@ def _checked_k(k: int | str, earlier: Topics | None) -> int | str:
 def reading_options(like: Topics | None, given: Mapping[str, Any]) -> dict[str, Any]:
     """The built-in reader, or the way in which the documents of `like` were read, unless one is `given`."""
     usual = {name: like.meta["corpus"][name] if like else None for name in READING}
-    usual["parser"] = usual["parser"] or BUILT_IN
     if given.get("model") or given.get("parser") not in (None, usual["parser"]):
         usual["parser"] = usual["model"] = None
     return {name: given.get(name) or usual[name] for name in READING}

@@ -1,6 +1,5 @@
 """Choose the number of topics, as that at which independent runs agree best."""
 
-from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
@@ -14,10 +13,9 @@ from plsi.topics.fit.consensus import crossed
 
 _RUNS = 6
 _STEP = 1.2  # between the numbers of topics that are tried
-_FEW, _MANY = 0.2, 0.03  # what is taken off the agreement on very few topics, and on very small ones
-_TOLERANCE = 0.015  # of agreements that count as equal
-_LEAST_SLOPE = 0.3  # of the steepest: further topics that explain less are next to empty
-_FULL_AGREEMENT, _CLIFF = 0.98, 0.55
+_LEAST_SLOPE = 0.4  # Topics that add less than this share of what earlier ones added are next to empty.
+_HANDICAP = 0.3  # Runs agree more easily on a few topics, so this over k is taken off their agreement.
+_TOLERANCE = 0.01  # Scores so close count as equal, and then the larger k is taken.
 
 
 def choose_k(texts: Texts, most: int, runs: Runs) -> tuple[int, list[tuple[int, float]]]:
@@ -28,28 +26,20 @@ def choose_k(texts: Texts, most: int, runs: Runs) -> tuple[int, list[tuple[int, 
         return max(1, n_seeded, min(most, 2)), []
     while (following := max(tried[-1] + 1, int(_STEP * tried[-1]))) <= most:
         tried.append(following)
-    rising = [*tried, round(1.4 * tried[-1]), 2 * tried[-1]]
-    rungs = runs.descend(texts, rising[::-1], _RUNS, "choosing k")[::-1]
+    # The first clusters have only begun to leave their random start, so they are not judged.
+    _, *rungs = runs.descend(texts, [round(1.5 * tried[-1]), *tried[::-1]], _RUNS, "choosing k")
 
     rng = np.random.default_rng(runs.seed)
-    agreements = [_mean_agreement(rung, k, rng) for k, rung in zip(tried, rungs, strict=False)]
     rows = weighted(damped(texts.counts), inverse_frequencies(texts.counts) * texts.novelty)
-    explained = [_explained(rows, rung[0], k) for k, rung in zip(rising, rungs, strict=True)]
-    slopes = np.diff([0, *explained]) / np.diff(np.log([1, *rising]))
-    best = _best(np.array(tried), np.array(agreements), slopes, n_texts)
+    agreements, explained = [], []
+    for k, rung in zip(tried, rungs[::-1], strict=True):
+        agreements.append(float(np.mean([agreement(*pair, k, rng) for pair in combinations(rung, 2)])))
+        explained.append(np.mean([_explained(rows, labels, k) for labels in rung]))
+    slopes = np.diff([0, *explained]) / np.diff(np.log([1, *tried]))
+    is_sound = np.logical_and.accumulate(slopes >= _LEAST_SLOPE * np.maximum.accumulate(slopes))
+    scores = np.where(is_sound, agreements - _HANDICAP / np.array(tried), -np.inf)
+    best = np.flatnonzero(scores >= scores.max() - _TOLERANCE)[-1]
     return tried[best], list(zip(tried, agreements, strict=True))
-
-
-def _best(tried: NDArray[Any], agreements: NDArray[Any], slopes: NDArray[Any], n_texts: int) -> int:
-    """`slopes` says how much more the topics explain at each step, and at two steps beyond the last."""
-    own, following = slopes[:-2], np.maximum(slopes[1:-1], slopes[2:])
-    agreements = np.where(own > _LEAST_SLOPE * own.max(), agreements, -1)
-    # Where themes are quite apart, runs also agree on splitting one by a single word, which explains little.
-    is_cliff = (agreements >= _FULL_AGREEMENT) & (following < _CLIFF * own)
-    if is_cliff.any():
-        return int(np.flatnonzero(is_cliff)[-1])
-    scores = agreements - _FEW / tried - _MANY * tried / np.sqrt(n_texts)
-    return int(np.flatnonzero(scores >= scores.max() - _TOLERANCE)[-1])
 
 
 def _entropy(counts: NDArray[Any]) -> float:
@@ -63,10 +53,6 @@ def agreement(one: Labels, other: Labels, k: int, rng: np.random.Generator) -> f
     joint = _entropy(crossed(one, other, k))
     by_chance = _entropy(crossed(one, rng.permutation(other), k))
     return (by_chance - joint) / max(by_chance - mean, 1e-9)
-
-
-def _mean_agreement(runs: Sequence[Labels], k: int, rng: np.random.Generator) -> float:
-    return float(np.mean([agreement(one, other, k, rng) for one, other in combinations(runs, 2)]))
 
 
 def _explained(rows: Csr, labels: Labels, k: int) -> float:

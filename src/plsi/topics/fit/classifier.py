@@ -20,7 +20,7 @@ NO_TOPIC = -1
 MIXTURE_BETA = 0.9  # at least. The beta that suits the topics spreads a document thinly over all of them
 _SHORT, _LONG = 12, 40  # content words: between them, a text passes from one topic to a mixture
 _TEMPERATURE = 0.25  # of the posterior
-_MISFIT = 0.55  # of the usual typicality
+_MISFIT = 0.65  # of the usual typicality
 _BLOCK = 1 << 21  # values of the mixtures at a time
 
 
@@ -77,10 +77,10 @@ class SingleTopics:
 
     @cached_property
     def _importance(self) -> Floats:
-        """The weights, in which a feature that no topic has counts as much as a rather telling one."""
+        """The weights, in which a feature that no topic has counts as much as the median one."""
         is_known = self._dense.any(axis=1)
-        telling = np.quantile(self.weights[is_known], 0.5) if is_known.any() else 1
-        return np.where(is_known, self.weights, np.float32(telling))
+        usual = np.median(self.weights[is_known]) if is_known.any() else 1
+        return np.where(is_known, self.weights, np.float32(usual))
 
     def cosines(self, evidence: Evidence, n_threads: int) -> Floats:
         return linear.inner_products(evidence.directions(self.origin), self.centres, n_threads)
@@ -145,28 +145,28 @@ class Classifier:
             words, self.p_word_given_topic, self.p_topic, self.beta, 500, 1e-4, n_threads
         )
 
-    def mixtures(self, evidence: Evidence, n_threads: int) -> Floats:
-        if self.single is None:
-            return self._folded_in(evidence.words, n_threads)
-        mixtures, share = self.single.posterior(evidence, n_threads), singleness(evidence.lengths)
-        is_long = share < 1
-        if is_long.any():
-            long_texts = only(evidence.words, np.repeat(is_long, np.diff(evidence.words.indptr)))
-            mixtures *= share[:, None]
-            mixtures += (1 - share[:, None]) * self._folded_in(long_texts, n_threads)
-        return mixtures
+    def mixtures_and_support(self, evidence: Evidence, n_threads: int) -> tuple[Floats, Floats]:
+        assert self.single
+        mixtures = likely = self.single.posterior(evidence, n_threads)
+        share = singleness(evidence.lengths)[:, None]
+        if (share < 1).any():
+            long_texts = only(evidence.words, np.repeat(share < 1, np.diff(evidence.words.indptr)))
+            mixtures = share * likely + (1 - share) * self._folded_in(long_texts, n_threads)
+            # A long text is at home in its own cluster too, though its mixture may have little of that.
+            likely = (likely + mixtures) / 2
+        return mixtures, self.single.support(evidence, likely, n_threads)
 
     def _predict_block(self, evidence: Evidence, n_threads: int) -> Prediction:
-        mixtures = self.mixtures(evidence, n_threads)
-        topic, has_words = mixtures.argmax(axis=1), ~evidence.is_blank
-        if self.single is None or self.usual_support is None or self.calibration is None:
+        has_words = ~evidence.is_blank
+        if self.usual_support is None or self.calibration is None:
+            mixtures = self._folded_in(evidence.words, n_threads)
             confidence, typicality, fits = mixtures.max(axis=1), mixtures.max(axis=1), has_words
         else:
-            confidence = logistic(self.calibration[topic] + self.calibration[-1] * lead(mixtures))
-            support = self.single.support(evidence, mixtures, n_threads)
-            typicality = (support / self.usual_support).mean(axis=1)
+            mixtures, support = self.mixtures_and_support(evidence, n_threads)
+            log_odds = self.calibration[mixtures.argmax(axis=1)] + self.calibration[-1] * lead(mixtures)
+            confidence, typicality = logistic(log_odds), (support / self.usual_support).mean(axis=1)
             fits = has_words & (typicality >= _MISFIT)
-        topic = np.where(fits, topic, NO_TOPIC).astype(np.int32)
+        topic = np.where(fits, mixtures.argmax(axis=1), NO_TOPIC).astype(np.int32)
         return Prediction(mixtures, topic, confidence * fits, typicality * has_words)
 
     def predict(self, evidence: Evidence, n_threads: int) -> Prediction:

@@ -19,11 +19,11 @@ from plsi.topics.counting.evidence import damped, weighted
 Labels = NDArray[np.int32]  # the cluster of each text
 
 SIZE_POWER = 0.25  # of a cluster's size, for its prior
-CLOSENESS = 5  # times the cosine of a text's vector with a cluster's centre, is added to its log-likelihood
+CLOSENESS = 7  # times the cosine of a text's vector with a cluster's centre, is added to its log-likelihood
 _EVEN, _IN_PROPORTION = 0.1, 0.1  # uses of each word that every cluster is taken to have, on average
-_PRIOR_TEXTS = 3  # that each word is taken to have, spread evenly, when it is weighed
+_PRIOR_TEXTS = 5  # that each word is taken to have, spread evenly, when it is weighed
 _NEGLIGIBLE = 0.07  # in a row of unit length
-_TEMPERATURES = (0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0)  # of the sweeps at each number of clusters
+TEMPERATURES = (0.4,) * 6 + (0,)  # The sweeps draw each text's cluster, and the last takes the best.
 
 
 def cluster_counts(texts: Csr, labels: Labels, k: int) -> Floats:
@@ -140,18 +140,16 @@ def _descend(
     values, k = damped(texts.counts), ladder[0]
     if start is None:
         labels, weights = _random_labels(texts, k, rng), inverse_frequencies(texts.counts)
-        temperatures = np.repeat(_TEMPERATURES, 2).tolist()
     else:
         labels, weights = start, information(texts.counts, start, k)
-        temperatures = list(_TEMPERATURES[-3:])
     for wanted in ladder:
         rows = _pruned(weighted(values, weights * texts.novelty))
         labels = merged(rows, labels, k, wanted, texts.pull.shape[1])
         k = wanted
         clusters = Clusters(rows, labels, k, smoothing_of(rows), SIZE_POWER)
-        for temperature in temperatures:
+        for temperature in TEMPERATURES:
             clusters.sweep(temperature, int(rng.integers(2**63)), texts.bias(clusters.labels, k))
-        labels, temperatures = clusters.labels, list(_TEMPERATURES)
+        labels = clusters.labels
         weights = information(texts.counts, labels, k)
         yield labels
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plsi.matrix.csr import Csr
-from plsi.topics.fit.clustering import Clusters, Labels, Runs, Texts, merged
+from plsi.topics.fit.clustering import TEMPERATURES, Clusters, Labels, Runs, Texts, merged
 
 _RUNS = 8
-_RUNGS = 5  # numbers of clusters that a run passes through, of which k is the last
+_RUNGS = 6  # numbers of clusters that a run passes through, of which k is the last
+_PIECES = 3
 _VOTE_SMOOTHING = 0.01
 
 
@@ -54,16 +55,10 @@ def consensus(runs: Sequence[Labels], k: int) -> Labels:
 
     def settled(labels: Labels, n_clusters: int) -> Labels:
         clusters = Clusters(votes, labels, n_clusters, smoothing, size_power=0)
-        for _ in range(3):
-            clusters.sweep(0)
+        for key, temperature in enumerate(TEMPERATURES[-4:]):
+            clusters.sweep(temperature, key)
         return clusters.labels
 
-    # The start is the first run, and apart from it the largest groups that the second run sets off.
-    shared = crossed(runs[0], runs[1], k)
-    shared[np.arange(k), shared.argmax(axis=1)] = 0
-    groups = np.argsort(-shared.ravel(), kind="stable")[: min(2 * k, np.count_nonzero(shared))]
-    start = np.repeat(np.arange(k, dtype=np.int32), k)
-    start[groups] = k + np.arange(len(groups))
-    labels = settled(start[runs[0] * k + runs[1]], k + len(groups))
-    labels = settled(merged(votes, labels, k + len(groups), k), k)
-    return renumbered(labels, runs[0], k)
+    # The first run may have joined what the others keep apart, so the second cuts each of its clusters up.
+    pieces = settled(_PIECES * runs[0] + runs[1] % _PIECES, _PIECES * k)
+    return renumbered(settled(merged(votes, pieces, _PIECES * k, k), k), runs[0], k)

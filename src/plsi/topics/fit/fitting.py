@@ -36,7 +36,8 @@ from plsi.topics.fit.solution import Solution
 MAX_K = 2000
 _BETA = 0.8
 _PULL = 10  # times a seed's weight in a text, is added to its log-likelihood in the seed's topic
-_MOST_SUBTOPICS = 8
+_ANCHOR = 0.2  # So much of a long text counts for its cluster, or PLSI would drift away from the clusters.
+_MOST_SUBTOPICS, _TEXTS_PER_SUBTOPIC = 8, 30
 # The non-zeros of the samples: to choose k, to find the clusters, and to count the topics' words.
 _K_SAMPLE, _CLUSTER_SAMPLE, _WORD_SAMPLE = 300_000, 1_000_000, 8_000_000
 _TEXTS_PER_TOPIC = 20  # that a sample has at least
@@ -79,7 +80,9 @@ class Fitter:
         runner = Runs(self.seed, self.n_threads, self.progress)
         if isinstance(k, str):
             sample = passages.take(self._sample(passages, rows, _K_SAMPLE, 100))
-            k, k_search = choose_k(_texts(sample, seeds), min(most, passages.features.n_columns - 1), runner)
+            n_distinct = int(np.count_nonzero(~is_repeat(sample.features)))
+            most = min(most, n_distinct, passages.features.n_columns - 1)
+            k, k_search = choose_k(_texts(sample, seeds), most, runner)
 
         clustered = self._sample(passages, rows, _CLUSTER_SAMPLE, k)
         sample = passages.take(clustered)
@@ -93,6 +96,9 @@ class Fitter:
         classifier, record = self._with_words(_single_topics(learnt, labels, k), learnt, labels)
         classifier = _calibrated(classifier, sample, runs, agreed, self.n_threads)
         solution = Solution.of(classifier, documents, replace(record, k_search=k_search), self.n_threads)
+        if passages is not documents:  # A topic of passages need not be the largest of any whole document.
+            stability = Solution.of(classifier, sample, record, self.n_threads).stability
+            solution = replace(solution, stability=stability)
         if start is not None:
             return solution
         is_free = np.arange(k) >= len(seeds)
@@ -114,7 +120,7 @@ class Fitter:
         k, words, weights = len(single.sizes), texts.words, np.ones(texts.words.n_columns, np.float32)
         if self.weighting:
             words, weights = _word_weights(texts, labels, k)
-        share, is_member = singleness(texts.lengths), _is_member(texts, labels, k)
+        share, is_member = singleness(texts.lengths).clip(_ANCHOR), _is_member(texts, labels, k)
         of_clusters = _distributions(cluster_counts(_scaled(words, is_member), labels, k)[:, :k].T)
         p_z = single.sizes / single.sizes.sum()
         beta = _BETA if isinstance(self.beta, str) else self.beta
@@ -152,7 +158,7 @@ def fit_part(
     k = k if k == "auto" else whole_number("k", k, 1, MAX_K)
     documents = solution.evidence.take(np.flatnonzero(solution.topic == z))
     fitter = Fitter(seed=seed, n_threads=resolve_threads(n_threads))
-    return fitter.fit(documents, k, most=_MOST_SUBTOPICS)
+    return fitter.fit(documents, k, most=min(_MOST_SUBTOPICS, max(2, len(documents) // _TEXTS_PER_SUBTOPIC)))
 
 
 def learnable(texts: Evidence) -> Integers:
@@ -251,9 +257,8 @@ def _calibrated(
     gave the `labels`. The mean of those agreements on a text is predicted, by logistic regression, from
     their mean in its topic and from that topic's lead in the text.
     """
-    assert classifier.single
-    k, mixtures = classifier.k, classifier.mixtures(texts, n_threads)
-    usual_support = np.median(classifier.single.support(texts, mixtures, n_threads), axis=0).clip(1e-3)
+    k, (mixtures, support) = classifier.k, classifier.mixtures_and_support(texts, n_threads)
+    usual_support = np.median(support, axis=0).clip(1e-3)
     one, other = consensus(runs[::2], k), consensus(runs[1::2], k)
     pairs = (one, other), (one, labels), (other, labels)
     agrees = np.mean([renumbered(first, second, k) == second for first, second in pairs], axis=0)
