@@ -29,7 +29,7 @@ def assign(topics: Topics, corpus: Any = None, *, n_threads: int | None = None, 
     Example:
         >>> _ = plsi.demo.write_files(".")
         >>> topics = plsi.Topics.build("messages.csv", k=8, seeds={"money back": ["refund"]})
-        >>> topics.assign(["Where is my refund?", "Bake the lasagne."]).topic.tolist()
+        >>> topics.assign(["I want a refund.", "Bake the lasagne."]).topic.tolist()
         [0, -1]
     """
     pandas = import_extra("pandas", "pandas")
