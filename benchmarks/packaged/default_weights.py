@@ -43,11 +43,13 @@ LABELS = Path(__file__).parents[1] / "labels"
 OF_TEXT = "frames", "windows", "topics", "passages", "patterns"
 STAGES = {
     "screen": {"widths": (16,), "steps": 4000},
-    "use": {"widths": (32, 16), "steps": 12_000, "members": 2, "hidden": OF_TEXT},
-    "name": {"widths": (32,), "steps": 2500, "members": 6, "decay": 0.3, "hidden": OF_TEXT},
+    "use": {"widths": (32, 16), "steps": 8000, "members": 4, "decay": 0.1, "hidden": OF_TEXT},
+    "name": {"widths": (32,), "steps": 4000, "members": 6, "decay": 0.3, "hidden": OF_TEXT},
 }
 # The default encoder is ten times slower, and serves only for the commonest words of the parsed corpus.
 QUICK_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# Most users give raw text, and this is the only large corpus of it.
+IMPORTANCE = {"reference": 3}
 # So many of the unrelated pairs are kept, times their trust, and they weigh more to make up for the rest.
 UNRELATED_KEPT = {"screen": 0.15, "use": 0.3, "name": 1}
 
@@ -122,6 +124,7 @@ def all_builds(args: argparse.Namespace) -> dict[str, Stages]:
         "addresses encoder": Stages(addresses, encoder=QUICK_ENCODER),
         "addresses vectors": Stages(addresses, vectors=args.vectors),
         "few addresses": Stages(Source(sorted((parsed / "state_union").glob("*.conllu"))[-3:], by_wordnet)),
+        "table of triples": Stages(Source(PACKAGE / "demo" / "triples.tsv.xz", by_wordnet)),
         "cdr": Stages(cdr),
         "cdr encoder": Stages(cdr, encoder=QUICK_ENCODER),
         "cdr vectors": Stages(cdr, vectors=args.vectors),
@@ -163,10 +166,10 @@ def main() -> None:
     builds = all_builds(args)
     for stage in args.stages:
         digest = _digest(stage)
-        examples = [
-            cached_examples(build, stage, args.cache / f"{stage} {name} {digest}.pickle")
-            for name, build in builds.items()
-        ]
+        examples = []
+        for name, build in builds.items():
+            own = cached_examples(build, stage, args.cache / f"{stage} {name} {digest}.pickle")
+            examples.append(own._replace(weights=own.weights * IMPORTANCE.get(name, 1)))
         save(fit_perceptron(examples, **STAGES[stage]), WEIGHTS / f"{stage}.npz")
         print(f"{stage}: fitted to {sum(len(one.weights) for one in examples):,} pairs", flush=True)
 

@@ -4,10 +4,12 @@ WordNet and the concepts are used only for half 0, so that half 1 can be reporte
 """
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from nltk.corpus import wordnet
 
 from benchmarks.common.named_concepts import NamedConcepts, key_of
 from plsi.evaluation import half_of, read_judgements
@@ -26,6 +28,14 @@ FIELD_TRUST = 3.0
 class Labels(NamedTuple):
     labels: np.ndarray
     trust: np.ndarray  # 0 for a pair that is not used
+
+
+@cache
+def _derived(word: str) -> set[str]:
+    """The other parts of speech that WordNet makes of a word, as "ischemic" is made of "ischemia"."""
+    lemmas = wordnet.lemmas(word)
+    forms = (form for one in lemmas for form in (*one.derivationally_related_forms(), *one.pertainyms()))
+    return {form.name() for form in forms if form.name()[:3] == word[:3]}
 
 
 def by_wordnet(indexed: IndexedText, pairs: Pairs) -> Labels:
@@ -51,6 +61,10 @@ def by_wordnet(indexed: IndexedText, pairs: Pairs) -> Labels:
     is_name = np.array([not word.islower() and " " not in word for word in words])
     is_settled = is_known[pairs.first] & is_known[pairs.second] & (pos[pairs.first] == pos[pairs.second])
     is_settled |= is_name[pairs.first] | is_name[pairs.second]
+    across = np.flatnonzero(is_used & (pos[pairs.first] != pos[pairs.second]))
+    both = zip(pairs.first[across].tolist(), pairs.second[across].tolist(), strict=True)
+    are_forms = [words[b] in _derived(words[a]) or words[a] in _derived(words[b]) for a, b in both]
+    labels[across[are_forms]] = Label.SYNONYM
     return Labels(labels, is_used * np.where(is_settled, 1, UNLISTED_TRUST))
 
 

@@ -60,14 +60,10 @@ def fit_perceptron(
     steps: int,
     members: int = 1,
     decay: float = 0.02,
-    noise: float = 0,
     hidden: tuple[str, ...] = (),
     seed: int = 0,
 ) -> Perceptron:
-    """By AdamW. `noise` is added to the inputs, lest a few labelled pairs be learnt by heart.
-
-    The features that begin as one of `hidden` are hidden from a tenth of the pairs.
-    """
+    """By AdamW. The features that begin as one of `hidden` are hidden from a tenth of the pairs."""
     random = np.random.default_rng(seed)
     names = list(dict.fromkeys(name for one in builds for name in one.names))
     table, done = np.full((sum(len(one.weights) for one in builds), len(names)), np.nan, np.float16), 0
@@ -83,14 +79,11 @@ def fit_perceptron(
     batches = random.choice(len(weights), (steps, BATCH), p=chances.astype(float) / chances.sum(dtype=float))
     weights /= chances * weights.sum() / chances.sum()
     is_hidden = [name.startswith(hidden) for name in names]
-    jitter = random.normal(0, noise, (len(names), 2 * BATCH)).astype(np.float32)
 
     parameters = [array for layer in model.layers for array in layer]
     moments = [np.zeros((2, *array.shape), np.float32) for array in parameters]
     for step, batch in enumerate(batches, 1):
         drawn = inputs[batch].T
-        if noise:
-            drawn += jitter[:, step % BATCH :][:, :BATCH]
         drawn[is_hidden, : BATCH // 10] = 0
         gradients = _gradients(model, drawn, labels[batch], weights[batch])
         rate = RATE * min(step / 200, 1 - step / steps)

@@ -15,8 +15,8 @@ from tests.processes import ROOT
 
 PAIRS = "#pairs .pick > :first-child"
 QUEUE = [
-    *("row · tuple", "drop · remove", "WAL · write-ahead log", "row · record", "fast · quick", "drop · fall"),
-    *("e-mail · message", "table · relation", "fast · slow"),
+    *("row · record", "drop · remove", "row · tuple", "table · relation", "e-mail · message", "fast · quick"),
+    *("drop · fall", "WAL · write-ahead log", "fast · slow"),
 ]
 
 
@@ -26,7 +26,7 @@ def page(visit, manual, tmp_path):
     return visit(tmp_path / "page.html")
 
 
-def test_the_queue_has_each_pair_once_likeliest_and_most_used_first(page, manual):
+def test_the_queue_has_each_pair_once_the_doubtful_and_much_used_first(page, manual):
     """It has no function word, and no pair that is likelier to be in another relation."""
     assert texts(page, PAIRS) == QUEUE
     page.select_option("#queue-filter", "solr")
@@ -35,13 +35,13 @@ def test_the_queue_has_each_pair_once_likeliest_and_most_used_first(page, manual
     }
     assert {frozenset(pair.split(" · ")) for pair in texts(page, PAIRS)} == exported
     page.keyboard.type("/RE\n")
-    assert texts(page, PAIRS) == ["drop · remove", "row · record"]
+    assert texts(page, PAIRS) == ["row · record", "drop · remove"]
 
 
 @pytest.mark.parametrize(("lang", "first"), [("en", "flag · option"), ("de", "want · need")])
 def test_the_fields_own_pairs_come_before_general_english(visit, tmp_path, lang, first):
     counts = {"commit": 400_000, "want": 900, "need": 800, "flag": 300, "option": 200}
-    relations = [("want", "synonym", "need", 0.9), ("flag", "synonym", "option", 0.5)]
+    relations = [("want", "synonym", "need", 0.5), ("flag", "synonym", "option", 0.5)]
     view(samples.related(counts, relations, lang=lang), tmp_path / "page.html")
     assert texts(visit(tmp_path / "page.html"), PAIRS)[0] == first
 
@@ -49,25 +49,25 @@ def test_the_fields_own_pairs_come_before_general_english(visit, tmp_path, lang,
 def test_hyphens_cost_the_reviewer_no_time(visit, tmp_path):
     view(samples.hyphenated(), tmp_path / "page.html")
     pairs = texts(visit(tmp_path / "page.html"), PAIRS)
-    assert pairs == ["WAL · write-ahead log", "log · journal", "write-ahead log · write ahead log"]
+    assert pairs == ["log · journal", "WAL · write-ahead log", "write-ahead log · write ahead log"]
 
 
 def test_a_decision_holds_both_ways_unless_the_reviewer_says_otherwise(page, manual, tmp_path):
     page.keyboard.type("rwabnu")
     assert texts(page, "#pairs [data-verdict=accept] .way") == ["→", "⇄", "←"]
-    assert texts(page, "#progress") == ["4 of 9 pairs decided · 4 of 7 in the Solr export"]
+    assert texts(page, "#progress") == ["4 of 9 pairs decided · 3 of 7 in the Solr export"]
     downloaded(page, tmp_path / "d.tsv")
     assert exported_rules(manual, judgements=tmp_path / "d.tsv", accepted_only=True) == {
         "drop": {"remove": 1},
-        "record": {"row": 1},
-        "WAL": {"write-ahead log": 1},
-        "write-ahead log": {"WAL": 1},
+        "relation": {"table": 1},
+        "row": {"tuple": 1},
+        "tuple": {"row": 1},
     }
     rules = exported_rules(manual, judgements=tmp_path / "d.tsv")
-    assert ("tuple" in rules, "remove" in rules, rules["drop"]) == (False, False, {"remove": 1, "fall": 1})
+    assert ("record" in rules, "remove" in rules, rules["drop"]) == (False, False, {"remove": 1, "fall": 1})
 
     page.reload()
-    assert texts(page, "#explanation h2") == ["fast and quick"]
+    assert texts(page, "#explanation h2") == ["e-mail and message"]
     page.select_option("#queue-filter", "open")
     assert texts(page, PAIRS) == QUEUE[4:]
 

@@ -61,10 +61,10 @@ def synonyms(source: SimilarWords, filters: Filters) -> Chosen:
 
 
 def first_synonyms(source: SimilarWords, n: int) -> WordPairs:
-    """The `n` exported pairs that are surest and most used, without those that only differ in a hyphen."""
+    """The `n` exported pairs that are surest and most used, of words that begin differently."""
     pairs, words = synonyms(source, Filters()).pairs, source.lexicon.words
     pairs = pairs[pairs.heads < pairs.tails]
-    letters = {word: "".join(filter(str.isalnum, words[word].lower())) for word in pairs.members()}
+    letters = {word: "".join(filter(str.isalnum, words[word].lower()))[:3] for word in pairs.members()}
     both = zip(pairs.heads.tolist(), pairs.tails.tolist(), strict=True)
     pairs = pairs[np.array([letters[head] != letters[tail] for head, tail in both], bool)]
     counts = np.ones(len(source)) if source.frequencies is None else source.frequencies

@@ -47,20 +47,18 @@ def _share_of_field(source: SimilarWords, counts: NDArray[np.float64]) -> NDArra
 
 
 def review_queue(source: SimilarWords, exported: WordPairs) -> WordPairs:
-    """Each pair once and in one spelling: first those that are likely, much used, and the field's own.
+    """Each pair once and in one spelling: first those that are in doubt, much used, and the field's own.
 
-    Words that differ only in hyphens or blanks need no thought, so they come last, with possible opposites.
+    Possible opposites come last.
     """
-    words, spelling = source.lexicon.words, first_spellings(source.lexicon.words)
+    spelling = first_spellings(source.lexicon.words)
     pairs = exported + _candidates(source)
     pairs = pairs[pairs.heads < pairs.tails]
     counts = np.ones(len(source)) if source.frequencies is None else np.maximum(source.frequencies, 1.0)
     use = np.sqrt(counts[pairs.heads] * counts[pairs.tails])
     of_field = _share_of_field(source, counts)
     priority = pairs.scores * np.log1p(use) * of_field[pairs.heads] * of_field[pairs.tails]
-    closed_up = np.array([word.replace("-", "").replace(" ", "").lower() for word in words], object)
-    is_last = closed_up[pairs.heads] == closed_up[pairs.tails]
     if source.related_pairs is not None:
-        is_last |= may_be_opposite(pairs, source.related_pairs)
-    pairs = pairs[np.lexsort((-priority, is_last))]
+        priority *= (1 - pairs.confidence) * ~may_be_opposite(pairs, source.related_pairs)
+    pairs = pairs[np.argsort(-priority, kind="stable")]
     return pairs.first_of_each(pair_keys(*np.sort([spelling[pairs.heads], spelling[pairs.tails]], axis=0)))

@@ -1,4 +1,4 @@
-"""Assemble a thesaurus from what a recipe has result, or from fitted models."""
+"""Assemble a thesaurus from what a recipe has learnt, or from fitted models."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace

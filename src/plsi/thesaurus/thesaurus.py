@@ -110,7 +110,8 @@ class Thesaurus(SimilarWords):
         """
         entry, n = self.entry(word, pos), whole_number("n", n, 1)
         groups = [group[:n] for group in self._sense_groups.of(entry)]
-        words = [[self.lexicon.words[at] for at in self.entries.word[group]] for group in groups]
+        # A group may have one word in two parts of speech.
+        words = [[self.lexicon.words[at] for at in dict.fromkeys(self.entries.word[one])] for one in groups]
         return described(groups, entry, words, self.evidence)
 
     @cached_property

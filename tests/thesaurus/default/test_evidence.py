@@ -51,11 +51,8 @@ def test_a_word_has_a_list_for_each_part_of_speech(tmp_path, cli):
     plsi.Thesaurus.build(path, repeats=False).save(tmp_path / "t.plsi")
     thesaurus = plsi.load(tmp_path / "t.plsi")
     assert thesaurus.words.count("ship") == 1
-    assert (
-        best(thesaurus, "ship", 3)
-        == best(thesaurus, "ship", 3, pos="noun")
-        == toy.group_of("boat") - {"ship"}
-    )
+    assert best(thesaurus, "ship", 4) == best(thesaurus, "ship", 4, pos="noun")
+    assert best(thesaurus, "ship", 4) == toy.group_of("boat") - {"ship"} | {"yacht"}
     assert best(thesaurus, "ship", 4, pos="VERB") == set(toy.GROUPS[2][1])
     assert thesaurus.similarity("ship", "eat") == dict(thesaurus.similar("ship", pos="VERB"))["eat"]
     assert thesaurus.explain("eat", "ship").shared_contexts[0].context.startswith("_ obj ")

@@ -6,6 +6,7 @@ import lzma
 import pytest
 
 import plsi
+from plsi.thesaurus.signals.shortenings import find_shortenings
 from tests.thesaurus import prose
 
 
@@ -33,6 +34,24 @@ def test_an_abbreviation_holds_within_a_term():
         "It has a write-ahead log (WAL), a WAL file and a write-ahead log file.", term_list=terms
     )
     assert thesaurus.related(terms[0], "variant")[0][0] == terms[1]
+
+
+def test_a_word_may_be_short_for_a_term_by_its_initials_or_by_the_beginnings_of_its_words():
+    spellings = [
+        "garbage collection",
+        "GC",
+        "reference-count",
+        "refcount",
+        "recount",
+        "referencecount",
+        "gcx",
+    ]
+    found = {
+        kind: [(spellings[short], spellings[term]) for short, term in zip(*pairs, strict=True)]
+        for kind, pairs in find_shortenings(spellings).items()
+    }
+    assert found["initials"] == [("GC", "garbage collection")]
+    assert sorted(found["blend"]) == [("recount", "reference-count"), ("refcount", "reference-count")]
 
 
 def test_a_field_has_its_own_synonyms_first(reference_data):

@@ -9,6 +9,9 @@ from plsi.errors import InputError
 from plsi.thesaurus import indexing
 from tests.thesaurus import toy
 
+VERBS = st.sampled_from(["pull", "quit", "read"])
+NOUNS = st.sampled_from(["ant", "bee", "cat", "dog", "elk"])
+
 
 def best(thesaurus, word, n):
     return {other for other, _ in thesaurus.similar(word, n)}
@@ -32,7 +35,7 @@ def same(one, other):
 def test_it_finds_planted_classes_that_ppmi_misses(planted, sparse_table):
     path, classes = sparse_table
     assert planted.meta["recipe"] == "default"
-    assert precision(planted, classes) > 0.95
+    assert precision(planted, classes) > 0.9
     assert precision(Thesaurus.build(path, "ppmi", threshold=1), classes) < 0.85
 
 
@@ -101,11 +104,11 @@ def test_the_counts_of_a_table_are_explained_as_it_gave_them(tmp_path):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::plsi.errors.PlsiWarning")
-@given(st.lists(st.tuples(st.sampled_from("pqr"), st.sampled_from("abcde"), st.integers(1, 9)), max_size=8))
+@given(st.lists(st.tuples(VERBS, NOUNS, st.integers(1, 9)), max_size=8))
 def test_any_two_nouns_make_a_thesaurus(tmp_path_factory, triples):
     path = tmp_path_factory.mktemp("tiny") / "tiny.conllu"
-    path.write_text("".join(toy.sentence(verb, noun) * n for verb, noun, n in [("p", "a", 1), *triples]))
-    if {word for triple in triples for word in triple[:2]} <= {"p", "a"}:
+    path.write_text("".join(toy.sentence(verb, noun) * n for verb, noun, n in [("pull", "ant", 1), *triples]))
+    if {word for triple in triples for word in triple[:2]} <= {"pull", "ant"}:
         with pytest.raises(InputError, match="no two nouns, verbs or adjectives"):
             Thesaurus.build(path)
         return

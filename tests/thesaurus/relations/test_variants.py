@@ -82,6 +82,12 @@ def test_a_short_form_with_two_meanings_is_unsure_of_both(related):
     assert found["PM", "page map"] > 0.95
 
 
+def test_a_short_form_whose_meanings_are_one_is_sure_of_both(related):
+    text = f"{FILLER} Give the object identifier (OID). Take the object ID (OID)."
+    found = related(text, "variant", threshold=5)
+    assert found["OID", "object identifier"] == found["OID", "object ID"] > 0.95
+
+
 def test_spellings_spaces_and_hyphens(related):
     alike = [
         ("tumour", "tumor"),
@@ -150,6 +156,10 @@ def test_a_synonym_of_one_variant_is_a_synonym_of_all_unless_it_was_rejected():
 def test_an_abbreviation_with_two_meanings_passes_nothing_on():
     rows = [("variant", 0, 1, 0.49), ("variant", 0, 2, 0.49), ("synonym", 1, 3, 0.9), ("synonym", 0, 4, 0.9)]
     assert [pair for pair, confidence in settle(*rows).items() if confidence >= 0.5] == [("synonym", 1, 3)]
+
+
+def test_a_confidence_that_falls_short_of_the_export_is_never_shown_as_half():
+    assert settle(("synonym", 0, 1, 0.497)) == {("synonym", 0, 1): 0.49}
 
 
 def test_the_commands_give_the_confidence_and_the_reason(tmp_path, capsys):

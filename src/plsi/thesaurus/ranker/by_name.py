@@ -11,7 +11,7 @@ from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.pairs import Pairs
 from plsi.thesaurus.ranker.by_use import Measured
 from plsi.thesaurus.ranker.perceptron import Label
-from plsi.thesaurus.signals import affixes, passages, patterns, spelling
+from plsi.thesaurus.signals import affixes, passages, patterns, shortenings, spelling
 from plsi.thesaurus.signals.signal import Signal, Space, Spaces, with_rivals
 from plsi.thesaurus.signals.terms import Wording
 
@@ -68,9 +68,9 @@ def examined(
     # Opposites are looked at too, since they are reported.
     merits = by_use[Label.SYNONYM] + by_use[Label.OPPOSITE]
     likely = screened.pairs.take(screened.pairs.best(merits, BY_USE, n_threads))
-    pairs = _candidates(
-        indexed, spaces, likely, letters, wording, [*stated.values(), *filter(None, [judged])]
-    )
+    shortened = shortenings.find_shortenings(indexed.headwords.spellings)
+    given = [*stated.values(), *shortened.values(), *filter(None, [judged])]
+    pairs = _candidates(indexed, spaces, likely, letters, wording, given)
 
     def cosines(space: Space) -> Signal:
         return Signal(with_rivals("cosine", space.root_cosines(pairs, n_threads), pairs), {}, space.known)
@@ -83,11 +83,10 @@ def examined(
     spelt, forms = cosines(letters), affixes.measure(indexed, pairs, likeness)
     joined = patterns.measure(indexed, pairs, stated) if has_text else None
     borrowed = {
-        "synonym": use.of_pairs["synonym"],
-        "opposite": use.of_pairs["opposite"],
+        **{name: use.of_pairs[name] for name in ("synonym", "sibling", "opposite")},
         "likeness": likeness,
         "spelling": spelt.of_pairs["cosine"],
-        "negated": forms.of_pairs["negated"],
+        **{name: forms.of_pairs[name] for name in ("negated", "derived", "clipped")},
         "coordinated": joined.of_pairs["coordinated share"] if joined else np.zeros(len(pairs)),
     }
     signals = {
@@ -96,6 +95,7 @@ def examined(
         **of_spaces,
         "spelling": spelt,
         "affixes": forms,
+        "shortenings": shortenings.measure(shortened, pairs),
         "terms": wording.measure(pairs, likeness, borrowed),
         "passages": passages.measure(indexed, pairs) if has_text else None,
         "patterns": joined,

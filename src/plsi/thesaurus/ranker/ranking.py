@@ -9,7 +9,6 @@ from scipy import sparse
 from plsi.runtime.memory import release_freed
 from plsi.similarity.lists import Floats
 from plsi.thesaurus.indexing import IndexedText
-from plsi.thesaurus.ranker.adapting import adapted
 from plsi.thesaurus.ranker.by_name import examined
 from plsi.thesaurus.ranker.by_use import Measured, proposed, screened
 from plsi.thesaurus.ranker.perceptron import Label, Perceptron
@@ -41,14 +40,26 @@ def rank(
     statements = {kind: (pairs.first, pairs.second) for kind, pairs in stated.items()}
     close = examined(indexed, spaces, passed, by_use, statements, (judged.first, judged.second))
     model = Perceptron.packaged("name")
-    model = adapted(model, close.signals, close.pairs, judged.first, judged.second, judged.confidence)
+    if len(judged.first):
+        from plsi.thesaurus.ranker.adapting import adapted  # SciPy's optimiser is slow to import.
+
+        model = adapted(model, close.signals, close.pairs, judged.first, judged.second, judged.confidence)
     by_name = close.chances(model, n_threads)
+    by_name[Label.SYNONYM] = np.maximum(by_name[Label.SYNONYM], _as_clippings(close.signals))
     by_name[Label.SYNONYM, _cannot_be_synonyms(close.signals)] = 0
     return Ranked(
         listed_scores(passed.pairs, by_use, close.pairs, by_name),
         distant_vectors(passed.pairs, by_use, spaces["classes"], n_threads),
         _related(close, by_name),
     )
+
+
+def _as_clippings(signals: Signals) -> Floats:
+    """A clipping is at least as sure as its contexts are alike. No labelled pair is used exactly alike."""
+    affixes, contexts = signals["affixes"], signals["contexts"]
+    assert affixes is not None
+    assert contexts is not None
+    return affixes.of_pairs["clipped"] * contexts.of_pairs["cosine"].clip(max=1) ** 2
 
 
 def _cannot_be_synonyms(signals: Signals) -> NDArray[np.bool_]:

@@ -14,7 +14,7 @@ from plsi.thesaurus.signals.signal import Space
 
 DISTANT_DIMENSIONS = 160
 # A pair that its use did not propose is listed only if it has this chance of being synonyms.
-LEAST_UNSCREENED = 0.0003
+LEAST_UNSCREENED = 0.003
 
 
 def listed_scores(screened: Pairs, by_use: Floats, examined: Pairs, by_name: Floats) -> sparse.csr_array:

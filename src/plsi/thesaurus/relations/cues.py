@@ -70,7 +70,6 @@ CUES = {
 }
 # So many are right in model-labelled samples: by the kind of cue, and of the pairs that two sentences name.
 PRECISION, REPEATED = (0.71, 0.52, 0.74), 0.78
-MAX_ITEMS = 6
 # Anything is one of these.
 _EMPTY = """
 alternative aspect bit case choice collection combination consideration couple detail example factor form
@@ -93,7 +92,7 @@ class _ListScanner(PhraseScanner):
         self._is_open = words.is_content | words.tagged(Pos.ADV, Pos.NUM)
 
     def _items(self, at: Integers, step: int, broader: Integers) -> Iterator[_Named]:
-        for _ in range(MAX_ITEMS):
+        while len(at):
             entries, is_whole, beyond = self.phrase(self.past_articles(at, step), step)
             beyond = (
                 self.past_articles(beyond, step)

@@ -14,9 +14,10 @@ from plsi.thesaurus.relations.table import Row
 
 # So many of each kind are right, in model-labelled samples.
 OF_TERM, OF_COMPOUND = 0.95, 0.89
-WITH_ARTICLE = 0.15  # of its uses tell a German noun from a name
-LEAST_PART = 4  # letters in each part of a compound
-_LINKS = ("", "s", "es", "n", "en", "e")  # between those parts
+# German writes all nouns with a capital, so only this share of uses after an article tells one from a name.
+WITH_ARTICLE = 0.15
+LEAST_PART = 4  # With fewer letters in each part, many a word would split into two others by chance.
+_LINKS = ("", "s", "es", "n", "en", "e")  # These may stand between the parts of a compound.
 
 
 def by_heads(indexed: IndexedText, nouns: Nouns) -> Iterator[Row]:

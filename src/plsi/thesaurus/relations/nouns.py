@@ -10,7 +10,8 @@ from plsi.corpus.words.terms import MAX_TOKENS
 from plsi.matrix.rows import Integers, winners
 from plsi.thesaurus.indexing import IndexedText
 
-AS_NOUN = 0.3  # of a noun's uses are tagged so
+# A noun has this share of its uses tagged so. Without it, "session execute" would be a kind of "execute".
+AS_NOUN = 0.3
 
 
 class Nouns:

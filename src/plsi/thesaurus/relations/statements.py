@@ -75,14 +75,15 @@ def find_statements(indexed: IndexedText, nouns: Nouns) -> Statements:
     cues = [[scanner.written(token) for token in cue.split()] for cue in outright]
     bracket = [opening, np.ones_like(opening)]
     apposed = [opening | scanner.written(","), scanner.written(conjunctions)]
-    brackets, appositions, *starts = places_of(indexed, [bracket, apposed, *cues])
+    brackets, appositions, *of_cues = places_of(indexed, [bracket, apposed, *cues])
 
-    ends = [own + len(cue) for own, cue in zip(starts, cues, strict=True)]
-    starts, ends = (np.concatenate([np.empty(0, np.int64), *places]) for places in (starts, ends))
+    starts = np.concatenate([np.empty(0, np.int64), *of_cues])
+    ends = starts + np.repeat(list(map(len, cues)), list(map(len, of_cues))).astype(np.int64)
     last = scanner.last_before(starts, quote | scanner.written(f"{between} , ("))
     named, is_whole, before = scanner.phrase(last, -1)
     # In "this feature is also called" and "the size of a row is also called", the name is not the last noun.
     is_whole &= ~scanner.has(scanner.written(attaching), scanner.past_articles(before, -1))
+    is_whole &= nouns.is_noun[named]
 
     last, in_brackets = scanner.last_before(brackets, quote), scanner.name_after(brackets + 1, closing)
     longest, single = scanner.phrase(last, -1)[0], nouns.at(last, last + 1)[0]

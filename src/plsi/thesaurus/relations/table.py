@@ -103,6 +103,8 @@ class Relations(NamedTuple):
         first, second, relation_of, confidence, _ = columns
         order = np.lexsort((second, -confidence, relation_of, first))
         first, second, relation_of, confidence, reason_of = (column[order] for column in columns)
+        # Whole percentages, rounded down, so that a pair that is shown as 50% is one that is exported.
+        confidence = np.floor(100 * confidence + 1e-3) / 100
         return cls(first, second, relation_of, confidence, reason_of, list(numbers))
 
     def rows_of(self, entry: int) -> NDArray[np.int64]:

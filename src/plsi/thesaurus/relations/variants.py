@@ -13,7 +13,6 @@ from plsi.thesaurus.relations.nouns import Nouns
 from plsi.thesaurus.relations.table import RelatedPairs, Row
 
 PRECISION = 0.98  # So many of these variants are right, in model-labelled samples of two manuals.
-MIN_LETTERS = 5  # In a shorter word a rule of spelling makes another word: "four" is not "for".
 # Each rewrites one regular spelling as the other. The ranker finds the irregular ones, such as "grey".
 SPELLINGS = {
     "en": {
@@ -81,7 +80,7 @@ def _difference(shorter: str, longer: str) -> str | None:
         return None
     same_case = shorter[0].isupper() == longer[0].isupper()
     if _solid(shorter) != _solid(longer):
-        return "two spellings of one word" if len(shorter) >= MIN_LETTERS and same_case else None
+        return "two spellings of one word" if same_case else None
     if "." in longer:
         return "the same letters, with and without dots" if shorter.isupper() else None
     # Without the blanks these are names, and no way to write two words: "TypeError", "PYTHONPATH".
@@ -124,5 +123,7 @@ def _within_terms(words: Sequence[str], abbreviations: Sequence[_Pair]) -> Itera
 
 
 def _is_same_meaning(one: str, other: str) -> bool:
-    """As "certificate authority" and "certification authority" are: three quarters of the letters agree."""
-    return SequenceMatcher(None, *sorted([_solid(one), _solid(other)])).ratio() >= 0.75
+    """As "object ID" and "object identifier" are: the longer has nearly all of the shorter, in runs."""
+    shorter, longer = sorted([_solid(one), _solid(other)], key=lambda text: (len(text), text))
+    runs = SequenceMatcher(None, shorter, longer).get_matching_blocks()
+    return sum(run.size for run in runs if run.size > 2) >= 0.75 * len(shorter)

@@ -23,7 +23,7 @@ _NEGATING_ELSEWHERE = "in im il ir dis des dés dé non anti"
 _LETTERS = 24  # So many are compared at each end of a word.
 # Two forms of one word share so many letters at the beginning, and differ in at most so many.
 STEM, ENDING = 4, 4
-_NOT_DIGITS = re.compile(r"\D+")
+_NOT_DIGITS, _NOT_SIGNS = re.compile(r"\D+"), re.compile(r"[^._/]+")
 _NO_LETTERS = str.maketrans("", "", " -‐‑'’")
 
 
@@ -105,7 +105,9 @@ def measure(indexed: IndexedText, pairs: Pairs, likeness: Floats) -> Signal:
 
     is_compound = _compounded(words, pairs, beginning == shorter)
     other_digits = ~_same([_NOT_DIGITS.sub("", word) for word in words], pairs)
-    same_shape = (n_words.take(pairs.first) == n_words.take(pairs.second)) & ~is_compound & ~other_digits
+    other_signs = ~_same([_NOT_SIGNS.sub("", word) for word in words], pairs)
+    same_shape = n_words.take(pairs.first) == n_words.take(pairs.second)
+    same_shape &= ~(is_compound | other_digits | other_signs)
     is_form = (beginning >= STEM) & (differing <= ENDING) & same_shape
     alternation = _alternations(words, pairs.take(is_form), beginning[is_form], ending[is_form])
     n_others = np.bincount(alternation)[alternation] - 1
@@ -131,6 +133,7 @@ def measure(indexed: IndexedText, pairs: Pairs, likeness: Floats) -> Signal:
         "kept meaning": kept_meaning,
         "negated": _negated(words, indexed.tokens.language, pairs),
         "other digits": other_digits,
+        "other signs": other_signs,
         "other case": _same([word.lower() for word in spellings], pairs),
         "other part of speech": indexed.pos.take(pairs.first) != indexed.pos.take(pairs.second),
     }

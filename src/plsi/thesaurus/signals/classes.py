@@ -31,9 +31,7 @@ class Settings(NamedTuple):
 def fit_run(counts: Any, k: int, beta: float | str, job: BuildJob, run: int) -> Model:
     """`counts` is contexts x words. There are never more classes than words."""
     release_freed()
-    return job.fit(
-        counts, min(k, counts.shape[1]), run, name="classes", beta=beta, max_iter=ITERATIONS, tol=0
-    )
+    return job.fit(counts, min(k, counts.shape[1]), run, name="latent", beta=beta, max_iter=ITERATIONS, tol=0)
 
 
 def class_vectors(model: Model, pos: Integers) -> Floats:

@@ -11,6 +11,7 @@ from plsi.thesaurus.indexing import IndexedText
 from plsi.thesaurus.signals.signal import Signal
 
 _IDENTIFIER = re.compile(r"[\d_]|\w\.\w|[a-z][A-Z]|[A-Z]{2}[a-z]")  # max_age, os.path, useState, SQLite
+LEAST_VOCABULARY = 2000  # The weights were fitted to no smaller one, and would guess wildly below it.
 
 
 def measure(indexed: IndexedText) -> Signal:
@@ -26,7 +27,7 @@ def measure(indexed: IndexedText) -> Signal:
 
     features = {
         "count": np.log1p(headwords.counts),
-        "vocabulary": np.full(indexed.n_entries, np.log(indexed.n_entries)),
+        "vocabulary": np.full(indexed.n_entries, np.log(max(indexed.n_entries, LEAST_VOCABULARY))),
         "parsed": np.full(indexed.n_entries, len(tokens.links) > 0),
         "length": np.log([len(word) + 1 for word in spellings]),
         "term": [" " in word for word in spellings],
