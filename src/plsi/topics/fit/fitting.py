@@ -39,7 +39,7 @@ _PULL = 10  # times a seed's weight in a text, is added to its log-likelihood in
 _ANCHOR = 0.2  # So much of a long text counts for its cluster, or PLSI would drift away from the clusters.
 _MOST_SUBTOPICS, _TEXTS_PER_SUBTOPIC = 8, 30
 # The non-zeros of the samples: to choose k, to find the clusters, and to count the topics' words.
-_K_SAMPLE, _CLUSTER_SAMPLE, _WORD_SAMPLE = 300_000, 1_000_000, 8_000_000
+_K_SAMPLE, _CLUSTER_SAMPLE, _WORD_SAMPLE = 200_000, 1_000_000, 8_000_000
 _TEXTS_PER_TOPIC = 20  # that a sample has at least
 _BLOCK = 1 << 12  # texts at a time
 
