@@ -150,6 +150,26 @@ def test_a_json_array_and_fields_in_another_case(indent, tmp_path):
         documents(write(path, '\n["One.",\n oops]'))
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"text": ["One.", "Two."], "stars": [5, 1]},
+        {"text": {"0": "One.", "1": "Two."}, "stars": {"0": 5, "1": 1}},
+        {"tickets": [{"text": "One."}, {"text": "Two."}]},
+    ],
+)
+def test_a_json_object_of_columns_is_a_table(table, indent, tmp_path):
+    path = write(tmp_path / "a.json", json.dumps(table, indent=indent))
+    field = "tickets.text" if "tickets" in table else None
+    assert documents(path, field=field) == [("a.json:1", ["One."]), ("a.json:2", ["Two."])]
+
+
+def test_a_record_with_a_list_of_paragraphs_is_one_document(tmp_path):
+    path = write(tmp_path / "a.json", json.dumps({"id": "x", "text": ["One.", "Two."]}))
+    assert documents(path) == [("x", ["One.", "Two."])]
+
+
 def test_text_copied_from_a_pdf_or_a_terminal(tmp_path):
     path = write(tmp_path / "a.txt", "The ofﬁcer’s \x1b[32mhy\xadphen\x1b[0m")
     assert documents(path) == [("a.txt", ["The officer’s hyphen"])]

@@ -122,5 +122,26 @@ def record_block(values: Sequence[Any], numbers: Sequence[Any], field: str) -> B
     return Block({str(name): [record.get(name) for record in records] for name in names}, numbers)
 
 
+def _as_columns(value: Any) -> dict[str, list[Any]] | None:
+    """An object of equally long lists is a table. pandas writes each list as an object with numbered keys."""
+    if not isinstance(value, dict):
+        return None
+    columns = {}
+    for name, cells in value.items():
+        if isinstance(cells, dict) and all(map(str.isdecimal, cells)):
+            cells = list(cells.values())
+        if not (isinstance(cells, list) and cells):
+            return None
+        columns[name] = cells
+    return columns if len(set(map(len, columns.values()))) == 1 else None
+
+
 def json_blocks(source: Source, field: str) -> Iterator[Block]:
-    return (record_block(values, numbers, field) for numbers, values in _values(source))
+    batches = _values(source)
+    first = list(islice(batches, 2))
+    values = [value for _, some in first for value in some]
+    if len(values) == 1 and (columns := _as_columns(values[0])):
+        yield Block(columns, range(1, len(next(iter(columns.values()))) + 1))
+        return
+    for numbers, values in chain(first, batches):
+        yield record_block(values, numbers, field)
