@@ -111,3 +111,12 @@ def test_the_consensus_mends_what_any_one_run_gets_wrong():
     first = np.where(truth == 1, 0, np.where((truth == 2) & (rng.random(600) < 0.5), 1, truth))
     found = consensus([first.astype(np.int32), *(noisy(truth, 6, 0.15, rng) for _ in range(7))], 6)
     assert np.mean(renumbered(found, truth, 6) == truth) > 0.99
+
+
+def test_the_consensus_keeps_small_seeded_clusters_apart():
+    rng, seeded = np.random.default_rng(0), np.arange(20) % 2
+    # The runs disagree so much on the other texts that joining the two small clusters would cost least.
+    groups = np.arange(1200) % 12
+    runs = [np.append(seeded, 2 + rng.permutation(12)[groups] % 2).astype(np.int32) for _ in range(8)]
+    assert consensus(runs, 4, n_seeded=2)[:20].tolist() == seeded.tolist()
+    assert len(set(consensus(runs, 4)[:20].tolist())) == 1

@@ -42,10 +42,11 @@ def renumbered(labels: Labels, like: Labels, k: int) -> Labels:
     return number[labels]
 
 
-def consensus(runs: Sequence[Labels], k: int) -> Labels:
+def consensus(runs: Sequence[Labels], k: int, n_seeded: int = 0) -> Labels:
     """The clusters that the runs agree on, numbered as in the first.
 
     The texts are clustered once more, with the cluster that each run gave them for their words.
+    The seeded clusters, which are the first, are kept apart.
     """
     n_runs, n_texts = len(runs), len(runs[0])
     columns = (np.column_stack(runs) + k * np.arange(n_runs)).ravel().astype(np.int32)
@@ -60,5 +61,6 @@ def consensus(runs: Sequence[Labels], k: int) -> Labels:
         return clusters.labels
 
     # The first run may have joined what the others keep apart, so the second cuts each of its clusters up.
-    pieces = settled(_PIECES * runs[0] + runs[1] % _PIECES, _PIECES * k)
-    return renumbered(settled(merged(votes, pieces, _PIECES * k, k), k), runs[0], k)
+    pieces = np.where(runs[0] < n_seeded, runs[0], _PIECES * runs[0] + runs[1] % _PIECES)
+    joined = merged(votes, settled(pieces, _PIECES * k), _PIECES * k, k, n_seeded)
+    return renumbered(settled(joined, k), runs[0], k)

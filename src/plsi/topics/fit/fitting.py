@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -87,14 +88,14 @@ class Fitter:
         clustered = self._sample(passages, rows, _CLUSTER_SAMPLE, k)
         sample = passages.take(clustered)
         runs = independent_runs(_texts(sample, seeds), k, None if start is None else start[clustered], runner)
-        agreed = consensus(runs, k)
+        agreed, *halves = (consensus(some, k, len(seeds)) for some in (runs, runs[::2], runs[1::2]))
         learnt, labels = sample, agreed
         if len(clustered) < len(rows):
             learnt = passages.take(self._sample(passages, rows, _WORD_SAMPLE, k))
             labels = _likeliest(_single_topics(sample, agreed, k), learnt, self.n_threads)
 
         classifier, record = self._with_words(_single_topics(learnt, labels, k), learnt, labels)
-        classifier = _calibrated(classifier, sample, runs, agreed, self.n_threads)
+        classifier = _calibrated(classifier, sample, halves, agreed, self.n_threads)
         solution = Solution.of(classifier, documents, replace(record, k_search=k_search), self.n_threads)
         if passages is not documents:  # A topic of passages need not be the largest of any whole document.
             stability = Solution.of(classifier, sample, record, self.n_threads).stability
@@ -249,18 +250,17 @@ def _likeliest(single: SingleTopics, texts: Evidence, n_threads: int) -> Labels:
 
 
 def _calibrated(
-    classifier: Classifier, texts: Evidence, runs: Sequence[Labels], labels: Labels, n_threads: int
+    classifier: Classifier, texts: Evidence, halves: Sequence[Labels], labels: Labels, n_threads: int
 ) -> Classifier:
     """With the usual support of a text, and with the chance that another seed agrees on it.
 
-    The two halves of the runs differ more than two seeds would, and each differs less from the whole, which
+    The two `halves` of the runs differ more than two seeds would, and each differs less from the whole, which
     gave the `labels`. The mean of those agreements on a text is predicted, by logistic regression, from
     their mean in its topic and from that topic's lead in the text.
     """
     k, (mixtures, support) = classifier.k, classifier.mixtures_and_support(texts, n_threads)
     usual_support = np.median(support, axis=0).clip(1e-3)
-    one, other = consensus(runs[::2], k), consensus(runs[1::2], k)
-    pairs = (one, other), (one, labels), (other, labels)
+    pairs = combinations([*halves, labels], 2)
     agrees = np.mean([renumbered(first, second, k) == second for first, second in pairs], axis=0)
     topic = mixtures.argmax(axis=1)
     log_odds = np.log((1 + np.bincount(topic, agrees, k)) / (1 + np.bincount(topic, 1 - agrees, k)))
