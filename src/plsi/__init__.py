@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from plsi.thesaurus import Thesaurus
     from plsi.topics import Topics
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["PLSI", "Network", "Thesaurus", "Topics", "fit", "load", "split", "sweep", "triples"]
 if not _find_spec("sklearn"):  # or help(plsi) and `import *` would fail for want of an extra
     __all__.remove("PLSI")
