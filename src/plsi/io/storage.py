@@ -21,7 +21,7 @@ from plsi import __version__
 from plsi.errors import InputError
 from plsi.io.files import StrPath, atomic_write, check_replaceable, check_writable
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DESCRIPTION = "plsi.json"
 _ALIGNMENT = 64
 _ZIP_HEADER = struct.Struct("<26xHH")  # the lengths of a member's name and extra field
