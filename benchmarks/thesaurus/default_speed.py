@@ -1,6 +1,6 @@
 """From raw text to a saved thesaurus, beside word2vec and beside a build through spaCy.
 
-    python -m benchmarks default_speed REFERENCE [--spacy] [--release PYTHON_OF_0.1.0]
+    python -m benchmarks default_speed REFERENCE [--spacy]
 
 REFERENCE holds text/ and parsed/ (see prepare_reference). Each command is timed from its start to its exit.
 """
@@ -23,14 +23,23 @@ from plsi.corpus.stream.reading import read_tokens
 from plsi.runtime.threads import resolve_threads
 
 
-def build(name: str, corpus: Path, *options: str, python: str = sys.executable) -> list[str]:
+def build(name: str, corpus: Path, *options: str) -> list[str]:
     """With an empty cache."""
     with tempfile.TemporaryDirectory() as folder:
         summary, output = Path(folder, "summary.json"), Path(folder, "thesaurus.plsi")
-        command = [python, "-m", "plsi", "build", corpus, *options, "--summary", summary, "-o", output]
+        command = [
+            sys.executable,
+            "-m",
+            "plsi",
+            "build",
+            corpus,
+            *options,
+            "--summary",
+            summary,
+            "-o",
+            output,
+        ]
         environment = os.environ | {"PLSI_CACHE": folder}
-        if python != sys.executable:
-            environment.pop("PYTHONPATH", None)
         start = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True, env=environment)
         seconds, found = time.perf_counter() - start, json.loads(summary.read_text())
@@ -54,7 +63,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("reference", type=Path)
     parser.add_argument("--spacy", action="store_true", help="takes minutes")
-    parser.add_argument("--release", metavar="PYTHON", help="one that has release 0.1.0")
     args = parser.parse_args()
     text, parsed = args.reference / "text", args.reference / "parsed"
     rows = [
@@ -63,8 +71,6 @@ def main() -> None:
         trained(text),
         build("CoNLL-U", parsed),
     ]
-    if args.release:
-        rows.append(build("CoNLL-U, release 0.1.0", parsed, python=args.release))
     if args.spacy:
         rows.append(build("raw text through spaCy", text, "--parser", "spacy"))
     print_table(["", "seconds", "headwords", "peak MiB"], rows)

@@ -69,7 +69,7 @@ def first_synonyms(source: SimilarWords, n: int) -> WordPairs:
     pairs = pairs[np.array([letters[head] != letters[tail] for head, tail in both], bool)]
     counts = np.ones(len(source)) if source.frequencies is None else source.frequencies
     uses = np.minimum(counts[pairs.heads], counts[pairs.tails])
-    return pairs[np.argsort(-pairs.scores * np.log1p(uses), kind="stable")[:n]]
+    return pairs[np.argsort(-(pairs.scores**2) * np.log1p(uses), kind="stable")[:n]]
 
 
 def neighbours(

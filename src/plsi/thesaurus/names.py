@@ -16,7 +16,7 @@ from plsi.thesaurus.relations.variants import find_variants
 # Rare names that the text pairs with nothing are ranked too, as long as the entries are no more than this.
 MOST_ON_TRIAL = 18_000
 # A rare name stays a headword if it has this chance of being a variant or a synonym of another.
-GOOD_EVIDENCE = 0.05
+GOOD_EVIDENCE = 0.15
 
 
 class Names(NamedTuple):

@@ -15,9 +15,8 @@ from plsi.thesaurus.signals import affixes, passages, patterns, shortenings, spe
 from plsi.thesaurus.signals.signal import Signal, Space, Spaces, with_rivals
 from plsi.thesaurus.signals.terms import Wording
 
-# So many candidates for each word come from its use, its spelling, the slots that it fills in terms, and
-# the words near it.
-BY_USE, BY_SPELLING, BY_SLOTS, BY_WINDOWS = 8, 5, 12, 4
+# So many candidates for each word come from its use, its spelling, and the slots that it fills in terms.
+BY_USE, BY_SPELLING, BY_SLOTS = 8, 5, 12
 
 EntryPairs = tuple[Integers, Integers]
 
@@ -27,12 +26,7 @@ def _nearest(space: Space, among: Integers, n: int, n_threads: int) -> tuple[Int
 
 
 def _candidates(
-    indexed: IndexedText,
-    spaces: Spaces,
-    likely: Pairs,
-    letters: Space,
-    wording: Wording,
-    given: list[EntryPairs],
+    indexed: IndexedText, likely: Pairs, letters: Space, wording: Wording, given: list[EntryPairs]
 ) -> Pairs:
     """These may cross parts of speech, as "renal" and "kidney" do, except that verbs keep to verbs."""
     is_verb, n_threads = indexed.pos == 1, indexed.n_threads
@@ -42,8 +36,6 @@ def _candidates(
         _nearest(letters, np.flatnonzero(~is_verb), BY_SPELLING, n_threads),
         _nearest(wording.slots, np.flatnonzero(~is_verb), BY_SLOTS, n_threads),
     ]
-    if windows := spaces["windows"]:
-        found.append(_nearest(windows, np.flatnonzero(~is_verb), BY_WINDOWS, n_threads))
     alike = Pairs.of(found, indexed.n_entries)
     more = [wording.substituted(alike), wording.reordered(), wording.shortened(), *given]
     pairs = Pairs.of([*found, *((first, second[:, None]) for first, second in more)], indexed.n_entries)
@@ -70,7 +62,7 @@ def examined(
     likely = screened.pairs.take(screened.pairs.best(merits, BY_USE, n_threads))
     shortened = shortenings.find_shortenings(indexed.headwords.spellings)
     given = [*stated.values(), *shortened.values(), *filter(None, [judged])]
-    pairs = _candidates(indexed, spaces, likely, letters, wording, given)
+    pairs = _candidates(indexed, likely, letters, wording, given)
 
     def cosines(space: Space) -> Signal:
         return Signal(with_rivals("cosine", space.root_cosines(pairs, n_threads), pairs), {}, space.known)
