@@ -27,7 +27,8 @@ def test_the_nodes_are_content_words_and_terms(news):
     assert {"interest rate", "Bundesbank", "US", "farmer", "rate"} <= set(news.words)
     assert not {"the", "us", "again", "farmers"} & set(news.words)
     assert count(news, "interest rate") == " ".join(toy.news()).count("interest rate")
-    assert "interest rate" in dict(news.context("The Bundesbank cut the loans.", 6, absent=True))
+    found = dict(news.context("The Bundesbank cut the loans.", len(news), absent=True))
+    assert found["interest rate"] > 3 * max(found.get(word, 0) for word in ("farmer", "wheat", "tractor"))
     assert "interest rate" not in build(terms=False).words
 
 
