@@ -1,6 +1,6 @@
 """Topics beside BERTopic, against the categories that people gave to the texts.
 
-    python -m benchmarks categories quality FOLDER     # a quarter of an hour, most of it BERTopic's
+    python -m benchmarks categories quality FOLDER     # ten minutes
     python -m benchmarks categories speed FOLDER       # five minutes
     python -m benchmarks categories misfits FOLDER
 

@@ -1,6 +1,6 @@
 """Topics beside LDA and NMF, on NLTK's Reuters and film reviews; planted topics; and a million texts.
 
-    python -m benchmarks lda quality NLTK_DATA --cache FOLDER    # half an hour, unless cached
+    python -m benchmarks lda quality NLTK_DATA --cache FOLDER    # ten minutes, unless cached
     python -m benchmarks lda k NLTK_DATA
     python -m benchmarks lda million NLTK_DATA
 
@@ -33,7 +33,7 @@ from benchmarks.common.tables import print_table
 from plsi.model.coherence import npmi, top_columns
 from plsi.runtime.threads import resolve_threads
 
-CASES = [("Reuters", 50), ("film reviews", 50), ("Reuters", 200)]
+CASES = [("Reuters", 50), ("film reviews", 50)]
 
 
 def corpora(args):
