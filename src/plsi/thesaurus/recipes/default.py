@@ -41,7 +41,7 @@ from plsi.thesaurus.signals import classes, contexts, frames, pretrained, topics
 from plsi.thesaurus.signals.signal import Space
 
 # Measured by benchmarks/thesaurus/scale.py.
-FIXED_BYTES, BYTES_PER_WORD, BYTES_PER_CLASS = 150 << 20, 18_000, 32
+FIXED_BYTES, BYTES_PER_WORD, BYTES_PER_CLASS = 150 << 20, 24_000, 32
 ENCODER_BYTES, OUTSIDE_BYTES_PER_WORD = 1200 << 20, 8_000
 
 
