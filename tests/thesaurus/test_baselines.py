@@ -73,7 +73,7 @@ def test_sparse_baselines_at_any_size(name, n_words, n_contexts, seed):
 
 
 def test_a_word_outside_the_subspace_gets_no_direction():
-    counts = sparse.block_diag([random_counts(40, 40), [[1]]], format="csr")
+    counts = sparse.block_diag([sparse.coo_array(random_counts(40, 40)), [[1]]], format="csr")
     vectors = project(sparse.csr_array(counts), 3)
     assert not vectors[-1].any()
     assert vectors[:-1].any(axis=1).all()

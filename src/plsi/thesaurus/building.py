@@ -174,7 +174,7 @@ def from_model(
                 "the counts are not those that were fitted: they fill a column that the model lacks"
             )
         evidence = Evidence(
-            replace(by_word, indptr=np.append(by_word.indptr[columns], by_word.nnz)), contexts
+            replace(by_word, indptr=np.append(by_word.indptr[columns], [by_word.nnz])), contexts
         )
     meta = {"parameters": {"k": first.k, "beta": first.beta, "runs": len(models), **scoring}}
     return Thesaurus(lexicon, scorer, meta, evidence=evidence, classes=classes)

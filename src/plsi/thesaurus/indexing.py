@@ -99,7 +99,7 @@ class IndexedText:
         own, is_short = self.headwords, np.zeros(self.n_entries + 1, bool)
         is_short[[own.of_type[at] for one in self.abbreviations for at in one.types]] = True
         leaders = concepts.leaders(np.where(is_short[:-1], -1, own.counts))
-        leader_of = np.append(leaders[concepts.of_entry], -1).astype(np.int32)
+        leader_of = np.append(leaders[concepts.of_entry], [-1]).astype(np.int32)
         counts = np.bincount(leader_of[:-1], own.counts, self.n_entries).astype(np.int64)
         merged = replace(own, counts=counts, of_type=leader_of[own.of_type], of_term=leader_of[own.of_term])
         return replace(self, headwords=merged).take(leaders)

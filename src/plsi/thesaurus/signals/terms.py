@@ -104,7 +104,7 @@ class Wording:
             "nested": is_nested,
             "nested share": is_nested * uses[0] / (uses[1] + 1),
             "slots of the added word": is_nested
-            * np.log1p(np.append(self._n_slots, 0).take(added, mode="clip")),
+            * np.log1p(np.append(self._n_slots, [0]).take(added, mode="clip")),
             **self.shared_slots(pairs),
         }
 
@@ -124,7 +124,7 @@ class Wording:
         features["support"] = (totals / (np.bincount(of_words, minlength=len(totals)) + 1))[:-1]
         lent = borrowed | {name: features[name] for name in ("support", "shared slots", "slots")}
         for name, values in lent.items():
-            features[f"words' {name}"] = np.append(values, 0)[places].min(axis=0)
+            features[f"words' {name}"] = np.append(values, [0])[places].min(axis=0)
         return Signal(features, {})
 
 
