@@ -1,4 +1,4 @@
-"""The rules that link nouns to their contexts, over Universal Dependencies (docs/triples.md).
+"""The rules that link nouns to their contexts, over Universal Dependencies (docs/method/triples.md).
 
 The trees are those that the scanner has checked: heads are in range, and there are no cycles.
 """
