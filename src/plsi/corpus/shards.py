@@ -137,6 +137,8 @@ def parse(
     """
     n_jobs = whole_number("the N of shard I/N", shard[1], 1)
     job = whole_number("the I of shard I/N", shard[0], 0, n_jobs) % n_jobs
+    if folder == "-" or (os.path.exists(folder) and not os.path.isdir(folder)):
+        raise InputError(f"{folder}: is a file; name a folder for the shards")
     corpus = as_corpus(corpus, **options)
     others = [
         one.name for one in corpus.sources if one.format not in RAW and not SHARD_NAME.fullmatch(one.name)
@@ -154,8 +156,6 @@ def parse(
         corpus.require_trees()
     if not corpus.choice.gives_trees:
         warnings.warn(corpus.choice.without_trees, PlsiWarning, stacklevel=2)
-    if folder == "-" or (os.path.exists(folder) and not os.path.isdir(folder)):
-        raise InputError(f"{folder}: is a file; name a folder for the shards")
     os.makedirs(folder, exist_ok=True)
     check_writable(Path(folder, "shard.conllu"))
     output = _Folder(Path(folder), corpus, job, n_jobs, force)
