@@ -3,6 +3,7 @@
 import argparse
 import doctest
 from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 
@@ -28,7 +29,9 @@ def test_every_option_has_help(command):
 
 @pytest.mark.filterwarnings("ignore::plsi.errors.PlsiWarning")
 @pytest.mark.parametrize("public", WITH_EXAMPLES, ids=lambda public: public.name)
-def test_the_example_of(public, tmp_path, monkeypatch):
+def test_the_example_of(public, need, tmp_path, monkeypatch):
+    if ".plot_" in public.name:
+        need(find_spec("matplotlib"), "matplotlib")
     monkeypatch.chdir(tmp_path)
     example = doctest.DocTestParser().get_doctest(public.docstring, {"plsi": plsi}, public.name, None, 0)
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)

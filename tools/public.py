@@ -18,7 +18,19 @@ OTHERS = [
     "plsi.errors.PlsiWarning",
     "plsi.thesaurus.UnknownWord",
 ]
-FOR_PLSI_ITSELF = {"from_archive"}  # Users call plsi.load.
+# Other parts of the package call these members, and users have no need to.
+FOR_PLSI_ITSELF = {
+    "checked",
+    "contents",
+    "example_codes",
+    "from_archive",
+    "parse",
+    "parse_share",
+    "report_empty",
+    "require_trees",
+    "without_addresses",
+    "without_trees",
+}
 
 
 class Public(NamedTuple):
@@ -39,6 +51,9 @@ class Public(NamedTuple):
             if name.startswith("_") or name in FOR_PLSI_ITSELF or not owner.__module__.startswith("plsi"):
                 continue
             full_name = f"{self.value.__name__}.{name}"
+            # A property that has no docstring is described by the one that it overrides.
+            versions = [vars(base)[name] for base in self.value.__mro__ if name in vars(base)]
+            member = next((one for one in versions if one.__doc__), member)
             if isinstance(member, property):
                 yield Public(full_name, member.fget, is_property=True)
             elif isinstance(member, cached_property):

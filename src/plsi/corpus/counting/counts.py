@@ -67,14 +67,17 @@ class Counts:
 
     @property
     def n_tokens(self) -> int:
+        """How many tokens the corpus has."""
         return self.headwords.words.tokens.n_words
 
     @cached_property
     def words(self) -> list[str]:
+        """The word or term of each column."""
         return [self.headwords.spellings[at] for at in self.columns.tolist()]
 
     @property
     def rows(self) -> Contexts:
+        """The relation, word and case of each row's context, as arrays of numbers."""
         return self._counter.keys.contexts(self._keys)
 
     @cached_property
@@ -84,6 +87,7 @@ class Counts:
 
     @property
     def kinds(self) -> NDArray[np.str_]:
+        """The kind of each row's context, which is one of `plsi.corpus.KINDS`."""
         return np.array([relation.kind for relation in ALL_RELATIONS])[self.rows.relation]
 
     @property
@@ -93,6 +97,7 @@ class Counts:
 
     @property
     def is_term(self) -> NDArray[np.bool_]:
+        """Whether each column is a term of several words."""
         return np.isin(self.columns, self.headwords.of_term)
 
     @cached_property

@@ -48,11 +48,13 @@ class Tally:
 
     @property
     def tokens(self) -> Tokens:
+        """All that has been read, as one stream of tokens."""
         self._parts = [joined(self._parts)]
         return self._parts[0]
 
     @property
     def n_tokens(self) -> int:
+        """How many tokens have been read."""
         return sum(part.n_words for part in self._parts)
 
     def merge(self, other: "Tally") -> "Tally":
