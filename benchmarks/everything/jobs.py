@@ -153,7 +153,7 @@ def topics(clock: Clock, text: Text) -> None:
     clock.call("`summary`", found.summary)
     clock.call("`trends`", found.trends, "date")
     clock.call("`merge`", found.merge, [0, 1])
-    clock.call("`split`", found.split, 0, k=2)
+    clock.call("`split`", found.split, found.summary()["documents"].idxmax(), k=2)
     clock.call("`drop`", found.drop, [0])
     clock.call("`load`", plsi.load, "topics.plsi")
     clock.command("topics --subtopics", "texts.csv -o nested.plsi")
