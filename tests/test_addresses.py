@@ -17,6 +17,9 @@ ADDRESSES = [
     "(202) 555-0143",
     "555-0143",
     "192.0.2.17",
+    "2001:db8:85a3:0:0:8a2e:370:7334",
+    "2001:DB8::ff00:42",
+    "fe80::1",
 ]
 
 
@@ -36,7 +39,21 @@ def test_an_account_number_is_masked_after_its_letters():
     assert masked("Pay to XX12345678901234567890.") == "Pay to XX[…]."
 
 
-@pytest.mark.parametrize("word", ["utf8", "I/O", "B-52", "1961-1962", "2020-01-02", "3.11.7", "1,200,000"])
+@pytest.mark.parametrize(
+    "word",
+    [
+        "utf8",
+        "I/O",
+        "B-52",
+        "1961-1962",
+        "2020-01-02",
+        "3.11.7",
+        "1,200,000",
+        "12:30:45",
+        "2001::date",
+        "a::b",
+    ],
+)
 def test_words_and_plain_numbers_are_kept(word):
     assert not is_address(word)
     assert masked(f"See {word}.") == f"See {word}."

@@ -9,7 +9,9 @@ _ADDRESSES = r"""
       (?<![\w.+%-]) [\w.+%-]*+ @ \w (?:[\w.@-]*\w)?                    # e-mail, or a user's handle
     | (?<![a-z0-9+]) (?:[a-z][a-z0-9+]*+:// | www\.) [^\s<>"]*[\w/]    # URL
     | (?<!\w) (?:/home | /Users | [a-z]:\\Users) [/\\] [^\s<>"]*\w     # a path with a user's name
-    | (?<!\w) (?<!\d[.-]) \d{1,3} (?:\.\d{1,3}){3} (?![\d.]?\d)        # IP
+    | (?<!\w) (?<!\d[.-]) \d{1,3} (?:\.\d{1,3}){3} (?![\d.]?\d)        # IPv4
+    | (?<!\w) [23f][\da-f]{3} (?: (?::[\da-f]{1,4}){7}                  # IPv6, in full or shortened
+        | (?::[\da-f]{1,4}){0,6} : (?::[\da-f]{1,4}){1,6} ) (?!\w)
     | (?P<number> (?<!\d) \+? \(? (?: \d (?:[^\w\s:,]{1,2}+\s? | \s{1,2}+[^\w\s]?\s? | [,_])?+ ){6,} \d )
 """
 # The last part of a host's name may as well end a file's name, or begin a sentence that lacks its space.
@@ -31,8 +33,8 @@ _HARMLESS = re.compile(
 )
 # Every address has one of these signs, which all begin with one set of characters and so are quick to find.
 _SIGN = re.compile(
-    r"""[\d@/\\.] (?:
-          (?<=[@/\\]) | (?<=\.) [^\W\d]{2} | (?<=[wW]{3}\.)
+    r"""[\d@/\\.:] (?:
+          (?<=[@/\\]) | (?<=:) [\da-fA-F]{0,4}+: | (?<=\.) [^\W\d]{2} | (?<=[wW]{3}\.)
         | (?<=\d) (?: (?:[\W_]{0,4}+\d){6} | \.\d{1,3}\.\d )
     )""",
     re.VERBOSE,
