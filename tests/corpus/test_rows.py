@@ -167,3 +167,23 @@ def test_missing_texts_keep_their_place():
 def test_a_record_that_is_a_web_page(tmp_path):
     record = {"text": "<p>Call <code>feed(owl)</code>.</p><pre>x = 1</pre>"}
     assert texts(write(tmp_path / "a.jsonl", json.dumps(record))) == ["Call feed."]
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_records_that_a_service_has_wrapped(depth, tmp_path):
+    reply = [{"id": n, "body": text} for n, text in enumerate(TEXTS)]
+    for _ in range(depth):
+        reply = {"about": "The notes of last week", "data": reply}
+    path = write(tmp_path / "a.json", json.dumps(reply))
+    with pytest.raises(InputError, match=r"holds 3 more.* among 'id', 'body'.* among 'about', 'data'"):
+        texts(path)
+    assert texts(path, field="body") == TEXTS
+    assert texts(path, field="about") == ["The notes of last week"]
+
+
+def test_a_channel_called_text_is_not_taken_for_a_header(tmp_path):
+    rows = zip(["text", "chat", "mail"] * 5, [f"Order {n} has not come yet." for n in range(15)], strict=True)
+    path = write(tmp_path / "a.csv", "".join(f"{channel},{message}\n" for channel, message in rows))
+    with pytest.raises(InputError, match="may be a header or the first row"):
+        texts(path)
+    assert texts(path, header_rows=0) == [f"Order {n} has not come yet." for n in range(15)]

@@ -65,6 +65,12 @@ def _below(rows: list[Line]) -> list[list[str]]:
     return [cells for _, cells in rows[start:] if cells != rows[0][1] and not _is_remark(cells)]
 
 
+def _is_a_label(rows: list[Line], wanted: Wanted) -> bool:
+    """Whether the wanted name in the first row is one of its column's labels, as "text" is among channels."""
+    columns = zip(rows[0][1], samples_of(_below(rows)), strict=False)
+    return any(wanted.is_header([cell]) and cell in one.cells and not one.is_prose for cell, one in columns)
+
+
 def layout_of(rows: list[Line], wanted: Wanted) -> Layout:
     """Of the first filled `rows`. Titles and notes fill fewer cells than a header does."""
 
@@ -75,6 +81,8 @@ def layout_of(rows: list[Line], wanted: Wanted) -> Layout:
     if not rows:
         return Layout([], 0, -STRONG)
     if (top := _named_row(rows, wanted)) is not None:
+        if wanted.texts and _is_a_label(rows[top:], wanted):
+            return Layout(rows[top:], top, 0)
         return Layout(rows[top:], top, STRONG, is_named=True)
     start = len(list(takewhile(_is_remark, (cells for _, cells in rows[:-1]))))
     sizes = [n_filled(cells) for _, cells in rows]

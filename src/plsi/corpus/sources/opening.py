@@ -93,7 +93,7 @@ class Opener:
         if source.format == "lines":
             read, fields = partial(line_blocks, source), ["text"]
         elif source.format == "jsonl":
-            read = partial(json_blocks, source, self._wanted[0])
+            read = partial(json_blocks, source, next(iter(fields), None))
         elif is_parquet(source.path):
             read = partial(parquet_blocks, source)
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
-from plsi.corpus.sources.columns import distinct_names, named
+from plsi.corpus.sources.columns import cells_of, distinct_names, listed, named, paths_in
 from plsi.corpus.sources.rows import Block
 from plsi.corpus.sources.source import Source
 from plsi.errors import InputError
@@ -122,12 +122,10 @@ def record_block(values: Sequence[Any], numbers: Sequence[Any], field: str) -> B
     return Block({str(name): [record.get(name) for record in records] for name in names}, numbers)
 
 
-def _as_columns(value: Any) -> dict[str, list[Any]] | None:
+def _as_columns(record: dict[str, Any]) -> dict[str, list[Any]] | None:
     """An object of equally long lists is a table. pandas writes each list as an object with numbered keys."""
-    if not isinstance(value, dict):
-        return None
     columns = {}
-    for name, cells in value.items():
+    for name, cells in record.items():
         if isinstance(cells, dict) and all(map(str.isdecimal, cells)):
             cells = list(cells.values())
         if not (isinstance(cells, list) and cells):
@@ -136,12 +134,39 @@ def _as_columns(value: Any) -> dict[str, list[Any]] | None:
     return columns if len(set(map(len, columns.values()))) == 1 else None
 
 
-def json_blocks(source: Source, field: str) -> Iterator[Block]:
-    batches = _values(source)
+def _wrapped(record: dict[str, Any]) -> list[Any]:
+    """The list of records that is most of `record`, as in the reply of a web service; or an empty one."""
+    bulk: Any = record
+    while isinstance(bulk, dict) and bulk:
+        bulk = max(bulk.values(), key=lambda value: len(repr(value)))
+    are_records = isinstance(bulk, list) and len(bulk) > 1 and all(isinstance(one, dict) for one in bulk)
+    return bulk if are_records and 2 * len(repr(bulk)) > len(repr(record)) else []
+
+
+def _only_block(record: dict[str, Any], name: str, given: str | None) -> Block:
+    """A file of one object is a table, or one document, or a wrapper of many."""
+    if columns := _as_columns(record):
+        return Block(columns, range(1, len(next(iter(columns.values()))) + 1))
+    field = given or "text"
+    whole = record_block([record], [1], field)
+    if cells_of(whole.columns, field) is not None or not (records := _wrapped(record)):
+        return whole
+    inner = record_block(records, range(1, len(records) + 1), field)
+    if given:
+        return inner
+    raise InputError(
+        f"{name}: is one record that holds {len(records):,} more; to read each as a document, choose "
+        f"among {listed(paths_in(inner.columns))}, and to read the whole, among {listed(record)} (--field)"
+    )
+
+
+def json_blocks(source: Source, given: str | None) -> Iterator[Block]:
+    """`given` is the field of the texts, if the user named one."""
+    batches, field = _values(source), given or "text"
     first = list(islice(batches, 2))
     values = [value for _, some in first for value in some]
-    if len(values) == 1 and (columns := _as_columns(values[0])):
-        yield Block(columns, range(1, len(next(iter(columns.values()))) + 1))
+    if len(values) == 1 and isinstance(values[0], dict):
+        yield _only_block(values[0], source.name, given)
         return
     for numbers, values in chain(first, batches):
         yield record_block(values, numbers, field)
