@@ -187,3 +187,17 @@ def test_a_channel_called_text_is_not_taken_for_a_header(tmp_path):
     with pytest.raises(InputError, match="may be a header or the first row"):
         texts(path)
     assert texts(path, header_rows=0) == [f"Order {n} has not come yet." for n in range(15)]
+
+
+def test_a_list_of_bare_values_beside_the_texts_is_passed_over(tmp_path):
+    write(tmp_path / "a.txt", TEXTS[0])
+    write(tmp_path / "tags.json", json.dumps(["red", "green"]))
+    assert texts(tmp_path) == TEXTS[:1]
+
+
+@pytest.mark.parametrize(("field", "expected"), [("about", ["The notes of last week"]), ("body", TEXTS)])
+def test_wrapped_records_in_a_folder_are_read_by_the_given_field(field, expected, tmp_path):
+    reply = {"about": "The notes of last week", "data": [{"body": text} for text in TEXTS]}
+    write(tmp_path / "a.jsonl", json.dumps({field: "One more note."}))
+    write(tmp_path / "b.json", json.dumps(reply))
+    assert texts(tmp_path, field=field) == ["One more note.", *expected]

@@ -21,6 +21,7 @@ class Opener:
 
     def __init__(self, fields: Sequence[str], options: TableOptions) -> None:
         self.fields, self.options = fields, options
+        self._given = fields[0] if fields else None
         self._wanted = fields or ["text"]
         self._tables: dict[str, Table] = {}
         self._store = Store()
@@ -46,7 +47,8 @@ class Opener:
         """Whether a table or a file of records has a column of the name that was asked for, or "text"."""
         with suppress(InputError):  # it is reported if the file is read
             if source.format == "jsonl":
-                for block in json_blocks(source, ""):
+                # A bare value has no name, so it must not pass for the wanted column.
+                for block in json_blocks(source, self._given, bare_field=""):
                     cells = cells_of(block.columns, self._wanted[0])
                     return cells is not None and not any(isinstance(cell, dict) for cell in cells)
             else:
@@ -93,7 +95,7 @@ class Opener:
         if source.format == "lines":
             read, fields = partial(line_blocks, source), ["text"]
         elif source.format == "jsonl":
-            read = partial(json_blocks, source, next(iter(fields), None))
+            read = partial(json_blocks, source, self._given, bare_field=self._wanted[0])
         elif is_parquet(source.path):
             read = partial(parquet_blocks, source)
         else:

@@ -160,13 +160,13 @@ def _only_block(record: dict[str, Any], name: str, given: str | None) -> Block:
     )
 
 
-def json_blocks(source: Source, given: str | None) -> Iterator[Block]:
-    """`given` is the field of the texts, if the user named one."""
-    batches, field = _values(source), given or "text"
+def json_blocks(source: Source, given: str | None, bare_field: str) -> Iterator[Block]:
+    """`given` is the field of the texts, if the user named one. Bare values are put under `bare_field`."""
+    batches = _values(source)
     first = list(islice(batches, 2))
     values = [value for _, some in first for value in some]
     if len(values) == 1 and isinstance(values[0], dict):
         yield _only_block(values[0], source.name, given)
         return
     for numbers, values in chain(first, batches):
-        yield record_block(values, numbers, field)
+        yield record_block(values, numbers, bare_field)
